@@ -1,0 +1,39 @@
+import { Command } from "commander";
+import { InputError } from "../core/errors";
+import { useTerminal } from "./terminal";
+
+const INTERRUPTED = 130;
+
+function createProgram(): Command {
+  const program = new Command("ortholab").description(
+    "Align alphabets and induce bilingual lexicons, in notebooks or from here.",
+  );
+  // Workbench
+
+  // Data
+
+  // Letters
+
+  // Words
+
+  return program;
+}
+
+/** Runs one command line, and gives its exit code. */
+export async function main(argv: string[]): Promise<number> {
+  const signal = useTerminal();
+  try {
+    await createProgram().parseAsync(argv);
+    return Number(process.exitCode ?? 0);
+  } catch (error) {
+    if (signal.aborted) {
+      console.error("Stopped.");
+      return INTERRUPTED;
+    }
+    // A system error (no such file, a full disk) is no bug either, and its message names the file.
+    if (!(error instanceof InputError || (error instanceof Error && "syscall" in error)))
+      throw error;
+    console.error(`ortholab: ${error.message}`);
+    return 1;
+  }
+}

@@ -1,0 +1,47 @@
+import { existsSync } from "node:fs";
+import { createRequire } from "node:module";
+import * as tf from "@tensorflow/tfjs";
+import { warn } from "../core/host";
+import { homePath } from "../core/paths";
+
+export type EngineName = "native" | "wasm";
+
+const load = createRequire(__filename);
+
+function loadNative(): void {
+  const privateCopy = homePath("engine", "node_modules", "@tensorflow", "tfjs-node");
+  const entry = load.resolve(existsSync(privateCopy) ? privateCopy : "@tensorflow/tfjs-node");
+  // tfjs-node must register its kernels with our tfjs, not with a second copy beside it.
+  for (const name of ["@tensorflow/tfjs", "@tensorflow/tfjs-core"]) {
+    load.cache[createRequire(entry).resolve(name)] = load.cache[load.resolve(name)];
+  }
+  // tfjs-node calls these two, which Node 22 deprecates and Node 23 drops.
+  Object.assign(load("node:util"), {
+    isArray: Array.isArray,
+    isNullOrUndefined: (value: unknown) => value === null || value === undefined,
+  });
+  process.env.TF_CPP_MIN_LOG_LEVEL ??= "3";
+  load(entry);
+}
+
+async function chooseEngine(): Promise<EngineName> {
+  if (process.env.ORTHOLAB_ENGINE !== "wasm") {
+    try {
+      if (!tf.findBackendFactory("tensorflow")) loadNative();
+      await tf.setBackend("tensorflow");
+      return "native";
+    } catch {
+      warn("Running on WebAssembly, which is slow. For the native engine run: npx ortholab setup");
+    }
+  }
+  load("@tensorflow/tfjs-backend-wasm");
+  await tf.setBackend("wasm");
+  return "wasm";
+}
+
+let engine: Promise<EngineName> | undefined;
+
+/** Starts tfjs on the fastest engine that loads, once, and names it. Await it before any tensor. */
+export function startEngine(): Promise<EngineName> {
+  return (engine ??= chooseEngine());
+}

@@ -1,0 +1,21 @@
+// Shared
+export type { CacheOptions } from "./core/cache";
+export { InputError } from "./core/errors";
+export type { Progress, TaskOptions } from "./core/host";
+export type { FloatMatrix, LabelledMatrix } from "./core/matrix";
+export { createRandom, type Random } from "./core/random";
+export { startEngine, type EngineName } from "./engine/backend";
+export { presetName, type PresetName } from "./experiments/preset";
+
+// Data
+export type { Corpus, Dictionary, Embeddings, WordPair } from "./io/types";
+
+// Spelling
+
+// Character BERT
+
+// Character alignment
+
+// Lexicon induction
+
+// Figures and tables
