@@ -11,6 +11,12 @@ export { presetName, type PresetName } from "./experiments/preset";
 export type { Corpus, Dictionary, Embeddings, WordPair } from "./io/types";
 
 // Spelling
+export { editDistance } from "./spelling/edit-distance";
+export {
+  similarPairs,
+  type SimilarPairs,
+  type SimilarPairsOptions,
+} from "./spelling/symmetric-delete";
 
 // Character BERT
 
