@@ -25,3 +25,7 @@ export {
 // Lexicon induction
 
 // Figures and tables
+export type { Displayable } from "./display/bundle";
+export { note } from "./display/note";
+export { show } from "./display/outlet";
+export { table, type TableOptions } from "./display/table";

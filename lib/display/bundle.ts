@@ -1,0 +1,22 @@
+import { inspect } from "node:util";
+
+/** One output in several forms, by MIME type. A front end picks the richest that it knows. */
+export interface MimeBundle {
+  "text/plain": string;
+  [mimeType: string]: unknown;
+}
+
+// A registered symbol, not a class: values made before a reload of the library still draw.
+export const BUNDLE: unique symbol = Symbol.for("ortholab.bundle");
+
+/** A value that draws itself as the last value of a cell, or when given to `show`. */
+export interface Displayable {
+  [BUNDLE](): MimeBundle | Promise<MimeBundle>;
+  /** The plain text form, which `console.log` prints too. */
+  toString(): string;
+}
+
+export function displayable(text: () => string, bundle: Displayable[typeof BUNDLE]): Displayable {
+  const printable = { toString: text, [inspect.custom]: text };
+  return { ...printable, [BUNDLE]: bundle };
+}

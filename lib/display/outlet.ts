@@ -1,0 +1,61 @@
+import { randomUUID } from "node:crypto";
+import { format } from "node:util";
+import { BUNDLE, type Displayable, type MimeBundle } from "./bundle";
+import { isDataFrame } from "./grid";
+import { table } from "./table";
+
+export type { MimeBundle } from "./bundle";
+export { progressDisplay } from "./progress";
+
+/** Sends Jupyter's `display_data`, or with `update` its `update_display_data`, at once. */
+export type Publish = (bundle: MimeBundle, display?: { id: string; update: boolean }) => void;
+
+interface Outlet {
+  publish?: Publish;
+  drawing: Set<Promise<void>>;
+}
+
+// On globalThis, so that the outlet outlives a reload of the library in a running kernel.
+const OUTLET = Symbol.for("ortholab.outlet");
+const outlet = ((globalThis as { [OUTLET]?: Outlet })[OUTLET] ??= { drawing: new Set() });
+
+/** Says where `show` sends its values. With no outlet they go to the console as plain text. */
+export function setOutlet(publish: Publish | undefined): void {
+  outlet.publish = publish;
+}
+
+function asDisplayable(value: unknown): Displayable | undefined {
+  if (isDataFrame(value)) return table(value);
+  const candidate = value as Displayable | null | undefined;
+  return typeof candidate?.[BUNDLE] === "function" ? candidate : undefined;
+}
+
+/** The rich forms of a figure, table, note or DataFrame; undefined for any other value. */
+export function toBundle(value: unknown): MimeBundle | Promise<MimeBundle> | undefined {
+  return asDisplayable(value)?.[BUNDLE]();
+}
+
+function publishValue(value: unknown, publish: Publish): void {
+  const bundle = toBundle(value) ?? { "text/plain": format(value) };
+  if ("text/plain" in bundle) return publish(bundle);
+  // A line of text holds the figure's place, so that whatever the cell prints next comes after it.
+  const id = randomUUID();
+  publish({ "text/plain": String(value) }, { id, update: false });
+  const drawn = bundle
+    .then((whole) => publish(whole, { id, update: true }))
+    .finally(() => outlet.drawing.delete(drawn));
+  outlet.drawing.add(drawn);
+}
+
+/** Draws values from anywhere in a cell, in order. There is nothing to await. */
+export function show(...values: unknown[]): void {
+  for (const value of values) {
+    if (outlet.publish) publishValue(value, outlet.publish);
+    else console.log(asDisplayable(value) ?? value);
+  }
+}
+
+/** Resolves once every figure given to `show` is drawn. A kernel awaits it before a cell ends. */
+export async function flushOutlet(): Promise<void> {
+  await Promise.all(outlet.drawing);
+}
