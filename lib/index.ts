@@ -8,6 +8,7 @@ export { startEngine, type EngineName } from "./engine/backend";
 export { presetName, type PresetName } from "./experiments/preset";
 
 // Data
+export { loadCorpus, type CorpusOptions } from "./io/corpus";
 export type { Corpus, Dictionary, Embeddings, WordPair } from "./io/types";
 
 // Spelling

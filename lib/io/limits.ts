@@ -1,0 +1,19 @@
+/** Each is far above real files, and stops a wrong or damaged one before it fills the memory. */
+export const LIMITS = {
+  /** Characters in a line of a corpus. Some corpora are one line of 100 million. */
+  corpusLine: 200_000_000,
+  /** Letters in a word of a corpus. */
+  corpusWord: 1000,
+  /** Distinct words of a corpus, rows of a vector file, or pairs of a dictionary. */
+  rows: 10_000_000,
+  /** Bytes in a line of a vector file, or characters in a line of a dictionary. */
+  line: 1_000_000,
+  /** Bytes in a word of a vector file. */
+  vectorWord: 10_000,
+  /** Numbers in a vector. */
+  width: 16_384,
+  /** Numbers in all the vectors that one call keeps: 4 GB of float32. */
+  numbers: 1_000_000_000,
+  /** Bytes that one download, or one archive when unpacked, may take. */
+  downloadBytes: 8_000_000_000,
+} as const;
