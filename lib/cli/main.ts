@@ -1,5 +1,6 @@
 import { Command } from "commander";
 import { InputError } from "../core/errors";
+import { addRun } from "./run";
 import { useTerminal } from "./terminal";
 
 const INTERRUPTED = 130;
@@ -9,6 +10,7 @@ function createProgram(): Command {
     "Align alphabets and induce bilingual lexicons, in notebooks or from here.",
   );
   // Workbench
+  addRun(program);
 
   // Data
 

@@ -1,0 +1,80 @@
+import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
+import { basename, join, resolve } from "node:path";
+import { Option, type Command } from "commander";
+import { InputError } from "../core/errors";
+import { currentHost } from "../core/host";
+import { PRESET_NAMES, presetName } from "../experiments/preset";
+import { wholeNumber } from "./arguments";
+
+interface Flags {
+  preset?: string;
+  out: string;
+  inPlace?: boolean;
+  timeout?: number;
+  json?: boolean;
+}
+
+function notebooksAt(path: string): string[] {
+  if (!existsSync(path)) throw new InputError(`There is no notebook or folder named ${path}.`);
+  if (!statSync(path).isDirectory()) return [path];
+  const names = readdirSync(path).filter((name) => name.endsWith(".ipynb"));
+  if (names.length === 0) throw new InputError(`There is no notebook in ${path}.`);
+  return names.sort().map((name) => join(path, name));
+}
+
+/** Refuses before any work, when one copy would replace another or a notebook itself. */
+function checkCopies(paths: string[], { out, inPlace }: Flags): void {
+  const names = paths.map((path) => basename(path));
+  const twin = names.find((name, position) => names.indexOf(name) !== position);
+  if (twin) throw new InputError(`Two notebooks are named ${twin}: run them with an --out each.`);
+  for (const path of inPlace ? [] : paths) {
+    const copy = join(out, basename(path));
+    if (existsSync(copy) && realpathSync(copy) === realpathSync(path)) {
+      throw new InputError(`--out ${out} would replace ${path}. If you mean that, add --in-place.`);
+    }
+  }
+}
+
+async function run(given: string[], flags: Flags): Promise<void> {
+  const { runNotebook } = await import("../kernel/runner.js");
+  const { writeNotebook } = await import("../kernel/notebook.js");
+  const preset = presetName(flags.preset);
+  const roots = given.length > 0 ? given : [existsSync("notebooks") ? "notebooks" : "."];
+  const paths = roots.flatMap(notebooksAt);
+  checkCopies(paths, flags);
+
+  const { signal } = currentHost();
+  const results = [];
+  for (const path of paths) {
+    const started = performance.now();
+    try {
+      const notebook = await runNotebook(path, { preset, signal, timeoutSeconds: flags.timeout });
+      const copy = join(flags.out, basename(path));
+      await writeNotebook(copy, notebook);
+      if (flags.inPlace) await writeNotebook(realpathSync(path), notebook);
+      const seconds = Math.round(performance.now() - started) / 1000;
+      results.push({ notebook: path, ok: true, copy: resolve(copy), seconds });
+      console.error(`${path} ran in ${seconds.toFixed(1)} s: ${flags.inPlace ? "saved" : copy}`);
+    } catch (error) {
+      // One broken notebook should not cost the night's other runs.
+      if (!(error instanceof InputError) || signal?.aborted) throw error;
+      results.push({ notebook: path, ok: false, error: error.message });
+      console.error(`ortholab: ${error.message}`);
+      process.exitCode = 1;
+    }
+  }
+  if (flags.json) console.log(JSON.stringify({ preset, notebooks: results }));
+}
+
+export function addRun(program: Command): void {
+  program
+    .command("run")
+    .description("run notebooks headless, and write the executed copies and an HTML report")
+    .argument("[notebooks...]", "files or folders (default: notebooks/, or else this folder)")
+    .addOption(new Option("--preset <name>", "the size of the experiments").choices(PRESET_NAMES))
+    .option("--out <folder>", "where the copies and the report go", "report")
+    .option("--in-place", "also save the new outputs in the notebooks themselves")
+    .option("--timeout <seconds>", "the most that one cell may take", wholeNumber)
+    .option("--json", "print the result as one JSON object")
+    .action(run);
+}
