@@ -8,7 +8,17 @@ export { startEngine, type EngineName } from "./engine/backend";
 export { presetName, type PresetName } from "./experiments/preset";
 
 // Data
+export {
+  hasData,
+  listData,
+  type DataKind,
+  type DataSet,
+  type DictionaryPart,
+} from "./io/catalogue";
 export { loadCorpus, type CorpusOptions } from "./io/corpus";
+export { loadDictionary, type DictionaryOptions } from "./io/dictionary";
+export { loadEmbeddings, type EmbeddingsOptions } from "./io/embeddings";
+export { saveEmbeddings } from "./io/vector-writer";
 export type { Corpus, Dictionary, Embeddings, WordPair } from "./io/types";
 
 // Spelling
