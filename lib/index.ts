@@ -24,6 +24,16 @@ export type { Corpus, Dictionary, Embeddings, WordPair } from "./io/types";
 // Spelling
 export { editDistance } from "./spelling/edit-distance";
 export {
+  alignSpelling,
+  spellingScore,
+  spellingScorer,
+  transliterate,
+  type Edit,
+  type EditModel,
+  type EditStep,
+} from "./spelling/edit-model";
+export { trainEditModel, type EditModelOptions } from "./spelling/edit-training";
+export {
   similarPairs,
   type SimilarPairs,
   type SimilarPairsOptions,

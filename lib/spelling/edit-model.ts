@@ -1,0 +1,165 @@
+import { InputError } from "../core/errors";
+import {
+  bestMoves,
+  END,
+  FIRST_PIECE,
+  GAP,
+  MAX_EDIT_LETTERS,
+  pairOdds,
+  spell,
+  UNKNOWN_LETTER,
+  type EditTable,
+  type Pieces,
+  type Spelled,
+} from "./edit-lattice";
+
+/** Up to two letters of each word. One side is "" in an insertion or a deletion. */
+export interface EditStep {
+  source: string;
+  target: string;
+}
+
+export interface Edit extends EditStep {
+  /** An insertion or deletion after the other word has ended. */
+  ending: boolean;
+  /** The chance that a step of a related pair is this edit. */
+  probability: number;
+  /** How often `source` is written this way where it stands in a related pair. 0 if it is "". */
+  share: number;
+}
+
+/** Each letter's chance in a word drawn alone. The letter "" ends the word. */
+export type LetterChances = [letter: string, probability: number][];
+
+/**
+ * A related pair is spelled by drawing edits until a stop (Ristad and Yianilos 1998), and an
+ * unrelated one by drawing letters for each word apart. It is plain JSON. Treat it as read-only:
+ * its tables are built once, so make a copy to change it.
+ */
+export interface EditModel {
+  version: 1;
+  /** Likeliest first. */
+  edits: Edit[];
+  stop: number;
+  sourceLetters: LetterChances;
+  targetLetters: LetterChances;
+  /** The share of the training pairs that read as related. */
+  relatedShare: number;
+}
+
+/** Added to the odds of every one-letter edit, so that an unseen one is unlikely, not impossible. */
+const UNSEEN_ODDS = 0.005;
+
+const tables = new WeakMap<EditModel, EditTable>();
+
+export function numberPieces(pieces: Iterable<string>): Pieces {
+  const numbers: Pieces = new Map();
+  for (const piece of pieces) {
+    if (piece !== "" && !numbers.has(piece)) numbers.set(piece, FIRST_PIECE + numbers.size);
+  }
+  return numbers;
+}
+
+/** Where an edit stands in the table's weights. */
+export function editIndex(table: EditTable, edit: EditStep & { ending: boolean }): number {
+  const empty = edit.ending ? END : GAP;
+  const row = table.sourcePieces.get(edit.source) ?? empty;
+  return row * table.width + (table.targetPieces.get(edit.target) ?? empty);
+}
+
+function chanceAlone(letters: LetterChances): (piece: string) => number {
+  const chances = new Map(letters);
+  return (piece) => [...piece].reduce((product, letter) => product * chances.get(letter)!, 1);
+}
+
+function buildTable({ version, edits, stop, sourceLetters, targetLetters }: EditModel): EditTable {
+  if (version !== 1) throw new InputError(`Expected an edit model of version 1, got ${version}.`);
+  const [sources, targets] = [new Map(sourceLetters), new Map(targetLetters)];
+  const sourcePieces = numberPieces([...sources.keys(), ...edits.map(({ source }) => source)]);
+  const targetPieces = numberPieces([...targets.keys(), ...edits.map(({ target }) => target)]);
+  const width = FIRST_PIECE + targetPieces.size;
+  const weights = new Float64Array((FIRST_PIECE + sourcePieces.size) * width);
+  const table = { sourcePieces, targetPieces, width, weights, stop };
+  table.stop /= sources.get("")! * targets.get("")!;
+
+  // Letters are numbered before substrings, and the "" among them takes no number.
+  for (let row = GAP; row < FIRST_PIECE + sources.size - 1; row++) {
+    const first = row < UNKNOWN_LETTER ? UNKNOWN_LETTER : GAP;
+    weights.fill(UNSEEN_ODDS, row * width + first, row * width + FIRST_PIECE + targets.size - 1);
+  }
+  const [sourceChance, targetChance] = [sourceLetters, targetLetters].map(chanceAlone);
+  for (const edit of edits) {
+    const apart = sourceChance(edit.source) * targetChance(edit.target);
+    weights[editIndex(table, edit)] += edit.probability / apart;
+  }
+  return table;
+}
+
+export function editTable(model: EditModel): EditTable {
+  if (!tables.has(model)) tables.set(model, buildTable(model));
+  return tables.get(model)!;
+}
+
+/**
+ * The natural log of how much likelier the words are as a related pair than as strangers.
+ * Above 0 speaks for related. It reads the first 48 letters of each.
+ */
+export function spellingScore(model: EditModel, source: string, target: string): number {
+  return spellingScorer(model, [source], [target])(0, 0);
+}
+
+/** `spellingScore` by position in two word lists, for many pairs: each word is prepared once. */
+export function spellingScorer(
+  model: EditModel,
+  sourceWords: readonly string[],
+  targetWords: readonly string[],
+): (source: number, target: number) => number {
+  const table = editTable(model);
+  const sources = new Array<Spelled>(sourceWords.length);
+  const targets = new Array<Spelled>(targetWords.length);
+  return (source, target) => {
+    const a = (sources[source] ??= spell(sourceWords[source], table.sourcePieces));
+    const b = (targets[target] ??= spell(targetWords[target], table.targetPieces));
+    return Math.log(pairOdds(table, a, b));
+  };
+}
+
+/** The likeliest edits between two words. Their sides, joined, spell the words. */
+export function alignSpelling(model: EditModel, source: string, target: string): EditStep[] {
+  const [a, b] = [[...source], [...target]];
+  const longest = Math.max(a.length, b.length);
+  if (longest > MAX_EDIT_LETTERS) {
+    throw new InputError(
+      `alignSpelling: expected words of at most ${MAX_EDIT_LETTERS} letters, got one of ${longest}.`,
+    );
+  }
+  const table = editTable(model);
+  return bestMoves(table, spell(source, table.sourcePieces), spell(target, table.targetPieces)).map(
+    (move) => ({ source: a.splice(0, move[0]).join(""), target: b.splice(0, move[1]).join("") }),
+  );
+}
+
+const usualSpellings = new WeakMap<EditModel, Map<string, string>>();
+
+/** How each letter is most often written, and each substring that is usually one edit. */
+function usualSpelling({ edits }: EditModel): Map<string, string> {
+  const usual = edits.filter(
+    ({ source, ending, share }) => !ending && ([...source].length === 1 || share >= 0.5),
+  );
+  usual.sort((a, b) => a.probability - b.probability);
+  return new Map(usual.map(({ source, target }) => [source, target]));
+}
+
+/** Writes a source word in the target's letters. It adds no ending, and keeps unknown letters. */
+export function transliterate(model: EditModel, word: string): string {
+  if (!usualSpellings.has(model)) usualSpellings.set(model, usualSpelling(model));
+  const usual = usualSpellings.get(model)!;
+  const letters = [...word];
+  let written = "";
+  for (let at = 0; at < letters.length; at++) {
+    const both = at + 1 < letters.length ? usual.get(letters[at] + letters[at + 1]) : undefined;
+    written += both ?? usual.get(letters[at]) ?? letters[at];
+    if (both !== undefined) at++;
+  }
+  return written;
+}
