@@ -40,6 +40,54 @@ export {
 } from "./spelling/symmetric-delete";
 
 // Character BERT
+export type { CharBert, Evaluation } from "./bert/char-bert";
+export { loadCharBert, saveCharBert, weightsOf } from "./bert/checkpoint";
+export { fillMask, type Layer, type Side } from "./bert/inference";
+export { halves, trigrams } from "./bert/lines";
+export { maskingRule, type Corruption, type MaskingRule, type MaskingSplit } from "./bert/masking";
+export type { BertSettings, TrainOptions } from "./bert/settings";
+export {
+  prepareText,
+  sampleLines,
+  tokenCount,
+  withExtraLines,
+  type CorpusPair,
+  type Lines,
+  type TextOptions,
+  type TrainingText,
+} from "./bert/text";
+export { trainCharBert } from "./bert/train";
+export { tokenize, type Language } from "./bert/vocabulary";
+export { alphabetOf, alphabets, letterFrequencies } from "./spelling/alphabet";
+export {
+  encipher,
+  fakeLanguages,
+  type FakeCorpus,
+  type FakeLanguage,
+} from "./spelling/fake-language";
+
+// Letters from a model
+export { gold, scoreAlignment, type AlignmentScore, type GoldTable } from "./alignment/gold";
+export {
+  contextualVectors,
+  letterVectors,
+  type LetterVectors,
+  type ReadingOptions,
+} from "./alignment/letter-vectors";
+export {
+  csls,
+  maxAlignment,
+  mutualAlignment,
+  oneToOneAlignment,
+  type LetterPair,
+} from "./alignment/matchers";
+export {
+  characterSimilarity,
+  cosineMatrix,
+  type CosineOptions,
+  type SimilarityOptions,
+} from "./alignment/similarity";
+export { trainSkipGram, type SkipGram, type SkipGramOptions } from "./alignment/skip-gram";
 
 // Character alignment
 

@@ -1,0 +1,46 @@
+import * as tf from "@tensorflow/tfjs";
+
+const [BETA_1, BETA_2, EPSILON] = [0.9, 0.999, 1e-8];
+
+/** The flat parameters, and Adam's running means of the gradient and of its square. */
+export interface AdamState<T = tf.Tensor> {
+  parameters: T;
+  mean: T;
+  square: T;
+}
+
+export interface Schedule {
+  learningRate: number;
+  /** The share of the steps over which the rate rises. */
+  warmUp: number;
+  steps: number;
+}
+
+/** Rises in a line to its peak, then falls in a line toward 0. Steps count from 0. */
+export function learningRateAt(step: number, { learningRate, warmUp, steps }: Schedule): number {
+  const rising = Math.round(warmUp * steps);
+  return learningRate * (step < rising ? (step + 1) / rising : (steps - step) / (steps - rising));
+}
+
+/** The numbers that change with the step. A compiled graph must be fed them as a tensor. */
+export function stepRates(step: number, schedule: Schedule): number[] {
+  const rate = learningRateAt(step, schedule);
+  const squareCorrection = Math.sqrt(1 - BETA_2 ** (step + 1));
+  const stepSize = (rate * squareCorrection) / (1 - BETA_1 ** (step + 1));
+  return [rate, stepSize, EPSILON * squareCorrection];
+}
+
+/** One step of AdamW as PyTorch takes it, with the gradient first clipped to the norm `clip`. */
+export function adamW(
+  { parameters, mean, square }: AdamState,
+  gradient: tf.Tensor,
+  { rates, decay, clip }: { rates: tf.Tensor; decay: tf.Tensor; clip: number },
+): AdamState {
+  const [rate, stepSize, epsilon] = tf.unstack(rates);
+  const squared = gradient.square();
+  const shrink = tf.div(clip, squared.sum().sqrt().add(1e-6)).minimum(1);
+  mean = mean.mul(BETA_1).add(gradient.mul(shrink.mul(1 - BETA_1)));
+  square = square.mul(BETA_2).add(squared.mul(shrink.square().mul(1 - BETA_2)));
+  const update = mean.div(square.sqrt().add(epsilon)).mul(stepSize);
+  return { parameters: parameters.sub(parameters.mul(decay).mul(rate)).sub(update), mean, square };
+}

@@ -1,0 +1,75 @@
+// Eager tfjs pays for a call into TensorFlow at every operation. Here those calls are recorded
+// once, and TensorFlow then runs them all as one graph.
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import * as tf from "@tensorflow/tfjs";
+import { savedModelText } from "./saved-model";
+import { nativeBackend, trace } from "./trace";
+
+type Tensors = Record<string, tf.Tensor>;
+
+export interface Runnable<In, Out> {
+  run(inputs: In): Out;
+  dispose(): void;
+}
+
+export function runEagerly<In extends Tensors, Out extends Tensors>(
+  body: (inputs: In) => Out,
+): Runnable<In, Out> {
+  return { run: (inputs) => tf.tidy(() => body(inputs)), dispose() {} };
+}
+
+function loadGraph(
+  body: (inputs: Tensors) => Tensors,
+  example: Tensors,
+): Runnable<Tensors, Tensors> {
+  const backend = nativeBackend();
+  const { nodes, feeds, fetches } = trace(body, example);
+  const folder = mkdtempSync(join(tmpdir(), "ortholab-graph-"));
+  let session: number;
+  try {
+    writeFileSync(join(folder, "saved_model.pbtxt"), savedModelText(nodes));
+    session = backend.binding.loadSavedModel(folder, "serve");
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
+  const [fed, fetched] = [feeds, fetches].map((ports) => Object.values(ports).join());
+  return {
+    run(inputs) {
+      const ids = backend.getInputTensorIds(Object.keys(feeds).map((name) => inputs[name]));
+      const outputs = backend.binding.runSavedModel(session, ids, fed, fetched);
+      return Object.fromEntries(
+        Object.keys(fetches).map((name, at) => [name, backend.createOutputTensor(outputs[at])]),
+      );
+    },
+    dispose: () => backend.binding.deleteSavedModel(session),
+  };
+}
+
+/**
+ * Runs `body` as a TensorFlow graph, compiled once for each set of input shapes. Whatever `body`
+ * computes in JavaScript is frozen at the first run, so all that changes must come as an input.
+ * On WebAssembly, `body` runs eagerly.
+ */
+export function compile<In extends Tensors, Out extends Tensors>(
+  body: (inputs: In) => Out,
+): Runnable<In, Out> {
+  if (tf.getBackend() !== "tensorflow") return runEagerly(body);
+  const graphs = new Map<string, Runnable<Tensors, Tensors>>();
+  return {
+    run(inputs) {
+      const shapes = JSON.stringify(Object.values(inputs).map(({ shape }) => shape));
+      if (!graphs.has(shapes))
+        graphs.set(
+          shapes,
+          loadGraph((fed) => body(fed as In), inputs),
+        );
+      return graphs.get(shapes)!.run(inputs) as Out;
+    },
+    dispose() {
+      for (const graph of graphs.values()) graph.dispose();
+      graphs.clear();
+    },
+  };
+}
