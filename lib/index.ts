@@ -95,6 +95,11 @@ export { trainSkipGram, type SkipGram, type SkipGramOptions } from "./alignment/
 
 // Figures and tables
 export type { Displayable } from "./display/bundle";
+export { barChart, lineChart, scatterPlot, type ChartOptions } from "./display/charts";
+export type { Figure, PlotlySpec } from "./display/figure";
+export { heatmap, type HeatmapOptions } from "./display/heatmap";
 export { note } from "./display/note";
 export { show } from "./display/outlet";
+export { panels, type PanelOptions } from "./display/panels";
+export type { Series } from "./display/series";
 export { table, type TableOptions } from "./display/table";
