@@ -1,0 +1,125 @@
+// Dense products on the engine. Await `startEngine()` before any of them.
+import * as tf from "@tensorflow/tfjs";
+import type { FloatMatrix } from "../core/matrix";
+
+/** Tall matrices go to the engine in blocks, so that it never holds a second copy of one. */
+const BLOCK_ROWS = 4096;
+
+export function zeroMatrix(rows: number, columns: number): FloatMatrix {
+  return { rows, columns, data: new Float32Array(rows * columns) };
+}
+
+/** Rows `start` up to `end`, sharing their memory with `matrix`. */
+export function sliceRows(matrix: FloatMatrix, start: number, end: number): FloatMatrix {
+  const { columns } = matrix;
+  const data = matrix.data.subarray(start * columns, end * columns);
+  return { rows: Math.max(0, Math.min(end, matrix.rows) - start), columns, data };
+}
+
+/** A copy of the given rows, cut to their first `columns` values. */
+export function takeRows(
+  matrix: FloatMatrix,
+  rows: ArrayLike<number>,
+  columns: number = matrix.columns,
+): FloatMatrix {
+  const taken = zeroMatrix(rows.length, columns);
+  for (let row = 0; row < rows.length; row++) {
+    const start = rows[row] * matrix.columns;
+    taken.data.set(matrix.data.subarray(start, start + columns), row * columns);
+  }
+  return taken;
+}
+
+export function transpose({ rows, columns, data }: FloatMatrix): FloatMatrix {
+  const turned = zeroMatrix(columns, rows);
+  for (let row = 0; row < rows; row++) {
+    for (let column = 0; column < columns; column++) {
+      turned.data[column * rows + row] = data[row * columns + column];
+    }
+  }
+  return turned;
+}
+
+/** Row `i` of `a` times row `j` of `b`, over their first `width` values. */
+export function dotRows(
+  a: FloatMatrix,
+  i: number,
+  b: FloatMatrix,
+  j: number,
+  width: number = a.columns,
+): number {
+  const left = a.data;
+  const right = b.data;
+  let p = (i * a.columns) | 0;
+  let q = (j * b.columns) | 0;
+  const end = (p + width) | 0;
+  // Four sums, so that no addition waits for the one before it.
+  let first = 0;
+  let second = 0;
+  let third = 0;
+  let fourth = 0;
+  for (; p < end - 3; p += 4, q += 4) {
+    first += left[p] * right[q];
+    second += left[p + 1] * right[q + 1];
+    third += left[p + 2] * right[q + 2];
+    fourth += left[p + 3] * right[q + 3];
+  }
+  for (; p < end; p++, q++) first += left[p] * right[q];
+  return first + second + third + fourth;
+}
+
+/** For each row, how many columns are left once its trailing zeros are dropped (at least 1). */
+export function usedWidths({ rows, columns, data }: FloatMatrix): Int32Array {
+  return new Int32Array(rows).map((_, row) => {
+    let width = columns;
+    while (width > 1 && data[row * columns + width - 1] === 0) width--;
+    return width;
+  });
+}
+
+export function toTensor({ rows, columns, data }: FloatMatrix): tf.Tensor2D {
+  return tf.tensor2d(data, [rows, columns]);
+}
+
+/** Returning the values from `tidy` would make it search every one of them for tensors. */
+function valuesOf(compute: () => tf.Tensor): Float32Array {
+  const tensor = tf.tidy(compute);
+  const values = tensor.dataSync<"float32">();
+  tensor.dispose();
+  return values;
+}
+
+/** A B, for a tall A. */
+export function multiply(a: FloatMatrix, b: FloatMatrix): FloatMatrix {
+  if (a.columns !== b.rows) {
+    throw new RangeError(`Cannot multiply ${a.rows} × ${a.columns} by ${b.rows} × ${b.columns}.`);
+  }
+  if (a.rows > 0 && a.rows <= BLOCK_ROWS) {
+    const data = valuesOf(() => tf.matMul(toTensor(a), toTensor(b)));
+    return { rows: a.rows, columns: b.columns, data };
+  }
+  const product = zeroMatrix(a.rows, b.columns);
+  for (let start = 0; start < a.rows; start += BLOCK_ROWS) {
+    product.data.set(multiply(sliceRows(a, start, start + BLOCK_ROWS), b).data, start * b.columns);
+  }
+  return product;
+}
+
+/** Aᵀ B over the paired rows `aRows` and `bRows`, or else over all rows. */
+export function crossProduct(
+  a: FloatMatrix,
+  b: FloatMatrix,
+  aRows?: Int32Array,
+  bRows?: Int32Array,
+): FloatMatrix {
+  const sum = new Float64Array(a.columns * b.columns);
+  for (let start = 0; start < (aRows?.length ?? a.rows); start += BLOCK_ROWS) {
+    const end = start + BLOCK_ROWS;
+    const block = (matrix: FloatMatrix, rows?: Int32Array): tf.Tensor2D =>
+      toTensor(rows ? takeRows(matrix, rows.subarray(start, end)) : sliceRows(matrix, start, end));
+    // WebAssembly multiplies many times slower with a transpose flag than after a transpose.
+    const part = valuesOf(() => tf.matMul(tf.transpose(block(a, aRows)), block(b, bRows)));
+    for (let index = 0; index < sum.length; index++) sum[index] += part[index];
+  }
+  return { rows: a.columns, columns: b.columns, data: new Float32Array(sum) };
+}

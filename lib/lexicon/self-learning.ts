@@ -1,0 +1,115 @@
+import { z } from "zod";
+import { warn, type TaskOptions } from "../core/host";
+import type { FloatMatrix } from "../core/matrix";
+import { parseOptions } from "../core/options";
+import type { Embeddings } from "../io/types";
+import { similarityAdjustment, type StringSimilarity } from "./adjustment";
+import { collapseMessage, diagnose } from "./collapse";
+import { extension } from "./extension";
+import type { WordFeatures } from "./features";
+import { Mapping, type Training } from "./mapping";
+import { normalisation } from "./normalisation";
+import { seedRows, type Seeds } from "./seeds";
+import { solve } from "./solve";
+import { applyTransform } from "./transform";
+import { asMatrix, checkSpaces } from "./vocabulary";
+
+export interface SelfLearnOptions extends TaskOptions {
+  /** Default: the numerals that both vocabularies hold. */
+  seeds?: Seeds;
+  /** c_e of §3, for which the paper chose 1/8. Default: 0, no extension. */
+  extension?: number;
+  /** What the extension appends. Default: `letterCounts`. */
+  features?: WordFeatures;
+  /** c_s of §4, for which the paper chose 1. Default: 0, no adjustment. */
+  similarity?: number;
+  /** Scores the pairs that symmetric delete finds. Default: `orthographicSimilarity`. */
+  stringSimilarity?: StringSimilarity;
+  /** Deletions allowed from each word of such a pair, 1 to 3. Default: 1. */
+  k?: number;
+  /** Longer source words get no adjustment. Default: 30. */
+  maxLength?: number;
+  /** False takes the vectors as they are, for those who prepare their own. Default: true. */
+  normalise?: boolean;
+  /** "exact" is the paper's loop. "shortlist", the default, meets the same stopping rule sooner. */
+  solver?: "exact" | "shortlist";
+  /** The run ends when a full round gains less than this. Default: 1e-6. */
+  threshold?: number;
+  /** A cap on rounds of every kind. Default: none. */
+  maxRounds?: number;
+  /** After this long, the run makes one more full round and ends. Default: no cap. */
+  maxSeconds?: number;
+  /** Picks the rows of the shortlist solver's first rounds. Default: 0. */
+  seed?: number;
+  /** False computes the result again, stores nothing, and cannot be resumed. Default: true. */
+  cache?: boolean;
+  /** False keeps quiet about a collapse or a cap, which `training` reports anyway. Default: true. */
+  warnings?: boolean;
+}
+
+/** What `selfLearn` gives: a mapping that is sure to have its training record and its W. */
+export type LearnedMapping = Mapping & { training: Training; w: FloatMatrix };
+
+const anyValue = z.unknown().optional();
+const schema = z.strictObject({
+  extension: z.number().min(0).default(0),
+  similarity: z.number().min(0).default(0),
+  normalise: z.boolean().default(true),
+  warnings: z.boolean().default(true),
+  solver: z.enum(["exact", "shortlist"]).default("shortlist"),
+  threshold: z.number().positive().default(1e-6),
+  maxRounds: z.int().min(1).optional(),
+  maxSeconds: z.number().positive().optional(),
+  seed: z.int().default(0),
+  k: z.int().min(1).max(3).optional(),
+  maxLength: z.int().min(1).optional(),
+  cache: z.boolean().optional(),
+  features: z.function().optional(),
+  stringSimilarity: z.function().optional(),
+  seeds: anyValue,
+  signal: anyValue,
+  onProgress: anyValue,
+});
+
+/** Riley and Gildea (2018): self-learning (§2), with the extension (§3) and the adjustment (§4). */
+export async function selfLearn(
+  source: Embeddings,
+  target: Embeddings,
+  options: SelfLearnOptions = {},
+): Promise<LearnedMapping> {
+  const parsed = parseOptions("selfLearn", schema, options);
+  const { solver, threshold, maxRounds, maxSeconds, seed } = parsed;
+  checkSpaces(source, target);
+  const seeds = seedRows(source, target, options.seeds ?? "numerals");
+
+  const transforms = {
+    source: parsed.normalise ? normalisation(source) : [],
+    target: parsed.normalise ? normalisation(target) : [],
+  };
+  if (parsed.extension > 0) {
+    const steps = extension(source, target, { ...options, scale: parsed.extension });
+    transforms.source.push(...steps.source);
+    transforms.target.push(...steps.target);
+  }
+  const problem = {
+    x: asMatrix(applyTransform(source, transforms.source)),
+    z: asMatrix(applyTransform(target, transforms.target)),
+    adjustment:
+      parsed.similarity > 0
+        ? await similarityAdjustment(source, target, { ...options, scale: parsed.similarity })
+        : undefined,
+  };
+  const settings = { solver, threshold, maxRounds, maxSeconds, seed };
+  const { w, history, converged } = await solve(problem, seeds, settings, options);
+  transforms.source.push({ kind: "linear", matrix: w });
+
+  const diagnosis = diagnose(new Mapping({ source, target, transforms }));
+  const { collapsed } = diagnosis;
+  if (parsed.warnings && collapsed) warn(collapseMessage(diagnosis, options));
+  if (parsed.warnings && !converged) {
+    warn(`Self-learning reached its cap after ${history.length} rounds, before it converged.`);
+  }
+  const { objective } = history.at(-1)!;
+  const training = { seeds: seeds.sources.length, objective, history, converged, collapsed };
+  return Object.assign(new Mapping({ source, target, transforms, training }), { training, w });
+}
