@@ -1,6 +1,10 @@
 import { Command } from "commander";
 import { InputError } from "../core/errors";
+import { addDoctor } from "./doctor";
+import { addInit } from "./init";
+import { addLab } from "./lab";
 import { addRun } from "./run";
+import { addSetup } from "./setup";
 import { useTerminal } from "./terminal";
 
 const INTERRUPTED = 130;
@@ -10,7 +14,7 @@ function createProgram(): Command {
     "Align alphabets and induce bilingual lexicons, in notebooks or from here.",
   );
   // Workbench
-  addRun(program);
+  for (const add of [addSetup, addDoctor, addInit, addLab, addRun]) add(program);
 
   // Data
 

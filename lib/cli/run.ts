@@ -35,11 +35,13 @@ function checkCopies(paths: string[], { out, inPlace }: Flags): void {
   }
 }
 
-async function run(given: string[], flags: Flags): Promise<void> {
+export const defaultFolder = (): string => (existsSync("notebooks") ? "notebooks" : ".");
+
+export async function runNotebooks(given: string[], flags: Flags): Promise<void> {
   const { runNotebook } = await import("../kernel/runner.js");
   const { writeNotebook } = await import("../kernel/notebook.js");
   const preset = presetName(flags.preset);
-  const roots = given.length > 0 ? given : [existsSync("notebooks") ? "notebooks" : "."];
+  const roots = given.length > 0 ? given : [defaultFolder()];
   const paths = roots.flatMap(notebooksAt);
   checkCopies(paths, flags);
 
@@ -76,5 +78,5 @@ export function addRun(program: Command): void {
     .option("--in-place", "also save the new outputs in the notebooks themselves")
     .option("--timeout <seconds>", "the most that one cell may take", wholeNumber)
     .option("--json", "print the result as one JSON object")
-    .action(run);
+    .action(runNotebooks);
 }

@@ -1,6 +1,8 @@
 import { SingleBar } from "cli-progress";
 import { setHost, type Progress } from "../core/host";
 
+const SAME_PRESS_MS = 1000;
+
 const bars = new Map<string, SingleBar>();
 
 function showProgress({ id, label, done, total, secondsLeft, note, ended }: Progress): void {
@@ -30,7 +32,13 @@ function showProgress({ id, label, done, total, secondsLeft, note, ended }: Prog
 /** Sends progress and warnings to standard error, and makes Ctrl-C stop the running call. */
 export function useTerminal(): AbortSignal {
   const stop = new AbortController();
-  process.once("SIGINT", () => stop.abort());
+  let firstPress = Infinity;
+  process.on("SIGINT", () => {
+    // One Ctrl-C arrives several times, since npm and our launcher each pass it on.
+    if (performance.now() - firstPress > SAME_PRESS_MS) process.exit(130);
+    firstPress = Math.min(firstPress, performance.now());
+    stop.abort();
+  });
   setHost({ signal: stop.signal, onProgress: showProgress, onWarning: console.error });
   return stop.signal;
 }

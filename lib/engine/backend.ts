@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, realpathSync } from "node:fs";
 import { createRequire } from "node:module";
 import * as tf from "@tensorflow/tfjs";
 import { warn } from "../core/host";
@@ -24,6 +24,16 @@ function loadNative(): void {
   load(entry);
 }
 
+function remedy(): string {
+  const node = homePath("env", "bin", "node");
+  const isBuilt = existsSync(node) && existsSync(homePath("engine", ".ortholab-ready"));
+  if (!isBuilt) return "For the native engine run: npx ortholab setup";
+  // The binding needs a newer C++ library than most systems' Node has loaded.
+  return realpathSync(node) === realpathSync(process.execPath)
+    ? `The native engine does not load: delete ${homePath("engine")} and run: npx ortholab setup`
+    : `For the native engine, run this script with ${node}`;
+}
+
 async function chooseEngine(): Promise<EngineName> {
   if (process.env.ORTHOLAB_ENGINE !== "wasm") {
     try {
@@ -31,7 +41,7 @@ async function chooseEngine(): Promise<EngineName> {
       await tf.setBackend("tensorflow");
       return "native";
     } catch {
-      warn("Running on WebAssembly, which is slow. For the native engine run: npx ortholab setup");
+      warn(`Running on WebAssembly, which is slow. ${remedy()}`);
     }
   }
   load("@tensorflow/tfjs-backend-wasm");

@@ -2,8 +2,8 @@ import { cellScript } from "./traceback";
 import { createCompiler } from "./compiler";
 import { redirectImports } from "./modules";
 
-/** Starts the kernel on the ports that a Jupyter connection file names. */
-export async function launchKernel(connectionFile: string): Promise<void> {
+/** Starts the kernel on the ports that a Jupyter connection file names. Cell 1 shows `warning`. */
+export async function launchKernel(connectionFile: string, warning?: string): Promise<void> {
   Error.stackTraceLimit = 40;
   redirectImports();
   // First, because tslab's other modules would load its converter without our options.
@@ -12,7 +12,7 @@ export async function launchKernel(connectionFile: string): Promise<void> {
     import("./session.js"),
     import("./server.js"),
   ]);
-  const session: InstanceType<typeof Session> = new Session(compiler);
+  const session: InstanceType<typeof Session> = new Session(compiler, warning);
   process.on("SIGINT", () => session.interrupt());
   process.on("uncaughtException", (error) => session.fail(error));
   process.on("unhandledRejection", (error) => session.fail(error));

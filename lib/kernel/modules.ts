@@ -2,23 +2,16 @@ import Module from "node:module";
 import { join } from "node:path";
 import { homePath, packageRoot } from "../core/paths";
 
-/**
- * Where a cell's imports lead, wherever its notebook lies. "ortholab" is always the copy that runs
- * this kernel. Any other package is the notebook's own if it has one, and else one of ours.
- */
-const fallbackRoots = [packageRoot, homePath("danfo")];
+/** What a cell can import wherever its notebook lies, beside "ortholab": the kernel's own copies. */
+const LENT = ["danfojs-node", "ml-matrix", "@tensorflow/tfjs"];
 
-const ownFolders = fallbackRoots.map((root) => join(root, "node_modules", "*"));
+const danfoHome = homePath("danfo");
+const folders = [...module.paths, join(danfoHome, "node_modules")];
 
-/** For the compiler's `paths`, which come before its usual search: hence only our own names. */
+/** The compiler's `paths` option. */
 export const typePaths: Record<string, string[]> = {
   ortholab: [join(packageRoot, "dist", "index.d.ts")],
-  ...Object.fromEntries(
-    ["danfojs-node", "ml-matrix", "@tensorflow/tfjs"].map((name) => [
-      name,
-      ownFolders.map((folder) => folder.replace(/\*$/, name)),
-    ]),
-  ),
+  ...Object.fromEntries(LENT.map((name) => [name, folders.map((folder) => join(folder, name))])),
 };
 
 type Resolve = (request: string, parent?: NodeJS.Module, ...rest: unknown[]) => string;
@@ -26,17 +19,16 @@ type Resolve = (request: string, parent?: NodeJS.Module, ...rest: unknown[]) => 
 export function redirectImports(): void {
   const loader = Module as unknown as { _resolveFilename: Resolve };
   const resolve = loader._resolveFilename.bind(Module);
+  const ours = (name: string): string =>
+    resolve(name, module, false, { paths: [__dirname, danfoHome] });
   loader._resolveFilename = (request, parent, ...rest) => {
+    const from = parent?.filename ?? "";
     if (request === "ortholab") return join(packageRoot, "dist", "index.js");
-    // danfo would load a second tfjs, or a tfjs-node with no binding. It gets the library's tfjs.
-    if (request === "@tensorflow/tfjs-node" && parent?.filename?.includes("danfojs-node")) {
-      return resolve("@tensorflow/tfjs", module);
+    // danfo would load a second tfjs, and the two would quarrel over one engine.
+    if (request === "@tensorflow/tfjs-node" && from.includes("danfojs-node")) {
+      return ours("@tensorflow/tfjs");
     }
-    try {
-      return resolve(request, parent, ...rest);
-    } catch (error) {
-      if (!(request in typePaths)) throw error;
-      return resolve(request, module, false, { paths: fallbackRoots });
-    }
+    const isLent = LENT.includes(request) && !from.includes("node_modules");
+    return isLent ? ours(request) : resolve(request, parent, ...rest);
   };
 }

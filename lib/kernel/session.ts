@@ -27,7 +27,10 @@ export class Session {
   count = 0;
   private run?: Run;
 
-  constructor(private readonly compiler: Compiler) {
+  constructor(
+    private readonly compiler: Compiler,
+    private readonly warning?: string,
+  ) {
     const converters = { node: compiler, browser: compiler, close: compiler.close };
     // tslab logs a cell's last value, a thrown value alone, and a compile error as a format.
     this.executor = createExecutor(process.cwd(), converters, {
@@ -42,6 +45,7 @@ export class Session {
     const execution_count = ++this.count;
     const run = this.begin(publish);
     run.output.send("execute_input", { code, execution_count });
+    if (this.warning && execution_count === 1) console.warn(this.warning);
     try {
       await this.executor.execute(code);
       const value = await run.stop.race(run.lastValue);

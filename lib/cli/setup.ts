@@ -1,0 +1,32 @@
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import type { Command } from "commander";
+import { homePath, packageRoot } from "../core/paths";
+
+/** setup/prepare.mjs, which is plain JavaScript because it runs before anything is built. */
+export interface Setup {
+  prepare(): Promise<boolean>;
+  bestNode(): string;
+  findConda(): string | undefined;
+  findJupyter(): string | undefined;
+  serveNotebooks(jupyter: string, folder: string, options: string[]): Promise<number>;
+}
+
+export function loadSetup(): Promise<Setup> {
+  return import(pathToFileURL(join(packageRoot, "setup", "prepare.mjs")).href);
+}
+
+export function addSetup(program: Command): void {
+  program
+    .command("setup")
+    .description("make the private environment, with JupyterLab and the native engine")
+    .option("--json", "print the result as one JSON object")
+    .action(async ({ json }: { json?: boolean }) => {
+      const { prepare, bestNode, findJupyter } = await loadSetup();
+      const ok = await prepare();
+      const result = { ok, home: homePath(), node: bestNode(), jupyter: findJupyter() ?? null };
+      if (json) console.log(JSON.stringify(result));
+      else if (ok) console.error("Set-up is done. To check it, run: npx ortholab doctor");
+      if (!ok) process.exitCode = 1;
+    });
+}

@@ -1,0 +1,61 @@
+import { existsSync, readdirSync, readFileSync, statSync, utimesSync } from "node:fs";
+import { join } from "node:path";
+import { findConda } from "./conda.mjs";
+import { alone } from "./folders.mjs";
+import { npm } from "./npm.mjs";
+import { homePath, isCheckout, packageRoot } from "./paths.mjs";
+import { runStep, SetupError } from "./programs.mjs";
+
+/** @param {string} path */
+const inRoot = (path) => join(packageRoot, path);
+
+/**
+ * @param {string} lockFile
+ * @returns {Record<string, { version?: string, optional?: boolean }>}
+ */
+const packagesOf = (lockFile) => JSON.parse(readFileSync(inRoot(lockFile), "utf8")).packages;
+
+/** npm writes this last, so an interrupted install has none. */
+const INSTALL_RECORD = "node_modules/.package-lock.json";
+
+function isInstalled() {
+  if (!existsSync(inRoot(INSTALL_RECORD))) return false;
+  const installed = packagesOf(INSTALL_RECORD);
+  return Object.entries(packagesOf("package-lock.json")).every(
+    ([path, { version, optional }]) => !path || optional || installed[path]?.version === version,
+  );
+}
+
+export async function ensureDependencies() {
+  if (!isCheckout || isInstalled()) return;
+  await alone(homePath("npm.lock"), async () => {
+    if (isInstalled()) return;
+    console.error("Installing the npm packages");
+    const verb = existsSync(inRoot(INSTALL_RECORD)) ? ["install", "--no-save"] : ["ci"];
+    // Only tfjs-node needs its script, for a large download that the private environment replaces.
+    await npm(packageRoot, [
+      ...verb,
+      "--include=dev",
+      ...(findConda() ? ["--ignore-scripts"] : []),
+    ]);
+  });
+}
+
+/** Compiles lib/ if any of it is newer than the last build. */
+export async function ensureBuild() {
+  if (!isCheckout) return;
+  const record = inRoot("dist/.tsbuildinfo");
+  const built = statSync(record, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  const sources = readdirSync(inRoot("lib"), { recursive: true }).map((name) => `lib/${name}`);
+  if ([...sources, "tsconfig.json"].every((path) => statSync(inRoot(path)).mtimeMs < built)) return;
+  const started = new Date();
+  try {
+    await runStep(process.execPath, [inRoot("node_modules/typescript/bin/tsc")], {
+      cwd: packageRoot,
+    });
+    utimesSync(record, started, started);
+  } catch {
+    if (existsSync(record)) utimesSync(record, 0, 0);
+    throw new SetupError("lib/ does not compile: see the errors above.");
+  }
+}

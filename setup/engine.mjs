@@ -1,0 +1,59 @@
+import { mkdirSync, readdirSync } from "node:fs";
+import { rm } from "node:fs/promises";
+import { join } from "node:path";
+import { ensureEnvironment, mainEnvironment } from "./conda.mjs";
+import { ensure, isReady } from "./folders.mjs";
+import { installApart } from "./npm.mjs";
+import { homePath } from "./paths.mjs";
+import { findProgram, runStep } from "./programs.mjs";
+
+const TFJS_NODE = { "@tensorflow/tfjs-node": "4.22.0" };
+
+export function engineFolder() {
+  const library = mainEnvironment().recipe.find((spec) => spec.startsWith("libtensorflow"));
+  return { path: homePath("engine"), recipe: [TFJS_NODE, library] };
+}
+
+/** The Node to run on. The binding loads only under the environment's, whose libstdc++ it needs. */
+export function bestNode() {
+  const isUsable = isReady(mainEnvironment()) && isReady(engineFolder());
+  return isUsable ? homePath("env", "bin", "node") : process.execPath;
+}
+
+/**
+ * @param {string} compiler
+ * @param {string} tfjsNode
+ */
+async function compileBinding(compiler, tfjsNode) {
+  const [include, lib] = [homePath("env", "include"), homePath("env", "lib")];
+  const sources = readdirSync(join(tfjsNode, "binding")).filter((name) => name.endsWith(".cc"));
+  mkdirSync(join(tfjsNode, "lib", "napi-v8"), { recursive: true });
+  const args = [
+    ["-O2", "-w", "-shared", "-fPIC", "-std=c++17", "-DNAPI_VERSION=8"],
+    process.platform === "darwin" ? ["-undefined", "dynamic_lookup"] : [],
+    [`-I${include}`, `-I${join(include, "node")}`],
+    sources.map((name) => join("binding", name)),
+    [`-L${lib}`, "-ltensorflow", "-ltensorflow_framework", "-Xlinker", "-rpath", "-Xlinker", lib],
+    ["-o", join("lib", "napi-v8", "tfjs_binding.node")],
+  ];
+  await runStep(compiler, args.flat(), { cwd: tfjsNode });
+}
+
+/** A copy of tfjs-node that no `npm ci` can wipe, bound to the environment's libtensorflow. */
+export function ensureEngine() {
+  const folder = engineFolder();
+  return ensure(folder, async () => {
+    console.error(`Building the native engine in ${folder.path}`);
+    await installApart(folder.path, { dependencies: TFJS_NODE });
+    const tfjsNode = join(folder.path, "node_modules", "@tensorflow", "tfjs-node");
+    const borrowed = { path: homePath("compiler"), recipe: ["cxx-compiler"] };
+    const compiler = findProgram("g++", "clang++");
+    if (!compiler) await ensureEnvironment(borrowed);
+    await compileBinding(compiler ?? join(borrowed.path, "bin", "c++"), tfjsNode);
+    await rm(borrowed.path, { recursive: true, force: true });
+    // Only an engine that loads is stamped as ready.
+    await runStep(homePath("env", "bin", "node"), ["-e", "require(process.argv[1])", tfjsNode], {
+      env: { ...process.env, TF_CPP_MIN_LOG_LEVEL: "3" },
+    });
+  });
+}

@@ -1,0 +1,74 @@
+import * as fs from "node:fs";
+import { dirname, join } from "node:path";
+import { setTimeout } from "node:timers/promises";
+
+const STAMP = ".ortholab-ready";
+const HEARTBEAT_MS = 1000;
+const ABANDONED_MS = 10_000;
+
+/**
+ * @typedef {object} Folder A folder that set-up makes, and can make again.
+ * @property {string} path
+ * @property {unknown} recipe What it is made from. A change makes it stale.
+ */
+
+/**
+ * Holds the path too, because a conda environment and the binding stop working when moved.
+ * @param {Folder} folder
+ */
+const stampOf = ({ path, recipe }) => `${JSON.stringify({ path, recipe })}\n`;
+
+/**
+ * A link counts as ready: it leads to the user's own folder, which set-up must not replace.
+ * @param {Folder} folder
+ */
+export function isReady(folder) {
+  if (!fs.existsSync(folder.path)) return false;
+  if (fs.lstatSync(folder.path).isSymbolicLink()) return true;
+  const stamp = join(folder.path, STAMP);
+  return fs.existsSync(stamp) && fs.readFileSync(stamp, "utf8") === stampOf(folder);
+}
+
+/**
+ * Runs `work` in one process at a time. The lock of a process that was killed goes stale.
+ * @param {string} lock
+ * @param {() => Promise<void>} work
+ */
+export async function alone(lock, work) {
+  fs.mkdirSync(dirname(lock), { recursive: true });
+  for (let waits = 0; !fs.mkdirSync(lock, { recursive: true }); waits++) {
+    if (waits === 0) console.error("Waiting for another set-up to end.");
+    await setTimeout(HEARTBEAT_MS);
+    const touched = fs.statSync(lock, { throwIfNoEntry: false })?.mtimeMs ?? Infinity;
+    if (Date.now() - touched > ABANDONED_MS) fs.rmSync(lock, { recursive: true, force: true });
+  }
+  const touch = () => fs.utimes(lock, new Date(), new Date(), () => {});
+  const heartbeat = setInterval(touch, HEARTBEAT_MS);
+  const release = () => fs.rmSync(lock, { recursive: true, force: true });
+  process.once("exit", release);
+  try {
+    await work();
+  } finally {
+    clearInterval(heartbeat);
+    process.off("exit", release);
+    release();
+  }
+}
+
+/**
+ * Makes `folder` from nothing, unless it is ready. It is stamped last, so that whatever an
+ * interrupted run leaves is never taken for whole.
+ * @param {Folder} folder
+ * @param {() => Promise<void>} make
+ */
+export async function ensure(folder, make) {
+  if (isReady(folder)) return;
+  await alone(`${folder.path}.lock`, async () => {
+    if (isReady(folder)) return;
+    const stamp = join(folder.path, STAMP);
+    await fs.promises.rm(stamp, { force: true });
+    await fs.promises.rm(folder.path, { recursive: true, force: true });
+    await make();
+    fs.writeFileSync(stamp, stampOf(folder));
+  });
+}
