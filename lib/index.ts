@@ -92,6 +92,42 @@ export { trainSkipGram, type SkipGram, type SkipGramOptions } from "./alignment/
 // Character alignment
 
 // Lexicon induction
+export {
+  orthographicSimilarity,
+  similarityAdjustment,
+  type Adjustment,
+  type AdjustmentOptions,
+  type StringSimilarity,
+} from "./lexicon/adjustment";
+export { diagnose, type Diagnosis } from "./lexicon/collapse";
+export {
+  bootstrapInterval,
+  evaluate,
+  type Accuracy,
+  type EvaluateOptions,
+  type LexiconEvaluation,
+  type Prediction,
+  type Translator,
+} from "./lexicon/evaluation";
+export { extend, type Extended, type ExtendOptions } from "./lexicon/extension";
+export { featureNames, letterCounts, type WordFeatures } from "./lexicon/features";
+export {
+  createMapping,
+  type LexiconEntry,
+  type Mapping,
+  type MappingParts,
+  type Training,
+  type TranslateOptions,
+} from "./lexicon/mapping";
+export { normalise } from "./lexicon/normalisation";
+export type { Retrieval, Translation } from "./lexicon/retrieval";
+export type { Round } from "./lexicon/rounds";
+export { identicalWords, numerals, type Seeds } from "./lexicon/seeds";
+export { selfLearn, type LearnedMapping, type SelfLearnOptions } from "./lexicon/self-learning";
+export { developmentSplit } from "./lexicon/split";
+export { induce, procrustes, type Induction } from "./lexicon/steps";
+export type { Transform, TransformStep } from "./lexicon/transform";
+export { commonest } from "./lexicon/vocabulary";
 
 // Figures and tables
 export type { Displayable } from "./display/bundle";

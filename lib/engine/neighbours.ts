@@ -51,7 +51,8 @@ export class NeighbourIndex {
       const bestGroups = new Leaders(block.rows, best.k);
       tf.tidy(() => {
         const tensor = toTensor(block);
-        for (const tile of this.tiles) tf.tidy(() => scanTile(tensor, tile, bestGroups, best, start));
+        for (const tile of this.tiles)
+          tf.tidy(() => scanTile(tensor, tile, bestGroups, best, start));
       });
     }
     return best;

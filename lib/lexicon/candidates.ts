@@ -15,12 +15,14 @@ const LIKELY_SHIFT = Number(process.env.LS ?? 0.06);
 /** a + weight × b */
 export function addScaled(a: FloatMatrix, weight: number, b: FloatMatrix): FloatMatrix {
   const data = new Float32Array(a.data.length);
-  for (let index = 0; index < data.length; index++) data[index] = a.data[index] + weight * b.data[index];
+  for (let index = 0; index < data.length; index++)
+    data[index] = a.data[index] + weight * b.data[index];
   return { ...a, data };
 }
 
 function* blocksOf(rows: Int32Array): Generator<Int32Array> {
-  for (let start = 0; start < rows.length; start += BLOCK_ROWS) yield rows.subarray(start, start + BLOCK_ROWS);
+  for (let start = 0; start < rows.length; start += BLOCK_ROWS)
+    yield rows.subarray(start, start + BLOCK_ROWS);
 }
 
 /** Each source row's best targets at its last scan, and bounds on what has changed since. */
@@ -104,7 +106,9 @@ export class Candidates {
         const mapped = this.run.scanner.map(rows, this.w);
         rows.forEach((row, place) => {
           const bound = caution * this.longestTarget * distances[place];
-          const outside = isComplete ? -Infinity : this.scanScores[(row + 1) * this.size - 1] + bound;
+          const outside = isComplete
+            ? -Infinity
+            : this.scanScores[(row + 1) * this.size - 1] + bound;
           const isSafe = this.score(this.chosen[row], mapped, place) >= outside;
           if (isSafe) this.choose(row, mapped, place, this.scanScores, bound);
           (isSafe ? kept : stale).push(row);
@@ -127,7 +131,13 @@ export class Candidates {
   }
 
   /** Picks a row's best candidate, passing over any that `known + bound` puts out of reach. */
-  private choose(row: number, mapped: FloatMatrix, place: number, known: Float32Array, bound: number): void {
+  private choose(
+    row: number,
+    mapped: FloatMatrix,
+    place: number,
+    known: Float32Array,
+    bound: number,
+  ): void {
     const before = this.chosen[row];
     let winner = before;
     let top = this.score(before, mapped, place);

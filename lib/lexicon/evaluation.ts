@@ -49,7 +49,7 @@ export interface Accuracy {
   interval: [low: number, high: number];
 }
 
-export interface Evaluation extends Accuracy {
+export interface LexiconEvaluation extends Accuracy {
   /** The share of the dictionary's source words with a pair wholly in vocabulary. Only they count. */
   coverage: number;
   /** The share with a right answer among the first 1, 5 and 10. */
@@ -71,7 +71,10 @@ const schema = z.object({
 });
 
 /** The 2.5th and 97.5th percentiles of the mean of `values`, drawn again with replacement. */
-export function bootstrapInterval(values: readonly number[], seed = 0): [low: number, high: number] {
+export function bootstrapInterval(
+  values: readonly number[],
+  seed = 0,
+): [low: number, high: number] {
   const random = createRandom(seed);
   const count = values.length;
   const means = new Float64Array(RESAMPLES).map(() => {
@@ -114,7 +117,7 @@ export function evaluate(
   translator: Translator,
   dictionary: Dictionary,
   options: EvaluateOptions = {},
-): Evaluation {
+): LexiconEvaluation {
   const { identity, bands, seed } = parseOptions("evaluate", schema, options);
   const sourceRows = rowsByWord(translator.source.words);
   const targetRows = rowsByWord(translator.target.words);

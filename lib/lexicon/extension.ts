@@ -24,7 +24,12 @@ export interface Extended {
   columns: string[];
 }
 
-const schema = z.object({ scale: z.number().min(0).default(1 / 8) });
+const schema = z.object({
+  scale: z
+    .number()
+    .min(0)
+    .default(1 / 8),
+});
 
 /** The extension of each side, over the features that either has. */
 export function extension(
@@ -52,7 +57,11 @@ export function extension(
 }
 
 /** §3: appends c_e × letter counts to normalised vectors, and scales the result to length 1. */
-export function extend(source: Embeddings, target: Embeddings, options: ExtendOptions = {}): Extended {
+export function extend(
+  source: Embeddings,
+  target: Embeddings,
+  options: ExtendOptions = {},
+): Extended {
   const steps = extension(source, target, options);
   return {
     source: applyTransform(source, steps.source),

@@ -28,7 +28,8 @@ export function featureValues(word: string, features: WordFeatures): [string, nu
 export function featureNames(words: readonly string[], features = letterCounts): string[] {
   const counts = new Map<string, number>();
   for (const word of words) {
-    for (const [name] of featureValues(word, features)) counts.set(name, (counts.get(name) ?? 0) + 1);
+    for (const [name] of featureValues(word, features))
+      counts.set(name, (counts.get(name) ?? 0) + 1);
   }
   return [...counts].sort((a, b) => b[1] - a[1]).map(([name]) => name);
 }

@@ -65,7 +65,13 @@ export class Mapping {
   readonly #rows: Record<Side, Map<string, number>>;
 
   /** Use `createMapping`, which also starts the engine. */
-  constructor({ source, target, transforms = {}, retrieval = { kind: "dot" }, training }: MappingParts) {
+  constructor({
+    source,
+    target,
+    transforms = {},
+    retrieval = { kind: "dot" },
+    training,
+  }: MappingParts) {
     this.source = source;
     this.target = target;
     this.transforms = { source: transforms.source ?? [], target: transforms.target ?? [] };
@@ -112,7 +118,8 @@ export class Mapping {
         await advance(start);
         const block = words.slice(start, start + TILE_QUERIES);
         this.#retrieve(retriever, block, { identity: options.identity }).forEach(
-          ([{ word, ...scores }], at) => entries.push({ source: block[at], target: word, ...scores }),
+          ([{ word, ...scores }], at) =>
+            entries.push({ source: block[at], target: word, ...scores }),
         );
       }
       return entries;
@@ -128,7 +135,10 @@ export class Mapping {
    * Takes new vectors of one side's language into the shared space. A mapping learned with a
    * `features` function knows the features of its own words only, so pass that function again.
    */
-  mapVectors(embeddings: Embeddings, options: { side?: Side; features?: WordFeatures } = {}): Embeddings {
+  mapVectors(
+    embeddings: Embeddings,
+    options: { side?: Side; features?: WordFeatures } = {},
+  ): Embeddings {
     const { side = "source", features } = options;
     const transform = this.transforms[side];
     if (embeddings.width !== this[side].width) {
@@ -136,7 +146,8 @@ export class Mapping {
         `Expected vectors of width ${this[side].width}, but those of ${embeddings.name} have ${embeddings.width}.`,
       );
     }
-    const needsFeatures = !features && transform.some((step) => step.kind === "extend" && step.table);
+    const needsFeatures =
+      !features && transform.some((step) => step.kind === "extend" && step.table);
     const unknown = needsFeatures && embeddings.words.find((word) => !this.#rows[side].has(word));
     if (unknown) {
       throw new InputError(
@@ -152,9 +163,16 @@ export class Mapping {
     return { words, rows, vectors: applyTransform(given, this.transforms[side]) };
   }
 
-  #retrieve(retriever: Retriever, words: readonly string[], options: TranslateOptions): Translation[][] {
+  #retrieve(
+    retriever: Retriever,
+    words: readonly string[],
+    options: TranslateOptions,
+  ): Translation[][] {
     const { k, identity } = parseOptions("translate", schema, options);
-    const known = this.#select("source", words.filter((word) => this.#rows.source.has(word)));
+    const known = this.#select(
+      "source",
+      words.filter((word) => this.#rows.source.has(word)),
+    );
     const found = retriever.translate({ ...known, vectors: asMatrix(known.vectors) }, k);
     let next = 0;
     return words.map((word) => {
@@ -168,8 +186,15 @@ export class Mapping {
 /** The word itself takes the score of the translation that it displaces, so scores still fall. */
 export function identityFirst(word: string, ranked: Translation[]): Translation[] {
   if (ranked[0]?.word === word) return ranked;
-  const own = { ...ranked.find((found) => found.word === word), word, score: ranked[0]?.score ?? 0 };
-  return [own, ...ranked.filter((found) => found.word !== word)].slice(0, Math.max(1, ranked.length));
+  const own = {
+    ...ranked.find((found) => found.word === word),
+    word,
+    score: ranked[0]?.score ?? 0,
+  };
+  return [own, ...ranked.filter((found) => found.word !== word)].slice(
+    0,
+    Math.max(1, ranked.length),
+  );
 }
 
 /** A mapping from its parts. `createMapping({ ...mapping, retrieval })` changes one of them. */

@@ -58,7 +58,10 @@ function byDotProduct(words: string[], targets: FloatMatrix): Retriever {
 
 /** One more column turns 2 x·z − r(z) into twice a dot product. */
 function byCsls(target: Embeddings, hubness: Float32Array): Retriever {
-  const plain = byDotProduct(target.words, withColumn(asMatrix(target), (row) => -hubness[row] / 2));
+  const plain = byDotProduct(
+    target.words,
+    withColumn(asMatrix(target), (row) => -hubness[row] / 2),
+  );
   return {
     translate: (queries, k) =>
       plain

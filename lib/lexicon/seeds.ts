@@ -6,10 +6,7 @@ import { rowsByWord } from "./vocabulary";
 
 /** A dictionary to start from, a function that makes one, or the name of a built-in function. */
 export type Seeds =
-  | "numerals"
-  | "identical"
-  | Dictionary
-  | ((source: Embeddings, target: Embeddings) => Dictionary);
+  "numerals" | "identical" | Dictionary | ((source: Embeddings, target: Embeddings) => Dictionary);
 
 /** A dictionary as rows of the two vocabularies. */
 export interface RowPairs {

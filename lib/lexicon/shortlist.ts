@@ -25,7 +25,8 @@ async function warmUp(run: Run): Promise<FloatMatrix> {
   const mean = (from: number, to?: number): number =>
     run.history.slice(from, to).reduce((sum, { objective }) => sum + objective, 0) / WINDOW;
   const isRising = (): boolean =>
-    run.history.length < 2 * WINDOW || mean(-WINDOW) - mean(-2 * WINDOW, -WINDOW) > SAMPLE_GAIN * WINDOW;
+    run.history.length < 2 * WINDOW ||
+    mean(-WINDOW) - mean(-2 * WINDOW, -WINDOW) > SAMPLE_GAIN * WINDOW;
   while (!run.mustEnd() && isRising()) {
     const random = createRandom(run.seed, run.history.length);
     const sample = random.shuffle(allRows(x.rows)).subarray(0, SAMPLE_ROWS);
@@ -82,7 +83,7 @@ export async function solveByShortlist(run: Run): Promise<boolean> {
   await run.record(start, "full", tally.objective(start));
   if (isOnlyRound) return false;
 
-  for (let gain = Infinity; gain > SETTLED && !run.mustEnd(); ) {
+  for (let gain = Infinity; gain > SETTLED && !run.mustEnd();) {
     await climb(run, candidates, LOOSE);
     if (!run.mustEnd()) gain = await round(CAUTION);
   }

@@ -78,7 +78,10 @@ async function iterate(
       scanned += rows;
       const objective = history.length ? `, objective ${history.at(-1)!.objective.toFixed(5)}` : "";
       const share = scanned ? `, scanned ${Math.round((100 * scanned) / problem.x.rows)}%` : "";
-      return advance(history.length, { note: `round ${history.length + 1}${objective}${share}`, curve });
+      return advance(history.length, {
+        note: `round ${history.length + 1}${objective}${share}`,
+        curve,
+      });
     };
     const converged = await SOLVERS[solver]({
       scanner,
@@ -92,7 +95,11 @@ async function iterate(
         latest = { w, history: [...history] };
         history.push({ kind, objective, scanned, seconds: seconds() });
         scanned = 0;
-        curve = { ...curve, x: history.map((_, at) => at + 1), y: history.map((round) => round.objective) };
+        curve = {
+          ...curve,
+          x: history.map((_, at) => at + 1),
+          y: history.map((round) => round.objective),
+        };
         if (seconds() - savedAt >= SECONDS_BETWEEN_CHECKPOINTS) {
           await save(latest);
           savedAt = seconds();
@@ -123,7 +130,10 @@ export async function solve(
   const { cache = true } = options;
   const key = cache ? fingerprint({ problem, seeds, settings, engine }) : "";
   return cached({ key }, options, async () => {
-    const path = join(process.env.ORTHOLAB_CACHE || homePath("cache"), `self-learning-${key}.stopped`);
+    const path = join(
+      process.env.ORTHOLAB_CACHE || homePath("cache"),
+      `self-learning-${key}.stopped`,
+    );
     const from = (cache && (await readCheckpoint(path))) || {
       w: nearestOrthogonal(crossProduct(problem.x, problem.z, seeds.sources, seeds.targets)),
       history: [],

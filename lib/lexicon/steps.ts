@@ -52,7 +52,9 @@ export async function induce(
     const scores = new Float32Array(total);
     for (const { rows, best } of scanner.scan(allRows(total), w, 1)) {
       scores.set(best.scores, rows[0]);
-      rows.forEach((row, at) => dictionary.push([source.words[row], target.words[best.indices[at]]]));
+      rows.forEach((row, at) =>
+        dictionary.push([source.words[row], target.words[best.indices[at]]]),
+      );
       await advance(dictionary.length);
     }
     return { dictionary, scores, objective: scores.reduce((sum, score) => sum + score) / total };

@@ -46,14 +46,19 @@ export class Tally {
     const { targets, counted, sum } = this;
     const { x, z } = this.problem;
     const changed: number[] = [];
-    for (let row = 0; row < targets.length; row++) if (targets[row] !== counted[row]) changed.push(row);
+    for (let row = 0; row < targets.length; row++)
+      if (targets[row] !== counted[row]) changed.push(row);
     for (let start = 0; start < changed.length; start += BLOCK_ROWS) {
       const rows = changed.slice(start, start + BLOCK_ROWS);
-      const moves = takeRows(z, rows.map((row) => targets[row]));
+      const moves = takeRows(
+        z,
+        rows.map((row) => targets[row]),
+      );
       rows.forEach((row, place) => {
         const [from, to] = [counted[row] * z.columns, place * z.columns];
         if (counted[row] >= 0) {
-          for (let column = 0; column < z.columns; column++) moves.data[to + column] -= z.data[from + column];
+          for (let column = 0; column < z.columns; column++)
+            moves.data[to + column] -= z.data[from + column];
         }
         counted[row] = targets[row];
       });

@@ -51,7 +51,9 @@ function extender(step: TransformStep & { kind: "extend" }, features?: WordFeatu
     words.forEach((word, row) => {
       const start = row * wide.columns;
       wide.data.set(sliceRows(block, row, row + 1).data, start);
-      const values = table ? (table.get(word) ?? []) : featureValues(word, features ?? letterCounts);
+      const values = table
+        ? (table.get(word) ?? [])
+        : featureValues(word, features ?? letterCounts);
       for (const [name, value] of values) {
         const place = places.get(name);
         if (place !== undefined) wide.data[start + block.columns + place] += step.scale * value;
