@@ -22,7 +22,6 @@ export interface ChartFrame {
 const [AREA_WIDTH, AREA_HEIGHT, MIN_AREA_WIDTH] = [520, 280, 160];
 export const RIGHT_MARGIN = 24;
 const MIN_CATEGORY_WIDTH = 13;
-const NUMBER_WIDTH = 40;
 const LEGEND = { textWidth: 190, keyWidth: 56, rowHeight: 19 };
 const AXIS = {
   gridcolor: "#ebebeb",
@@ -119,7 +118,8 @@ export function chartFrame(
 ): ChartFrame {
   const { categories, options } = chart;
   const legend = withLegend ? legendWidth(chart) : 0;
-  const [l, r] = [axisMargin(NUMBER_WIDTH, options.yLabel), Math.max(legend, RIGHT_MARGIN)];
+  const [x, y] = [xScale(chart), yScale(chart)];
+  const [l, r] = [axisMargin(y.tickWidth, options.yLabel), Math.max(legend, RIGHT_MARGIN)];
   const area = {
     width: Math.max(
       width ? width - l - r : AREA_WIDTH,
@@ -131,7 +131,6 @@ export function chartFrame(
       legendEntries(chart).length * LEGEND.rowHeight + 10,
     ),
   };
-  const [x, y] = [xScale(chart), yScale(chart)];
   const ticks =
     categories && bottomTicks(categories, area.width / categories.length, FONT_SIZE - 1);
   const b = axisMargin(ticks?.depth ?? FONT_SIZE + 4, options.xLabel);

@@ -6,6 +6,8 @@ export interface Scale {
   axis: Attributes;
   /** Where a value falls, from 0 to 1. */
   share(value: number): number;
+  /** About how wide its longest tick label will be, in pixels. */
+  tickWidth: number;
 }
 
 export interface ScalePlan {
@@ -26,6 +28,13 @@ function logTicks(low: number, high: number): Attributes {
   if (decades > 2) return { dtick: Math.ceil(decades / 6), exponentformat: "power" };
   const powers = [0, 1, 2].map((step) => 10 ** (Math.floor(low) + step));
   return { tickvals: powers.flatMap((power) => [power, 2 * power, 5 * power]), tickformat: "," };
+}
+
+/** Plotly steps by about a sixth of the range, and shortens very large and very small numbers. */
+function tickWidth(low: number, high: number): number {
+  const decimals = Math.min(6, Math.max(0, -Math.floor(Math.log10((high - low) / 6))));
+  const longest = Math.max(...[low, high].map((end) => end.toFixed(decimals).length));
+  return 8 * Math.min(8, Math.max(3, longest));
 }
 
 export function createScale(
@@ -53,5 +62,6 @@ export function createScale(
       ...(log && logTicks(low, high)),
     },
     share: (value) => (project(value) - low) / (high - low),
+    tickWidth: log ? 44 : tickWidth(low, high),
   };
 }

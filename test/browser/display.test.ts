@@ -1,0 +1,137 @@
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { after, before, test } from "node:test";
+import { chromium, type Browser, type Page } from "playwright-core";
+import { barChart, lineChart, scatterPlot } from "../../lib/display/charts";
+import type { Figure } from "../../lib/display/figure";
+import { heatmap } from "../../lib/display/heatmap";
+import { note } from "../../lib/display/note";
+import { toBundle } from "../../lib/display/outlet";
+import { panels } from "../../lib/display/panels";
+import { renderReport } from "../../lib/display/report";
+import { table } from "../../lib/display/table";
+import { AWKWARD_WORDS as WORDS } from "../display/words";
+
+let browser: Browser;
+let plotPage: Page;
+
+before(async () => {
+  const folders = (process.env.PATH ?? "").split(delimiter);
+  const executablePath = folders.map((folder) => join(folder, "chromium")).find(existsSync);
+  assert.ok(executablePath, "expected chromium on PATH");
+  browser = await chromium.launch({ executablePath });
+  plotPage = await browser.newPage({ offline: true, viewport: { width: 1400, height: 1400 } });
+  await plotPage.setContent('<body style="margin:0"><div id="plot"></div>');
+  await plotPage.addScriptTag({ path: require.resolve("plotly.js-dist") });
+});
+after(() => browser?.close());
+
+const draw = (figure: Figure) =>
+  plotPage.evaluate(`Plotly.newPlot("plot", ${JSON.stringify(figure.spec)}).then(() => {})`);
+
+async function hoverText(x: number, y: number) {
+  await plotPage.evaluate(
+    `Plotly.Fx.unhover("plot"); Plotly.Fx.hover("plot", { xval: ${x}, yval: ${y} })`,
+  );
+  return plotPage.locator(".hovertext").textContent();
+}
+
+test("a heatmap's ticks and hover text show awkward words as they are", async () => {
+  await draw(
+    heatmap({ rows: WORDS, columns: WORDS, values: WORDS.map(() => WORDS.map((_, at) => at)) }),
+  );
+  assert.deepEqual(await plotPage.locator(".xtick text").allTextContents(), WORDS);
+  for (const [at, word] of WORDS.entries()) {
+    assert.equal(await hoverText(at, at), `${word} → ${word}: ${at}`);
+  }
+  assert.equal(await plotPage.evaluate("window.ran"), undefined);
+});
+
+for (const chart of [lineChart, barChart, scatterPlot]) {
+  test(`the hover text of a ${chart.name} shows awkward words as they are`, async () => {
+    const name = "<b>%{y}$x$";
+    await draw(chart([{ name, x: WORDS, y: WORDS.map(() => 2), labels: WORDS }]));
+    for (const [at, word] of WORDS.entries()) {
+      assert.equal(await hoverText(at, chart === barChart ? 1 : 2), `${name}${word}${word}: 2`);
+    }
+    assert.equal(await plotPage.evaluate("window.ran"), undefined);
+  });
+}
+
+test("no title, tick or legend entry is clipped or overlaps another", async () => {
+  const long = "A title that is far too long to stand on one line above so small a panel";
+  const options = { title: long, xLabel: long, yLabel: long };
+  const x = [1 / 64, 1 / 16, 1 / 8, 1 / 4, 1];
+  const names = ["English–German, with letter counts", "The paper's"];
+  const letters = [..."αβγδεζηθικλμνξοπρστυφχψω"];
+  const figures = [
+    heatmap(
+      { rows: letters, columns: WORDS, values: letters.map(() => WORDS.map((_, at) => -at / 100)) },
+      options,
+    ),
+    lineChart(
+      names.map((name) => ({ name, x, y: x.map((value) => -value / 1e3) })),
+      { ...options, logX: true },
+    ),
+    barChart(
+      names.map((name) => ({ name, x: names, y: [120_000, 3] })),
+      options,
+    ),
+    scatterPlot([{ x: [-1500, 90_000], y: [0.001, 0.002] }], options),
+  ];
+  for (const figure of [...figures, panels(figures, { title: long })]) {
+    await draw(figure);
+    const boxes = await plotPage
+      .locator("#plot text")
+      .evaluateAll((texts) =>
+        texts.map((text) => ({ text: text.textContent, ...text.getBoundingClientRect().toJSON() })),
+      );
+    const { width, height } = figure.spec.layout;
+    const seen = boxes.filter((box) => box.text && box.width > 0);
+    assert.ok(seen.length > 8);
+    for (const [at, a] of seen.entries()) {
+      assert.ok(
+        a.left >= 0 && a.top >= 0 && a.right <= width && a.bottom <= height,
+        `"${a.text}" is clipped`,
+      );
+      const hit = seen
+        .slice(0, at)
+        .find(
+          (b) =>
+            Math.min(a.right, b.right) - Math.max(a.left, b.left) > 2 &&
+            Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 2,
+        );
+      assert.equal(hit, undefined, `"${a.text}" overlaps "${hit?.text}"`);
+    }
+  }
+});
+
+test("the report shows words, figures and equations offline, and runs no script", async () => {
+  const values = [
+    table(WORDS.map((word) => ({ word }))),
+    note(WORDS.join(" ")),
+    lineChart([{ x: [1], y: [1] }]),
+  ];
+  const scripted = { "text/html": "<script>window.ran = 1</script>" };
+  const bundles = [...(await Promise.all(values.map(toBundle))), scripted];
+  const outputs = bundles.map((data) => ({ output_type: "display_data", data }));
+  const cells = [
+    { cell_type: "markdown", source: `$\\frac{a}{b}$ ${WORDS[0]}` },
+    { cell_type: "code", source: WORDS[0], outputs },
+  ];
+  const page = await browser.newPage({ offline: true });
+  const requests: string[] = [];
+  page.on("request", (request) => requests.push(request.url()));
+  await page.setContent(renderReport([{ name: "a.ipynb", notebook: { nbformat: 4, cells } }]));
+
+  assert.deepEqual(await page.locator("td").allInnerTexts(), WORDS);
+  assert.equal(await page.locator(".output").nth(1).innerText(), WORDS.join(" "));
+  assert.ok((await page.evaluate<number>('document.querySelector("img").naturalWidth')) > 500);
+  const [above, below] = await Promise.all(
+    (await page.locator("mfrac mi").all()).map((part) => part.boundingBox()),
+  );
+  assert.ok(above!.y + above!.height <= below!.y);
+  assert.equal(await page.evaluate("window.ran"), undefined);
+  assert.deepEqual(requests, []);
+});
