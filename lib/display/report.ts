@@ -69,7 +69,8 @@ function renderOutputs(outputs: Cell["outputs"], context: MarkdownContext): stri
   const joined: Cell["outputs"] = [];
   for (const next of outputs) {
     const last = joined.at(-1);
-    if (last?.output_type === "stream" && last.name === next.name) last.text += next.text ?? "";
+    const continues = next.output_type === "stream" && last?.output_type === "stream";
+    if (continues && last.name === next.name) last.text += next.text ?? "";
     else joined.push({ text: "", ...next });
   }
   const render = ({

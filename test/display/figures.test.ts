@@ -67,7 +67,7 @@ test("every label of a heatmap is drawn in order, though repeated or numeric", a
   const rows = [..."test"];
   const figure = heatmap({ rows, columns, values: rows.map(() => columns.map(Number)) });
   assert.deepEqual(await drawnTexts(figure, ".xtick text"), columns);
-  assert.deepEqual((await drawnTexts(figure, ".ytick text")).reverse(), rows);
+  assert.deepEqual(await drawnTexts(figure, ".ytick text"), rows);
 });
 
 test("marks are the best cells, given pairs, a gold table or the cells that pass a test", () => {
@@ -143,12 +143,12 @@ test("labels of points that coincide go to different sides", () => {
 
 test("panels of the same series share one legend, and others keep their own", async () => {
   const chart = (...names: string[]) => lineChart(names.map((name) => ({ name, x: [1], y: [1] })));
-  assert.deepEqual(await drawnTexts(panels([chart("a", "b"), chart("a", "b")]), ".legendtext"), [
+  assert.deepEqual(await drawnTexts(panels([chart("a", "b"), chart("a", "b")]), ".traces text"), [
     "a",
     "b",
   ]);
   const mixed = panels([chart("a", "b"), heatmap(matrix), chart("c", "d")]);
-  assert.deepEqual((await drawnTexts(mixed, ".legendtext")).sort(), ["a", "b", "c", "d"]);
+  assert.deepEqual((await drawnTexts(mixed, ".traces text")).sort(), ["a", "b", "c", "d"]);
   const { xaxis, xaxis2, yaxis, yaxis3 } = mixed.spec.layout;
   assert.ok(xaxis.domain[1] < xaxis2.domain[0] && yaxis3.domain[1] < yaxis.domain[0]);
 });
@@ -158,7 +158,7 @@ test("awkward words stay literal as ticks, legend entries, point labels and titl
   const series = AWKWARD_WORDS.map((name, at) => ({ name, x: [name], y: [at], labels: [name] }));
   const figure = scatterPlot(series, { title, xLabel: title, yLabel: title });
   const unwrapped = (texts: (string | null)[]) => texts.map((text) => text?.replaceAll(" ", ""));
-  for (const selector of [".xtick text", ".legendtext", ".textpoint"]) {
+  for (const selector of [".xtick text", ".traces text", ".textpoint"]) {
     assert.deepEqual(
       unwrapped(await drawnTexts(figure, selector)),
       unwrapped(AWKWARD_WORDS),
