@@ -109,6 +109,7 @@ export {
   type Prediction,
   type Translator,
 } from "./lexicon/evaluation";
+export { saveLexicon, type SaveLexiconOptions } from "./lexicon/export";
 export { extend, type Extended, type ExtendOptions } from "./lexicon/extension";
 export { featureNames, letterCounts, type WordFeatures } from "./lexicon/features";
 export {
@@ -119,6 +120,7 @@ export {
   type Training,
   type TranslateOptions,
 } from "./lexicon/mapping";
+export { loadMapping, saveMapping } from "./lexicon/mapping-file";
 export { normalise } from "./lexicon/normalisation";
 export type { Retrieval, Translation } from "./lexicon/retrieval";
 export type { Round } from "./lexicon/rounds";

@@ -1,6 +1,7 @@
 import { Command } from "commander";
 import { InputError } from "../core/errors";
 import { addDoctor } from "./doctor";
+import { addInduce } from "./induce";
 import { addInit } from "./init";
 import { addLab } from "./lab";
 import { addRun } from "./run";
@@ -21,6 +22,7 @@ function createProgram(): Command {
   // Letters
 
   // Words
+  addInduce(program);
 
   return program;
 }

@@ -82,7 +82,7 @@ export function toTensor({ rows, columns, data }: FloatMatrix): tf.Tensor2D {
 }
 
 /** Returning the values from `tidy` would make it search every one of them for tensors. */
-function valuesOf(compute: () => tf.Tensor): Float32Array {
+export function valuesOf(compute: () => tf.Tensor): Float32Array {
   const tensor = tf.tidy(compute);
   const values = tensor.dataSync<"float32">();
   tensor.dispose();

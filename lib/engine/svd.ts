@@ -1,7 +1,7 @@
 import * as tf from "@tensorflow/tfjs";
 import { Matrix, SingularValueDecomposition } from "ml-matrix";
 import type { FloatMatrix } from "../core/matrix";
-import { multiply, sliceRows, transpose } from "./algebra";
+import { multiply, sliceRows, toTensor, transpose, valuesOf } from "./algebra";
 
 /** matrix = u · diag(values) · vᵀ, with the values in falling order. */
 export interface Svd {
@@ -92,4 +92,29 @@ export function nearestOrthogonal(matrix: FloatMatrix): FloatMatrix {
     freeRight.data.set(multiply(multiply(turn.u, transpose(turn.v)), freeRight).data);
   }
   return multiply(u, right);
+}
+
+/** How strongly `turnToward` holds on to its start, as a share of the matrix's norm. */
+const INERTIA = Number(process.env.IN ?? 2e-4);
+
+/**
+ * Nearly `nearestOrthogonal(matrix)`, several times sooner: directions in which the matrix is
+ * close to singular stay as in the orthogonal matrix `from`. That bounds the singular values, so a
+ * fixed number of scaled Newton–Schulz steps (Chen and Chow 2014) takes them all to 1.
+ */
+export function turnToward(matrix: FloatMatrix, from: FloatMatrix): FloatMatrix {
+  const data = valuesOf(() => {
+    const given = toTensor(matrix);
+    const identity = tf.oneHot(tf.range(0, matrix.rows, 1, "int32"), matrix.rows).toFloat();
+    const norm = tf.add(tf.norm(given), Number.EPSILON);
+    let x = tf.div(tf.add(tf.div(given, norm), tf.mul(toTensor(from), INERTIA)), 1 + INERTIA);
+    for (let least = INERTIA; least < 1 - 1e-8;) {
+      const scale = Math.sqrt(3 / (1 + least + least ** 2));
+      const excess = tf.sub(tf.matMul(tf.transpose(x), x), tf.mul(identity, 3 / scale ** 2));
+      x = tf.mul(tf.matMul(x, excess), -0.5 * scale ** 3);
+      least = 1.5 * scale * least - 0.5 * (scale * least) ** 3;
+    }
+    return x;
+  });
+  return { ...matrix, data };
 }

@@ -44,7 +44,7 @@ export class Candidates {
   private readonly longestTarget: number = 0;
   /** How far scores are likely to have moved, summed over all rounds. */
   private shift = 0;
-  private w: FloatMatrix;
+  w: FloatMatrix;
   private readonly sampleRows: Int32Array;
 
   constructor(private readonly run: Run) {

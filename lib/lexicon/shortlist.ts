@@ -1,7 +1,7 @@
 import type { FloatMatrix } from "../core/matrix";
 import { createRandom } from "../core/random";
 import { crossProduct } from "../engine/algebra";
-import { nearestOrthogonal } from "../engine/svd";
+import { nearestOrthogonal, turnToward } from "../engine/svd";
 import { addScaled, Candidates } from "./candidates";
 import type { Run } from "./rounds";
 import { allRows } from "./scanner";
@@ -40,7 +40,7 @@ async function warmUp(run: Run): Promise<FloatMatrix> {
     await run.record(w, "sample", sum / sample.length);
     const fresh = crossProduct(x, z, sample, Int32Array.from(targets));
     product = product ? addScaled(fresh, MEMORY, product) : fresh;
-    w = nearestOrthogonal(product);
+    w = turnToward(product, w);
   }
   return w;
 }
@@ -52,7 +52,7 @@ async function climb(run: Run, candidates: Candidates, least: number): Promise<v
   while (!run.mustEnd()) {
     const product = tally.product();
     const aim = earlier ? addScaled(product, MOMENTUM, addScaled(product, -1, earlier)) : product;
-    const w = nearestOrthogonal(aim);
+    const w = turnToward(aim, candidates.w);
     candidates.moveTo(w);
     await candidates.rescore();
     const gain = tally.objective(w) - run.history.at(-1)!.objective;
@@ -76,7 +76,7 @@ export async function solveByShortlist(run: Run): Promise<boolean> {
     return gain;
   }
 
-  const start = await warmUp(run);
+  const start = nearestOrthogonal(await warmUp(run));
   const isOnlyRound = run.mustEnd();
   candidates.moveTo(start);
   await candidates.scan(allRows(tally.targets.length));

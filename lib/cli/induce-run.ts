@@ -1,0 +1,168 @@
+import { statSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { InputError } from "../core/errors";
+import { hasData } from "../io/catalogue";
+import { loadDictionary } from "../io/dictionary";
+import { loadEmbeddings } from "../io/embeddings";
+import type { Dictionary, Embeddings } from "../io/types";
+import { saveEmbeddings } from "../io/vector-writer";
+import {
+  coveredWords,
+  evaluate,
+  type Accuracy,
+  type LexiconEvaluation,
+} from "../lexicon/evaluation";
+import { saveLexicon } from "../lexicon/export";
+import type { Mapping } from "../lexicon/mapping";
+import { saveMapping } from "../lexicon/mapping-file";
+import type { Seeds } from "../lexicon/seeds";
+import { selfLearn } from "../lexicon/self-learning";
+import { checkSpaces, rowsByWord } from "../lexicon/vocabulary";
+
+export interface InduceFlags {
+  method: string;
+  seeds?: string;
+  solver?: "exact" | "shortlist";
+  limit?: number;
+  extension?: number;
+  similarity?: number;
+  deletions?: number;
+  maxRounds?: number;
+  maxMinutes?: number;
+  seed?: number;
+  identity?: boolean;
+  test?: string;
+  out?: string;
+  spreadsheet?: string;
+  vectors?: string;
+  save?: string;
+  encoding?: string;
+  cache: boolean;
+  json?: boolean;
+}
+
+const SIDES = ["source", "target"] as const;
+
+const extendsVectors = (method: string): boolean => ["extension", "combined"].includes(method);
+const adjustsScores = (method: string): boolean => ["similarity", "combined"].includes(method);
+
+/** Mistakes that would otherwise show only after a long run, or never. */
+function checkFlags(inputs: (string | undefined)[], flags: InduceFlags): void {
+  const { method, vectors } = flags;
+  const idle = [
+    ...(extendsVectors(method) ? [] : (["extension"] as const)),
+    ...(adjustsScores(method) ? [] : (["similarity", "deletions"] as const)),
+  ].find((name) => flags[name] !== undefined);
+  if (idle) throw new InputError(`--${idle} has no effect with --method ${method}.`);
+
+  const vectorFiles =
+    vectors === undefined ? [] : SIDES.map((side) => join(vectors, `${side}.vec`));
+  const taken = new Set(inputs.filter((path) => path !== undefined).map((path) => resolve(path)));
+  for (const path of [flags.out, flags.spreadsheet, flags.save, ...vectorFiles]) {
+    if (path === undefined) continue;
+    if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) {
+      throw new InputError(`Expected a file to write, but ${path} is a folder.`);
+    }
+    if (taken.has(resolve(path))) {
+      throw new InputError(`${path} is named twice, and writing it would destroy the other use.`);
+    }
+    taken.add(resolve(path));
+  }
+}
+
+async function readSeeds({ seeds, encoding }: InduceFlags): Promise<Seeds | undefined> {
+  if (seeds === undefined || seeds === "numerals" || seeds === "identical") return seeds;
+  return hasData(seeds) ? loadDictionary(seeds, "dev") : loadDictionary(seeds, { encoding });
+}
+
+async function readTest({ test, encoding }: InduceFlags): Promise<Dictionary | undefined> {
+  if (test === undefined) return undefined;
+  return hasData(test) ? loadDictionary(test, "test") : loadDictionary(test, { encoding });
+}
+
+function learn(
+  source: Embeddings,
+  target: Embeddings,
+  seeds: Seeds | undefined,
+  flags: InduceFlags,
+): Promise<Mapping> {
+  const { method, solver, maxRounds, maxMinutes, seed, cache } = flags;
+  return selfLearn(source, target, {
+    seeds,
+    extension: extendsVectors(method) ? (flags.extension ?? 1 / 8) : 0,
+    similarity: adjustsScores(method) ? (flags.similarity ?? 1) : 0,
+    k: flags.deletions,
+    maxSeconds: maxMinutes && 60 * maxMinutes,
+    solver,
+    maxRounds,
+    seed,
+    cache,
+  });
+}
+
+async function writeOutputs(mapping: Mapping, flags: InduceFlags): Promise<void> {
+  const { out, spreadsheet, vectors, save, identity } = flags;
+  if (save) await saveMapping(save, mapping);
+  const entries = out || spreadsheet ? await mapping.lexicon({ identity }) : [];
+  if (spreadsheet) await saveLexicon(spreadsheet, entries, { format: "spreadsheet" });
+  if (out) await saveLexicon(out, entries);
+  if (vectors) {
+    for (const side of SIDES)
+      await saveEmbeddings(join(vectors, `${side}.vec`), mapping.mapped(side));
+  }
+}
+
+const percent = (share: number): string => `${(100 * share).toFixed(1)}%`;
+
+function describeScores(scores: LexiconEvaluation): string[] {
+  const line = (label: string, { accuracy, interval, words }: Accuracy): string =>
+    `${label}: ${percent(accuracy)} of ${words} words (95% interval ${interval.map(percent).join(" to ")})`;
+  return [
+    line("Accuracy", scores),
+    ...(scores.nonIdentical.words
+      ? [line("Without identical translations", scores.nonIdentical)]
+      : []),
+    `In the first 5: ${percent(scores.precisionAt[5])}, in the first 10: ${percent(scores.precisionAt[10])}`,
+    `Coverage: ${percent(scores.coverage)}`,
+  ];
+}
+
+export async function runInduce(
+  sourceName: string,
+  targetName: string,
+  flags: InduceFlags,
+): Promise<void> {
+  const { method, limit, encoding, identity } = flags;
+  checkFlags([sourceName, targetName, flags.seeds, flags.test], flags);
+  const seeds = await readSeeds(flags);
+  const test = await readTest(flags);
+  const source = await loadEmbeddings(sourceName, { limit, encoding });
+  const target = await loadEmbeddings(targetName, { limit, encoding });
+  checkSpaces(source, target);
+  if (test) coveredWords(test, rowsByWord(source.words), rowsByWord(target.words));
+
+  const mapping = await learn(source, target, seeds, flags);
+  await writeOutputs(mapping, flags);
+  const scores = test && evaluate(mapping, test, { identity });
+  const { history, ...training } = mapping.training!;
+  const [sourceWords, targetWords, rounds] = [
+    source.words.length,
+    target.words.length,
+    history.length,
+  ];
+  if (flags.json) {
+    const seconds = history.at(-1)?.seconds;
+    console.log(
+      JSON.stringify({ method, sourceWords, targetWords, rounds, seconds, ...training, ...scores }),
+    );
+    return;
+  }
+  console.log(
+    `${sourceWords} source words, ${targetWords} target words, ${training.seeds} seed pairs`,
+  );
+  console.log(`Objective ${training.objective.toFixed(5)} after ${rounds} rounds of ${method}`);
+  if (scores) console.log(describeScores(scores).join("\n"));
+  if (!(flags.out || flags.spreadsheet || flags.vectors || flags.save)) {
+    console.log("Add --out FILE to write the lexicon.");
+  }
+}

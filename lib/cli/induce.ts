@@ -1,0 +1,63 @@
+import { InvalidArgumentError, Option, type Command } from "commander";
+import { wholeNumber } from "./arguments";
+import type { InduceFlags } from "./induce-run";
+
+const METHODS = ["baseline", "extension", "similarity", "combined"];
+
+function positiveNumber(text: string): number {
+  const [top, bottom = "1", ...rest] = text.split("/");
+  const value = Number(top) / Number(bottom);
+  if (rest.length > 0 || !(value > 0 && value < Infinity)) {
+    throw new InvalidArgumentError("Expected a number above 0, such as 0.5 or 1/8.");
+  }
+  return value;
+}
+
+export function addInduce(program: Command): void {
+  program
+    .command("induce")
+    .description("Induce a bilingual lexicon from two sets of word vectors.")
+    .argument("<source>", "a vector file, or the name of bundled or fetched vectors")
+    .argument("<target>", "the same for the language to translate into")
+    .addOption(new Option("--method <name>", "how to learn").choices(METHODS).default("combined"))
+    .option("--seeds <seeds>", "numerals, identical or a dictionary file (the paper: numerals)")
+    .addOption(
+      new Option("--solver <name>", "for the paper's methods (default: shortlist)").choices([
+        "exact",
+        "shortlist",
+      ]),
+    )
+    .option("--limit <words>", "read only the first words of each file", wholeNumber)
+    .option(
+      "--extension <scale>",
+      "c_e, the weight of letter counts (default: 1/8)",
+      positiveNumber,
+    )
+    .option(
+      "--similarity <scale>",
+      "c_s, the weight of edit similarity (default: 1)",
+      positiveNumber,
+    )
+    .option("-k, --deletions <count>", "k of symmetric delete, 1 to 3 (default: 1)", wholeNumber)
+    .option("--max-rounds <count>", "a cap on rounds", wholeNumber)
+    .option(
+      "--max-minutes <minutes>",
+      "after this long, end with one more full round",
+      positiveNumber,
+    )
+    .option("--seed <number>", "fixes every random choice (default: 0)", wholeNumber)
+    .option("--identity", "translate a word as itself if the target vocabulary holds it")
+    .option("--test <file>", "a dictionary to score against, or a named one such as en-de")
+    .option("--out <file>", "write source, target and score, separated by tabs")
+    .option("--spreadsheet <file>", "write the lexicon as CSV in which no word runs as a formula")
+    .option("--vectors <folder>", "write the mapped vectors as source.vec and target.vec")
+    .option("--save <file>", "save the mapping, for loadMapping")
+    .option("--encoding <name>", "of the input files (default: utf-8)")
+    .option("--no-cache", "neither reuse nor resume an earlier run")
+    .option("--json", "print one JSON object")
+    .action(async (source: string, target: string, flags: InduceFlags) => {
+      // Loaded here, so that the other commands start without tfjs.
+      const { runInduce } = await import("./induce-run.js");
+      await runInduce(source, target, flags);
+    });
+}
