@@ -27,6 +27,8 @@ export function isDataFrame(value: unknown): value is DataFrameLike {
 }
 
 function formatNumber(value: number, digits: number): string {
+  // A count in a column of fractions.
+  if (Number.isInteger(value) && Math.abs(value) >= 1000) return String(value);
   const wouldVanish = digits > 0 && value !== 0 && Math.abs(value) < 0.5 * 10 ** -digits;
   return wouldVanish ? value.toExponential(1) : value.toFixed(digits).replace(/^-0$/, "0");
 }

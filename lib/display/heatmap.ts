@@ -94,6 +94,11 @@ function locate({ rows, columns, values }: Matrix, chosen: Cells): { x: number[]
   return { x: found.flat(), y: found.flatMap((hits, row) => hits.map(() => row)) };
 }
 
+/** Four digits are plenty for a colour and its hover text, but a count stays exact. */
+function roundShade(value: number | null): number | null {
+  return value === null || Number.isInteger(value) ? value : Number(value.toPrecision(4));
+}
+
 function colourRange(values: Matrix["values"], diverging: boolean): [number, number] | [] {
   const known = values.flat().filter((value) => value !== null);
   const reach = known.reduce((most, value) => Math.max(most, Math.abs(value)), 0);
@@ -117,7 +122,7 @@ export function heatmap(matrix: LabelledMatrix, options: HeatmapOptions = {}): F
   checkShape(checked);
   const { rows, columns, values } = checked;
   const limits = settings.range ?? colourRange(values, settings.diverging);
-  const z = values.map((row) => row.map((value) => value && Number(value.toPrecision(4))));
+  const shades = values.map((row) => row.map(roundShade));
   const marks = settings.marks && locate(checked, settings.marks);
   const dots = settings.dots && locate(checked, settings.dots);
 
@@ -158,7 +163,7 @@ export function heatmap(matrix: LabelledMatrix, options: HeatmapOptions = {}): F
       data: [
         {
           type: "heatmap",
-          z,
+          z: shades,
           zmin: limits[0],
           zmax: limits[1],
           colorscale: colourScale(settings.diverging, limits),

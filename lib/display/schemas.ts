@@ -1,3 +1,4 @@
+import { isTypedArray } from "node:util/types";
 import { z } from "zod";
 
 /** NaN, null and the infinities all become null, which plotly leaves as a gap. */
@@ -8,18 +9,26 @@ export const measurement = z
   )
   .transform((value) => (Number.isFinite(value) ? (value as number) : null));
 
-/** An array or a typed array. */
+/** An array or a typed array. Unlike `z.array`, it stops at the first fault of a long list. */
 export function listOf<T>(item: z.ZodType<T>, limit: number): z.ZodType<T[]> {
-  const toArray = (value: unknown): unknown =>
-    ArrayBuffer.isView(value) ? Array.from((value as Float32Array).subarray(0, limit + 1)) : value;
-  // The length comes first, so that a huge input is refused without being walked.
-  const short = z
-    .custom<unknown[]>(Array.isArray, "expected an array")
-    .refine(
-      (list) => list.length <= limit,
-      `expected at most ${limit.toLocaleString("en")} entries; draw a part of the data`,
-    );
-  return z.preprocess(toArray, short.pipe(z.array(item)));
+  const isList = (value: unknown): boolean => Array.isArray(value) || isTypedArray(value);
+  const tooLong = `expected at most ${limit.toLocaleString("en")} entries; draw a part of the data`;
+  return z
+    .custom<Iterable<unknown> & { length: number }>(isList, "expected an array")
+    .refine(({ length }) => length <= limit, tooLong)
+    .transform((list, context) => {
+      const items: T[] = [];
+      for (const entry of list) {
+        const result = item.safeParse(entry, { reportInput: true });
+        if (!result.success) {
+          const [{ path, message, input }] = result.error.issues;
+          context.issues.push({ code: "custom", path: [items.length, ...path], message, input });
+          return z.NEVER;
+        }
+        items.push(result.data);
+      }
+      return items;
+    });
 }
 
 export const range = z

@@ -199,6 +199,9 @@ test("bad or oversized input is refused with what was expected", () => {
   assert.throws(() => scatterPlot([{ x: new Float32Array(1e7), y: [] }]), /at most 20,000/);
   assert.throws(() => heatmap({ ...matrix, rows: ["a"] }), /expected 1 × 3 values.*got 2 × 3/);
   assert.throws(() => heatmap({ ...matrix, rows: new Array(5000).fill("a") }), /at most 300/);
+  const strings = new Array(10_000).fill("1");
+  assert.throws(() => lineChart([{ x: strings, y: strings }]), /^[^;]*"series\.0\.y\.0"[^;]*$/);
+  assert.throws(() => lineChart(undefined as never), /expected an array/);
   assert.throws(() => heatmap(matrix, { titel: "a" } as never), /titel/);
   assert.throws(() => panels([panels([heatmap(matrix), heatmap(matrix)])]), /at position 0/);
 });
