@@ -2,7 +2,7 @@ import { InputError } from "../core/errors";
 
 /** A vocabulary starts with these, under BERT's names. [CLS] and [SEP] start and end a word. */
 export const SPECIAL_TOKENS = ["[PAD]", "[CLS]", "[SEP]", "[MASK]"];
-export const [PAD, START, END, MASK] = SPECIAL_TOKENS.keys();
+export const [PAD, START, END, MASK] = [0, 1, 2, 3];
 
 /** One side of a model. */
 export interface Language {
