@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { ensureEnvironment, mainEnvironment } from "./conda.mjs";
 import { ensure, isReady } from "./folders.mjs";
 import { installApart } from "./npm.mjs";
-import { homePath } from "./paths.mjs";
+import { homePath, packageRoot } from "./paths.mjs";
 import { findProgram, runStep } from "./programs.mjs";
 
 const TFJS_NODE = { "@tensorflow/tfjs-node": "4.22.0" };
@@ -33,7 +33,9 @@ async function compileBinding(compiler, tfjsNode) {
     process.platform === "darwin" ? ["-undefined", "dynamic_lookup"] : [],
     [`-I${include}`, `-I${join(include, "node")}`],
     sources.map((name) => join("binding", name)),
-    [`-L${lib}`, "-ltensorflow", "-ltensorflow_framework", "-Xlinker", "-rpath", "-Xlinker", lib],
+    [join(packageRoot, "setup", "quiet-logs.cc")],
+    [`-L${lib}`, "-ltensorflow", "-ltensorflow_framework", "-labsl_log_globals"],
+    ["-Xlinker", "-rpath", "-Xlinker", lib],
     ["-o", join("lib", "napi-v8", "tfjs_binding.node")],
   ];
   await runStep(compiler, args.flat(), { cwd: tfjsNode });

@@ -2,6 +2,7 @@ import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { Option, type Command } from "commander";
 import { InputError } from "../core/errors";
+import { writeAtomically } from "../core/files";
 import { currentHost } from "../core/host";
 import { PRESET_NAMES, presetName } from "../experiments/preset";
 import { wholeNumber } from "./arguments";
@@ -47,6 +48,7 @@ export async function runNotebooks(given: string[], flags: Flags): Promise<void>
 
   const { signal } = currentHost();
   const results = [];
+  const finished = [];
   for (const path of paths) {
     const started = performance.now();
     try {
@@ -54,6 +56,7 @@ export async function runNotebooks(given: string[], flags: Flags): Promise<void>
       const copy = join(flags.out, basename(path));
       await writeNotebook(copy, notebook);
       if (flags.inPlace) await writeNotebook(realpathSync(path), notebook);
+      finished.push({ name: basename(path), notebook });
       const seconds = Math.round(performance.now() - started) / 1000;
       results.push({ notebook: path, ok: true, copy: resolve(copy), seconds });
       console.error(`${path} ran in ${seconds.toFixed(1)} s: ${flags.inPlace ? "saved" : copy}`);
@@ -65,7 +68,13 @@ export async function runNotebooks(given: string[], flags: Flags): Promise<void>
       process.exitCode = 1;
     }
   }
-  if (flags.json) console.log(JSON.stringify({ preset, notebooks: results }));
+  const report = finished.length > 0 ? resolve(flags.out, "index.html") : null;
+  if (report) {
+    const { renderReport } = await import("../display/report.js");
+    await writeAtomically(report, renderReport(finished));
+    console.error(`The report of ${finished.length} of ${paths.length} notebooks is ${report}`);
+  }
+  if (flags.json) console.log(JSON.stringify({ preset, report, notebooks: results }));
 }
 
 export function addRun(program: Command): void {
