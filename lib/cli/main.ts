@@ -4,6 +4,7 @@ import { addDoctor } from "./doctor";
 import { addInduce } from "./induce";
 import { addInit } from "./init";
 import { addLab } from "./lab";
+import { addFetch } from "./fetch";
 import { addRun } from "./run";
 import { addSetup } from "./setup";
 import { useTerminal } from "./terminal";
@@ -18,6 +19,7 @@ function createProgram(): Command {
   for (const add of [addSetup, addDoctor, addInit, addLab, addRun]) add(program);
 
   // Data
+  addFetch(program);
 
   // Letters
 

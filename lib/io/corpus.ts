@@ -1,40 +1,48 @@
-import { existsSync } from "node:fs";
-import { basename, join } from "node:path";
+import { basename } from "node:path";
+import { z } from "zod";
+import { InputError } from "../core/errors";
 import type { TaskOptions } from "../core/host";
-import { packageRoot } from "../core/paths";
+import { parseOptions } from "../core/options";
 import { readBytes } from "./bytes";
+import { locate } from "./catalogue";
 import { LIMITS } from "./limits";
+import { readerOptions } from "./reader-options";
 import { textLines } from "./text";
 import type { Corpus } from "./types";
-import { respell, wordsOf } from "./words";
+import { countWords } from "./word-counts";
+import { respell } from "./words";
 
 export interface CorpusOptions extends TaskOptions {
   /** Default: true. */
   lowerCase?: boolean;
-  /** Reads é as e, ά as α and ς as σ. Default: false. */
+  /** Reads é as e, ά as α and ς as σ. The vowel signs of other scripts stay. Default: false. */
   foldAccents?: boolean;
   /** Default: "utf-8". */
   encoding?: string;
 }
 
+const schema = readerOptions.extend({
+  lowerCase: z.boolean().default(true),
+  foldAccents: z.boolean().default(false),
+});
+
 /** Reads a named corpus, or a file of running text, of one word a line, or of word<TAB>count. */
 export async function loadCorpus(source: string, options: CorpusOptions = {}): Promise<Corpus> {
-  const { lowerCase = true, foldAccents = false, encoding = "utf-8" } = options;
-  const bundled = join(packageRoot, "data", "corpora", `${source}.tsv.gz`);
-  const path = existsSync(bundled) ? bundled : source;
+  const settings = parseOptions("loadCorpus", schema, options);
+  const path = locate("corpus", source);
+  const encoding = path === source ? settings.encoding : "utf-8";
+  const spellings = await readBytes(path, options, (chunks) =>
+    countWords(path, textLines(chunks, { path, encoding, maxLine: LIMITS.corpusLine })),
+  );
   const counts = new Map<string, number>();
-  await readBytes(path, options, async (chunks) => {
-    for await (const lines of textLines(chunks, { path, encoding, maxLine: LIMITS.corpusLine })) {
-      for (const line of lines) {
-        const count = Number(/\t(\d+)$/.exec(line)?.[1] ?? 1);
-        for (const spelling of wordsOf(line)) {
-          const word = respell(spelling, { lowerCase, foldAccents });
-          counts.set(word, (counts.get(word) ?? 0) + count);
-        }
-      }
-    }
-  });
-  const entries = [...counts].sort(([a, m], [b, n]) => n - m || (a < b ? -1 : 1));
+  for (const [spelling, count] of spellings) {
+    const word = respell(spelling, settings);
+    counts.set(word, (counts.get(word) ?? 0) + count);
+  }
+  if (counts.size === 0)
+    throw new InputError(`${path} holds no words: it has no letters to count.`);
+  // Ties go by spelling, so that the order of the lines never changes a result.
+  const entries = [...counts].sort((a, b) => b[1] - a[1] || (a[0] < b[0] ? -1 : 1));
   return {
     name: basename(source),
     words: entries.map(([word]) => word),

@@ -1,7 +1,8 @@
 import { cellsOf, looksNumeric, SEPARATORS, type Line, type Separator } from "./columns";
 
 const SAMPLE_LINES = 1000;
-const MAX_TITLE_LINES = 5;
+/** A title and headings stand within these. */
+const TOP_LINES = 10;
 const SOURCE_HEADING = /^(source|src)([ _-]?(word|term|language))?s?$|^(word|term)$/i;
 const TARGET_HEADING = /^(target|trg|tgt)([ _-]?(word|term|language))?s?$|^translations?$/i;
 
@@ -26,46 +27,73 @@ function headingColumns(cells: string[]): [source: number, target: number] | und
   return source >= 0 && target >= 0 ? [source, target] : undefined;
 }
 
-/** Such as "en,de" or "English,German", which are no translations of each other. */
-function namesTwoLanguages([source, target]: string[]): boolean {
+/** The first two columns in use, past one that only numbers the rows. */
+function wordColumns(rows: string[][]): [source: number, target: number] {
+  const used = [0, 1, 2, 3, 4, 5].filter((column) => rows.some((cells) => cells[column]));
+  // The first row may hold headings.
+  const body = rows.slice(1).filter((cells) => cells.length > 0);
+  const isNumbered =
+    body.every((cells) => /^\d+$/.test(cells[used[0]])) &&
+    body.some((cells) => cells[used[2]] && !looksNumeric(cells[used[2]]));
+  const [source = 0, target = source + 1] = used.slice(isNumbered ? 1 : 0);
+  return [source, target];
+}
+
+/** The English name of each language with a two-letter code, by that code, in lower case. */
+function languageNames(): Map<string, string> {
   const names = new Intl.DisplayNames("en", { type: "language", fallback: "none" });
   const letters = [..."abcdefghijklmnopqrstuvwxyz"];
   const codes = letters.flatMap((a) => letters.map((b) => a + b)).filter((code) => names.of(code));
-  const [first, second] = [source, target].map((cell) => cell.toLowerCase());
-  const both = (known: string[]): boolean => known.includes(first) && known.includes(second);
-  const spelt = codes.map((code) => names.of(code)!.toLowerCase());
-  return first !== second && (both(spelt) || (first === "en" && both(codes)));
+  return new Map(codes.map((code) => [code, names.of(code)!.toLowerCase()]));
 }
 
-/** The first separator that splits at least half of the lines. */
-function chooseSeparator(sample: Line[]): Separator {
-  const splits = (line: Line, separator: Separator): boolean =>
-    cellsOf(line.text, separator).length >= 2;
-  const separator = SEPARATORS.find(
-    (each) => 2 * sample.filter((line) => splits(line, each)).length >= sample.length,
-  );
-  return separator ?? " ";
+let languages: Map<string, string> | undefined;
+
+/** Such as "English,German" or "en,de". Other codes could be a true pair, as "la,el". */
+function namesTwoLanguages(source: string, target: string): boolean {
+  languages ??= languageNames();
+  const pair = [source.toLowerCase(), target.toLowerCase()];
+  const known = pair.includes("en") ? [...languages.keys()] : [...languages.values()];
+  return pair[0] !== pair[1] && pair.every((cell) => known.includes(cell));
+}
+
+function isSplitBy(text: string, separator: Separator): boolean {
+  const endsInDecimalComma = separator === "," && /^[^ ,]+ +[^ ,]+ +-?\d+,\d+ *$/.test(text);
+  return !endsInDecimalComma && cellsOf(text, separator).length >= 2;
+}
+
+/** The separator of the headings, or else the first that splits at least half of the lines. */
+function chooseSeparator(sample: string[]): Separator {
+  const splitsHeadings = (separator: Separator): boolean =>
+    sample.slice(0, TOP_LINES).some((text) => headingColumns(cellsOf(text, separator)));
+  const splitsHalf = (separator: Separator): boolean =>
+    2 * sample.filter((text) => isSplitBy(text, separator)).length >= sample.length;
+  return SEPARATORS.find(splitsHeadings) ?? SEPARATORS.find(splitsHalf) ?? " ";
 }
 
 /** Finds the separator, and any title and headings, from the lines that are not blank. */
 export function dictionaryLayout(lines: Line[]): DictionaryLayout {
-  const sample = lines.slice(0, SAMPLE_LINES).filter(({ text }) => !/^[,;]+$/.test(text));
-  const separator = chooseSeparator(sample);
-  const rows = lines.slice(0, MAX_TITLE_LINES + 2).map(({ text }) => cellsOf(text, separator));
+  const sample = lines.slice(0, SAMPLE_LINES).map(({ text }) => text);
+  const separator = chooseSeparator(sample.filter((text) => !/^[,;]+$/.test(text)));
+  const rows = sample.map((text) => cellsOf(text, separator));
+  const top = rows.slice(0, TOP_LINES);
 
-  const headings = rows.findIndex((cells) => headingColumns(cells));
+  const headings = top.findIndex((cells) => headingColumns(cells));
   if (headings >= 0) {
-    const [sourceColumn, targetColumn] = headingColumns(rows[headings])!;
+    const [sourceColumn, targetColumn] = headingColumns(top[headings])!;
     return { separator, sourceColumn, targetColumn, firstPair: headings + 1, hasHeadings: true };
   }
   let firstPair = Math.max(
     0,
-    rows.findIndex((cells) => isPairRow(cells, separator)),
+    top.findIndex((cells) => isPairRow(cells, separator)),
   );
+  const [sourceColumn, targetColumn] = wordColumns(rows.slice(firstPair));
   const [first, next] = rows.slice(firstPair);
-  if (next && first.length >= 2) {
-    const headsScores = first.length > 2 && !looksNumeric(first[2]) && looksNumeric(next[2]);
-    if (headsScores || namesTwoLanguages(first)) firstPair++;
+  if (next && first.length > targetColumn) {
+    const score = targetColumn + 1;
+    const headsScores =
+      first.length > score && !looksNumeric(first[score]) && looksNumeric(next[score]);
+    if (headsScores || namesTwoLanguages(first[sourceColumn], first[targetColumn])) firstPair++;
   }
-  return { separator, sourceColumn: 0, targetColumn: 1, firstPair, hasHeadings: false };
+  return { separator, sourceColumn, targetColumn, firstPair, hasHeadings: false };
 }

@@ -46,14 +46,14 @@ function pairsOf(path: string, lines: Line[]): Dictionary {
     }
     const [source, target] = [cells[sourceColumn], cells[targetColumn]];
     if (!source || !target) return note("lines left out for holding no pair");
-    if (!hasHeadings && !cells.slice(2).every(looksNumeric)) {
+    if (!hasHeadings && !cells.slice(targetColumn + 1).every(looksNumeric)) {
       if (separator === " ") {
         throw new InputError(
           `${path}, line ${number}: expected two words, got ${quote(text)}. ` +
             "If entries hold several words, put a tab between source and target.",
         );
       }
-      note("lines with text past the second column, which was ignored");
+      note("lines with text past the pair, which was ignored");
     }
     const key = `${source}\n${target}`;
     if (key.includes(" ")) note("multi-word entries, which vectors of single words cannot cover");

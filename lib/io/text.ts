@@ -2,6 +2,9 @@ import { TextDecoder } from "node:util";
 import { InputError } from "../core/errors";
 import type { Chunks } from "./bytes";
 
+/** Enough lines to tell a layout by, however the bytes happen to arrive. */
+const MIN_BATCH = 200;
+
 export const ENCODING_ADVICE =
   'Name its encoding with the "encoding" option (--encoding), such as windows-1252 or utf-16le.';
 
@@ -45,8 +48,10 @@ export async function* textLines(
 
   let unfinished = "";
   let afterReturn = false;
+  let batch: string[] = [];
   for await (const chunk of chunks) {
     const text = decode(chunk);
+    if (text === "") continue;
     if (text.includes("\0")) throw notText();
     const lines = text.split(/\r\n?|\n/);
     if (afterReturn && text.startsWith("\n")) lines.shift();
@@ -56,7 +61,8 @@ export async function* textLines(
       throw new InputError(`${path} has a line longer than the limit of ${maxLine} characters.`);
     }
     unfinished = lines.pop()!;
-    yield lines;
+    batch = batch.concat(lines);
+    if (batch.length >= MIN_BATCH) yield batch.splice(0);
   }
-  yield [unfinished + decode()];
+  yield [...batch, unfinished + decode()];
 }

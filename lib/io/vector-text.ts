@@ -7,6 +7,7 @@ import type { VectorTable } from "./vector-table";
 
 const [TAB, LINE_FEED, SPACE] = Buffer.from("\t\n ");
 const NUMBER = /^[-+]?(\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?$/i;
+const NOT_FINITE = /^[-+]?(nan|inf)$/i;
 /** What a vector holds and a phrase such as "route 66" or "web 2.0" does not. */
 const COORDINATE = /^-|\.\d\d|e/i;
 
@@ -15,14 +16,8 @@ export const fieldsOf = (line: string): string[] => line.match(/[^ \t\r]+/g) ?? 
 
 /** How many numbers follow the word, if the word does not end in one. */
 export function trailingNumbers(fields: string[]): number {
-  return (
-    fields.length -
-    1 -
-    Math.max(
-      0,
-      fields.findLastIndex((field) => !NUMBER.test(field)),
-    )
-  );
+  const wordEnd = fields.findLastIndex((field) => !NUMBER.test(field) && !NOT_FINITE.test(field));
+  return fields.length - 1 - Math.max(0, wordEnd);
 }
 
 /** The slow path, for a word with spaces, an unusual number, or a fault to explain. */

@@ -4,20 +4,12 @@ import { InputError } from "../core/errors";
 import { writeAtomically } from "../core/files";
 import type { TaskOptions } from "../core/host";
 import { runTask, type Advance } from "../core/task";
+import { formatDecimals, MAX_DECIMAL_BYTES } from "./decimals";
 import { quote } from "./text";
 import type { Embeddings } from "./types";
 
 const NUMBERS_PER_WRITE = 100_000;
-
-/** Nine significant digits bring every float32 back exactly, and often fewer do. */
-function shortDecimal(value: number): string {
-  const exponent = Math.floor(Math.log10(Math.abs(value)));
-  if (!(exponent >= -12 && exponent < 6)) return String(Number(value.toPrecision(9)));
-  for (let scale = 10 ** (5 - exponent); ; scale *= 10) {
-    const rounded = Math.round(value * scale) / scale;
-    if (Math.fround(rounded) === value) return String(rounded);
-  }
-}
+const LINE_FEED = Buffer.from("\n");
 
 function checkWritable({ words, width, vectors }: Embeddings): void {
   if (!(width > 0) || vectors.length !== words.length * width) {
@@ -44,19 +36,17 @@ function checkWritable({ words, width, vectors }: Embeddings): void {
 async function* vecText(
   { words, width, vectors }: Embeddings,
   advance: Advance,
-): AsyncGenerator<string> {
-  yield `${words.length} ${width}\n`;
+): AsyncGenerator<Buffer> {
+  yield Buffer.from(`${words.length} ${width}\n`);
   const rowsPerWrite = Math.ceil(NUMBERS_PER_WRITE / width);
+  const line = Buffer.alloc(width * (1 + MAX_DECIMAL_BYTES));
   for (let first = 0; first < words.length; first += rowsPerWrite) {
     await advance(first);
-    const lines = words.slice(first, first + rowsPerWrite).map((word, index) => {
-      let line = word;
-      const start = (first + index) * width;
-      for (let at = start; at < start + width; at++)
-        line += ` ${shortDecimal(Math.fround(vectors[at]))}`;
-      return `${line}\n`;
+    const pieces = words.slice(first, first + rowsPerWrite).flatMap((word, index) => {
+      const end = formatDecimals(vectors, (first + index) * width, width, line);
+      return [Buffer.from(word), Buffer.from(line.subarray(0, end)), LINE_FEED];
     });
-    yield lines.join("");
+    yield Buffer.concat(pieces);
   }
 }
 

@@ -1,18 +1,23 @@
+import { LIMITS } from "./limits";
+
 export interface Spelling {
   lowerCase: boolean;
   foldAccents: boolean;
 }
 
-const TAG = /<[/?!]?[A-Za-z-][^<>]{0,2000}>|&(?:amp|lt|gt|quot|apos|nbsp);/g;
-/** Soft hyphens, joiners and direction marks stand inside words, and are no letters. */
+const MARKUP = /<(?:[/?]?[A-Za-z]|![-A-Za-z])[^<>]{0,2000}>|&(?:amp|lt|gt|quot|apos|nbsp);/g;
+/** Soft hyphens, joiners and direction marks stand inside words. A zero-width space parts them. */
 const INVISIBLE = /[^\P{Default_Ignorable_Code_Point}\u200b]/gu;
-const WORD = /\p{L}[\p{L}\p{M}]*/gu;
+/** Matches one letter past the limit at most, so that the caller can see it was passed. */
+const WORD = new RegExp(String.raw`\p{L}[\p{L}\p{M}]{0,${LIMITS.corpusWord}}`, "gu");
 /** The accents of Latin, Greek and Cyrillic. The vowel signs of other scripts lie outside. */
 const ACCENT = /[\u0300-\u036f]/g;
 
-/** The runs of letters in a text. Everything else, XML tags included, only separates them. */
-export function* wordsOf(text: string): Generator<string> {
-  for (const [word] of text.replace(TAG, " ").replace(INVISIBLE, "").matchAll(WORD)) yield word;
+/** Calls `visit` with each run of letters. All else, XML tags included, only separates them. */
+export function forEachWord(text: string, visit: (word: string) => void): void {
+  const plain = text.replace(MARKUP, " ").replace(INVISIBLE, "");
+  WORD.lastIndex = 0;
+  for (let match; (match = WORD.exec(plain));) visit(match[0]);
 }
 
 export function respell(word: string, { lowerCase, foldAccents }: Spelling): string {

@@ -1,0 +1,27 @@
+#!/bin/sh
+# Rebuilds the bundled files in a conda environment that is deleted afterwards.
+# Usage: data/rebuild/run.sh [OUT]    (default: data/)
+set -eu
+here=$(cd "$(dirname "$0")" && pwd)
+conda=$(command -v micromamba || command -v mamba || command -v conda) || {
+  echo "This needs micromamba, mamba or conda on PATH." >&2
+  exit 1
+}
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+trap 'exit 130' INT TERM
+
+create() {
+  prefix=$1
+  shift
+  "$conda" create --yes --quiet --prefix "$scratch/$prefix" --override-channels --channel conda-forge "$@"
+}
+create nltk --no-deps nltk_data=2022.05.27
+create spacy python=3.12 spacy=3.8 \
+  spacy-model-en_core_web_lg=3.8.0 \
+  spacy-model-de_core_news_lg=3.8.0 \
+  spacy-model-it_core_news_md=3.8.0 \
+  spacy-model-el_core_news_md=3.8.0 \
+  spacy-model-fi_core_news_lg=3.8.0
+
+"$scratch/spacy/bin/python" -B "$here/bundle.py" "$scratch/nltk/lib/nltk_data" "${1:-$here/..}"
