@@ -67,7 +67,9 @@ export function createFigure(kind: string, title: string | undefined, plot: Plot
     await writeAtomically(path, await (format === ".png" ? renderPng(spec, 2) : renderSvg(spec)));
   }
 
-  const spec = { ...rounded(plot.draw()), config: { displaylogo: false } };
+  // Plotly's toolbar would otherwise offer to upload the figure's data.
+  const config = { displaylogo: false, showSendToCloud: false };
+  const spec = { ...rounded(plot.draw()), config };
   const figure = { ...displayable(() => text, bundle), spec, save, [PLOT]: plot };
   return figure;
 }

@@ -36,6 +36,13 @@ function toHtml(task: Progress): string {
   return `<div>${bar} ${text}</div>${task.curve ? sparkline(task.curve) : ""}`;
 }
 
+/** An outer task is silent while an inner one works, but its clock runs on. */
+function asOf(task: Progress, elapsedSeconds: number): Progress {
+  if (task.ended) return task;
+  const secondsLeft = task.secondsLeft && task.secondsLeft - (elapsedSeconds - task.elapsedSeconds);
+  return { ...task, elapsedSeconds, secondsLeft };
+}
+
 function draw(tasks: Progress[]): MimeBundle {
   const plain = { "text/plain": tasks.map(describe).join("\n") };
   if (tasks.every(({ ended }) => ended)) return plain;
@@ -69,7 +76,8 @@ export function progressDisplay(publish: Publish): (progress: Progress) => void 
     if (isDue) {
       const update = displayId !== undefined;
       displayId ??= randomUUID();
-      publish(draw(shown), { id: displayId, update });
+      const current = shown.map((task) => asOf(task, now - task.started));
+      publish(draw(current), { id: displayId, update });
       lastUpdate = now;
     }
     if (isOver) {

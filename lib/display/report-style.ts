@@ -27,7 +27,6 @@ th, td { padding: 0.15rem 0.7rem; }
 th { border-bottom: 1px solid ${RULE_COLOUR}; }
 th:not([align]) { text-align: left; }
 tbody tr:nth-child(even) { background: rgba(128, 128, 128, 0.1); }
-math { font-family: "Latin Modern Math", "Cambria Math", "STIX Two Math", math; }
 math[display="block"] { margin: 0.8rem 0; }
 @media print, (max-width: 60rem) { body { display: block; } nav { position: static; max-height: none; } }
 `;

@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { basename } from "node:path";
+import { basename, extname } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { z } from "zod";
 import { InputError } from "../core/errors";
@@ -133,11 +133,16 @@ function renderNotebook(
   };
 }
 
-/** Temml's rules mend what browsers draw wrongly, and its small font supplies script capitals. */
+/** Temml's rules mend what browsers draw wrongly. Brackets stretch only in a font for mathematics. */
 function equationStyle(): string {
-  const read = (name: string): Buffer => readFileSync(require.resolve(`temml/dist/${name}`));
-  const font = `data:font/woff2;base64,${read("Temml.woff2").toString("base64")}`;
-  return read("Temml-Local.css").toString().replace("Temml.woff2", font);
+  const read = (path: string): Buffer => readFileSync(require.resolve(path));
+  const embed = (path: string): string =>
+    `data:font/${extname(path).slice(1)};base64,${read(path).toString("base64")}`;
+  const rules = read("temml/dist/Temml-Local.css").toString();
+  const font = embed("dejavu-fonts-ttf/ttf/DejaVuMathTeXGyre.ttf");
+  return `${rules.replace("Temml.woff2", embed("temml/dist/Temml.woff2"))}
+@font-face { font-family: Equations; src: url(${font}); }
+math { font-family: Equations, math; }`;
 }
 
 /** Notebooks in nbformat 4, with their outputs, as one HTML page that needs no network or script. */
@@ -152,6 +157,7 @@ export function renderReport(notebooks: readonly { name: string; notebook: unkno
   const rendered = notebooks.map(({ name, notebook }, position) =>
     renderNotebook(name, notebook, idAt(position), link),
   );
+  const hasEquations = rendered.some(({ section }) => section.includes("<math"));
   return `<!doctype html>
 <html lang="en">
 <head>
@@ -159,7 +165,7 @@ export function renderReport(notebooks: readonly { name: string; notebook: unkno
 <meta http-equiv="Content-Security-Policy" content="${POLICY}">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>ortholab report</title>
-<style>${equationStyle()}${REPORT_STYLE}</style>
+<style>${hasEquations ? equationStyle() : ""}${REPORT_STYLE}</style>
 </head>
 <body>
 <nav aria-label="Contents"><strong>Contents</strong><ul>${rendered.map(({ entry }) => entry).join("\n")}</ul></nav>

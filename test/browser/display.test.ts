@@ -117,7 +117,7 @@ test("the report shows words, figures and equations offline, and runs no script"
   const bundles = [...(await Promise.all(values.map(toBundle))), scripted];
   const outputs = bundles.map((data) => ({ output_type: "display_data", data }));
   const cells = [
-    { cell_type: "markdown", source: `$\\frac{a}{b}$ ${WORDS[0]}` },
+    { cell_type: "markdown", source: `$$\\left(\\frac{a}{b}\\right)$$ ${WORDS[0]}` },
     { cell_type: "code", source: WORDS[0], outputs },
   ];
   const page = await browser.newPage({ offline: true });
@@ -132,6 +132,8 @@ test("the report shows words, figures and equations offline, and runs no script"
     (await page.locator("mfrac mi").all()).map((part) => part.boundingBox()),
   );
   assert.ok(above!.y + above!.height <= below!.y);
+  const bracket = await page.locator("mo").first().boundingBox();
+  assert.ok(bracket!.height > below!.y - above!.y, "the bracket stretches around the fraction");
   assert.equal(await page.evaluate("window.ran"), undefined);
   assert.deepEqual(requests, []);
 });

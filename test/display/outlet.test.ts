@@ -95,7 +95,10 @@ test("inner tasks share the outer one's output and leave no line behind", (t) =>
   for (let run = 1; run <= 20; run++) {
     const inner = task(`Run ${run}`, run);
     inner(run + 0.4, { total: undefined });
-    assert.match(texts()[0], new RegExp(`^Sweep.*\nRun ${run}: 0.4 s so far$`));
+    assert.match(
+      texts()[0],
+      new RegExp(`^Sweep: 25%, ${run}(.4)? s so far\nRun ${run}: 0.4 s so far$`),
+    );
     inner(run + 0.5, { ended: "completed" });
   }
   sweep(21, { ended: "stopped" });
