@@ -10,6 +10,7 @@ conda=$(command -v micromamba || command -v mamba || command -v conda) || {
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 trap 'exit 130' INT TERM
+export CONDA_PKGS_DIRS="${CONDA_PKGS_DIRS:-$scratch/packages}" CONDA_REGISTER_ENVS=false
 
 create() {
   prefix=$1

@@ -16,13 +16,20 @@ const PACKAGES: Record<string, string[]> = {
 async function run(
   label: string,
   [program, ...args]: string[],
+  folder: string,
   options: TaskOptions,
 ): Promise<void> {
   const { signal = currentHost().signal } = options;
+  // Neither the user's package cache nor their list of environments is touched.
+  const env = {
+    CONDA_PKGS_DIRS: join(folder, "packages"),
+    CONDA_REGISTER_ENVS: "false",
+    ...process.env,
+  };
   await runTask({ label }, options, async (advance) => {
     await advance(0, { note: "this can take minutes" });
     try {
-      await promisify(execFile)(program, args, { signal, maxBuffer: 100_000_000 });
+      await promisify(execFile)(program, args, { signal, env, maxBuffer: 100_000_000 });
     } catch (error) {
       signal?.throwIfAborted();
       const { stderr, message } = error as Error & { stderr?: string };
@@ -48,8 +55,8 @@ export async function exportSpacyVectors(
   const create = [conda, "create", "--yes", "--quiet", "--prefix", prefix];
   const channel = ["--override-channels", "--channel", "conda-forge"];
   const packages = ["python=3.12", "spacy=3.8", ...PACKAGES[language]];
-  await run("Installing the spaCy model", [...create, ...channel, ...packages], options);
+  await run("Installing the spaCy model", [...create, ...channel, ...packages], folder, options);
   const python = join(prefix, process.platform === "win32" ? "python.exe" : "bin/python");
   const script = join(packageRoot, "data", "rebuild", "vectors.py");
-  await run("Exporting the vectors", [python, "-I", "-B", script, language, path], options);
+  await run("Exporting the vectors", [python, "-I", "-B", script, language, path], folder, options);
 }

@@ -177,11 +177,11 @@ test("numbers in any notation are parsed as JavaScript parses them", async () =>
   const notation = fc
     .tuple(fc.double({ min: -1e9, max: 1e9, noNaN: true }), fc.integer({ min: 1, max: 20 }))
     .chain(([x, n]) => fc.constantFrom(`${x}`, x.toFixed(n), x.toExponential(n), x.toPrecision(n)));
-  const plain = fc.stringMatching(/^-?\d{1,3}\.\d{1,9}$/);
+  const plain = fc.stringMatching(/^-?\d{1,2}\.\d{0,10}$/);
   const texts = fc.sample(fc.oneof(notation, plain), { seed: 1, numRuns: 10_000 });
-  const rows = await read(texts.map((text, row) => `w${row} ${text}\n`).join(""));
+  const [[, numbers]] = await read(`w ${texts.join(" ")}`);
   assert.deepEqual(
-    rows.map(([, [x]]) => x),
+    numbers,
     texts.map((text) => Math.fround(Number(text))),
   );
 });
