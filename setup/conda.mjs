@@ -1,5 +1,6 @@
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { rm } from "node:fs/promises";
+import { homedir } from "node:os";
 import { join } from "node:path";
 import { ensure } from "./folders.mjs";
 import { homePath, packageRoot } from "./paths.mjs";
@@ -17,6 +18,16 @@ export function mainEnvironment() {
   return { path: homePath("env"), recipe: [...items].map(([, spec]) => spec.trim()) };
 }
 
+/**
+ * Takes an environment off the user's global list, which micromamba cannot be told to leave alone.
+ * @param {string} path
+ */
+function unlist(path) {
+  const list = join(homedir(), ".conda", "environments.txt");
+  const lines = existsSync(list) ? readFileSync(list, "utf8").split("\n") : [];
+  if (lines.includes(path)) writeFileSync(list, lines.filter((line) => line !== path).join("\n"));
+}
+
 /** @param {Environment} environment */
 export function ensureEnvironment(environment) {
   const { path, recipe } = environment;
@@ -26,13 +37,13 @@ export function ensureEnvironment(environment) {
       throw new SetupError(`${recipe.join(", ")} need micromamba, mamba or conda on PATH.`);
     }
     console.error(`Installing ${recipe.join(", ")} from conda-forge into ${path}`);
-    // Neither the user's package cache nor their list of environments is touched.
     const downloads = `${path}.downloads`;
-    const env = { CONDA_PKGS_DIRS: downloads, CONDA_REGISTER_ENVS: "false", ...process.env };
+    const env = { CONDA_PKGS_DIRS: downloads, ...process.env, XDG_CACHE_HOME: downloads };
     const channel = ["--override-channels", "--channel", "conda-forge"];
     await runStep(conda, ["create", "--yes", "--quiet", "--prefix", path, ...channel, ...recipe], {
       env,
     });
+    unlist(path);
     await rm(downloads, { recursive: true, force: true });
   });
 }

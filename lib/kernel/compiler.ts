@@ -1,6 +1,6 @@
 import { createRequire, SourceMap, type SourceMapping } from "node:module";
 import { dirname } from "node:path";
-import type * as TypeScript from "@tslab/typescript-for-tslab";
+import type * as TypeScript from "typescript";
 import type { Converter } from "tslab/dist/converter";
 import { typePaths } from "./modules";
 import { expandShorthands, hookAwaits } from "./transforms";

@@ -25,7 +25,9 @@ before(async () => {
       JUPYTERLAB_WORKSPACES_DIR: scratchFolder(),
     },
   });
-  const [url] = await until(() => /http:\/\/127\.0\.0\.1:\d+\S*token=\w+(?=\s)/.exec(lab.printed.stderr));
+  const [url] = await until(() =>
+    /http:\/\/127\.0\.0\.1:\d+\S*token=\w+(?=\s)/.exec(lab.printed.stderr),
+  );
   address = new URL(url);
   const executablePath = findProgram("chromium", "chromium-browser", "google-chrome");
   assert.ok(executablePath, "expected chromium on PATH");
@@ -88,7 +90,9 @@ const pair = [await loadCorpus("en"), await loadCorpus("el")] as const;`,
     "await trainCharBert(pair, { layers: 1, tokens: 1e9 });",
     "for (let i = 1; i <= 5000; i++) console.log(`line ${i} of ${pair.length} languages`);",
   );
-  const page = await runAll(new URL(`/lab/workspaces/stop/tree/stop.ipynb${address.search}`, address));
+  const page = await runAll(
+    new URL(`/lab/workspaces/stop/tree/stop.ipynb${address.search}`, address),
+  );
   const outputs = page.locator(".jp-OutputArea");
   await outputs.locator("progress").waitFor();
   await outputs.getByText(/loss/).first().waitFor();

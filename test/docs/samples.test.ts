@@ -1,5 +1,12 @@
 import assert from "node:assert/strict";
-import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
 import ts from "typescript";
@@ -51,7 +58,8 @@ describe("the sample runs", { concurrency: 2 }, () => {
   for (const { place, cwd, code } of samples) {
     test(place, async () => {
       writeFileSync(join(cwd, "sample.mjs"), ts.transpile(code, compilerOptions));
-      const ran = await start(process.execPath, ["sample.mjs"], { cwd, env, timeout: 300_000 }).ended;
+      const ran = await start(process.execPath, ["sample.mjs"], { cwd, env, timeout: 300_000 })
+        .ended;
       assert.equal(ran.code, 0, ran.stderr);
     });
   }

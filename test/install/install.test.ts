@@ -79,7 +79,14 @@ describe("installed from a tarball", () => {
       'import { DataFrame } from "danfojs-node";\nimport { startEngine } from "ortholab";',
       "new DataFrame([{ engine: await startEngine() }])",
     );
-    const { report } = await ortholab(mine, "run", "00-tour.ipynb", "danfo.ipynb", "--preset", "smoke");
+    const { report } = await ortholab(
+      mine,
+      "run",
+      "00-tour.ipynb",
+      "danfo.ipynb",
+      "--preset",
+      "smoke",
+    );
     const html = readFileSync(report, "utf8");
     assert.match(html, /<img src="data:image\/png/);
     assert.match(html, />native<\/td>/);

@@ -27,7 +27,8 @@ describe("the kernel, in a folder with no node_modules", { timeout: 240_000 }, (
         record(outputs, message);
         if (message.type === "execute_input" || !stopAt?.test(JSON.stringify(message))) return;
         stopAt = undefined;
-        kernel.interrupt();
+        // Not at once: Node can mislay a signal that comes at the instant of a cell's first await.
+        setTimeout(() => kernel.interrupt(), 500);
       },
     );
     const texts = outputs.map((output) =>
@@ -94,7 +95,9 @@ describe("the kernel, in a folder with no node_modules", { timeout: 240_000 }, (
 
   test("an earlier cell's name works in a shorthand property", async () => {
     await run("let seed = 7;");
-    const { texts } = await run("[{ seed }, ((seed) => ({ seed }))(8), ({ seed } = { seed: 9 }), seed]");
+    const { texts } = await run(
+      "[{ seed }, ((seed) => ({ seed }))(8), ({ seed } = { seed: 9 }), seed]",
+    );
     assert.deepEqual(texts, ["[ { seed: 7 }, { seed: 8 }, { seed: 9 }, 9 ]"]);
   });
 
@@ -128,7 +131,7 @@ describe("the kernel, in a folder with no node_modules", { timeout: 240_000 }, (
     const { outputs } = await run(`import { DataFrame } from "danfojs-node";
       new DataFrame([{ word: "<b>" }])`);
     assert.equal(outputs.length, 1);
-    assert.match(JSON.stringify(outputs), /<table.*&lt;b&gt;/);
+    assert.match(JSON.stringify(outputs), /<table.*<td[^>]*>&(lt|#60);b/);
   });
 
   test("an unhandled rejection fails its cell", async () => {

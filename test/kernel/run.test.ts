@@ -24,9 +24,15 @@ test("run writes a copy and a report, and leaves the notebook alone", async () =
 
   const { cells, nbformat_minor } = JSON.parse(read(folder, "report", "a.ipynb"));
   assert.equal(nbformat_minor, 5);
-  assert.equal(new Set(cells.map(({ id }: { id: string }) => /^[\w-]{1,64}$/.exec(id)![0])).size, 3);
+  assert.equal(
+    new Set(cells.map(({ id }: { id: string }) => /^[\w-]{1,64}$/.exec(id)![0])).size,
+    3,
+  );
   assert.deepEqual(
-    cells.map(({ execution_count, outputs }: Record<string, unknown>) => [execution_count, outputs]),
+    cells.map(({ execution_count, outputs }: Record<string, unknown>) => [
+      execution_count,
+      outputs,
+    ]),
     [
       [1, [{ output_type: "display_data", data: { "text/plain": ["new"] }, metadata: {} }]],
       [null, []],
@@ -50,11 +56,17 @@ test("with --in-place, a notebook that fails is left as it was, and the others s
   const folder = scratchFolder();
   const wait = "await new Promise((resolve) => setTimeout(resolve, 500));";
   const failing = [
-    [/code cell 2: Error: late/, "void setTimeout(() => Promise.reject(new Error('late')), 200);", wait],
+    [
+      /code cell 2: Error: late/,
+      "void setTimeout(() => Promise.reject(new Error('late')), 200);",
+      wait,
+    ],
     [/code cell 1: still running after 3 s/, "for (;;);"],
     [/code cell 1: The kernel died \(exit code 3\)/, "process.exit(3)"],
   ] as const;
-  const paths = failing.map(([, ...cells], i) => saveNotebook(join(folder, `${i}.ipynb`), ...cells));
+  const paths = failing.map(([, ...cells], i) =>
+    saveNotebook(join(folder, `${i}.ipynb`), ...cells),
+  );
   const originals = paths.map((path) => read(path));
   const good = saveNotebook(join(folder, "good.ipynb"), "1 + 1");
   writeFileSync(join(folder, "3.ipynb"), originals[0].slice(0, 50));

@@ -37,7 +37,10 @@ test("two set-ups at once make the environment once, from environment.yml", asyn
   standInConda("sleep 0.5");
   const ends = await Promise.all([makeEnvironment().ended, makeEnvironment().ended]);
   assert.deepEqual([ends[0].code, ends[1].code, calls().length], [0, 0, 1]);
-  assert.match(calls()[0], /--channel conda-forge nodejs=22 libtensorflow=\S+ jupyterlab=4 plotly=7$/);
+  assert.match(
+    calls()[0],
+    /--channel conda-forge nodejs=22 libtensorflow=\S+ jupyterlab=4 plotly=7$/,
+  );
 });
 
 test("an interrupted set-up starts its step again, even past a dead process's lock", async () => {
@@ -70,14 +73,19 @@ test("with no conda tool, `lab` says what is missing and uses the user's Jupyter
   const { code, stdout, stderr } = await ortholab("lab").ended;
   assert.equal(code, 0);
   assert.match(stderr, /^No micromamba, mamba or conda is on PATH.*\n$/);
-  assert.ok(stdout.startsWith(`${home}/jupyter --ServerApp.ip=127.0.0.1 --ServerApp.root_dir=${cwd}`));
+  assert.ok(
+    stdout.startsWith(`${home}/jupyter --ServerApp.ip=127.0.0.1 --ServerApp.root_dir=${cwd}`),
+  );
   const spec = fs.readFileSync(join(home, "jupyter/kernels/ortholab/kernel.json"), "utf8");
   assert.equal(JSON.parse(spec).argv[0], process.execPath);
 });
 
 test("a command runs under the environment's Node, which gets its signals", async () => {
   const { cwd, home, ortholab } = machine();
-  script(join(cwd, "mine/bin/node"), 'trap "exit 7" TERM\necho "$2|$3"\nwhile :; do sleep 0.1; done');
+  script(
+    join(cwd, "mine/bin/node"),
+    'trap "exit 7" TERM\necho "$2|$3"\nwhile :; do sleep 0.1; done',
+  );
   fs.mkdirSync(home);
   for (const name of ["env", "engine"]) fs.symlinkSync(join(cwd, "mine"), join(home, name));
   const { child, printed, ended } = ortholab("run", "a $b.ipynb");
@@ -99,16 +107,20 @@ test("doctor prints one object, with the engine and the bundled data", async () 
 
 test("init copies the notebooks, and keeps one that the user has changed", async () => {
   const { cwd, ortholab } = machine();
-  const [first, ...rest] = JSON.parse((await ortholab("init", "a/b", "--json").ended).stdout).copied;
+  const [first, ...rest] = JSON.parse(
+    (await ortholab("init", "a/b", "--json").ended).stdout,
+  ).copied;
   fs.writeFileSync(join(cwd, "a/b", first), "mine");
   assert.equal((await ortholab("init", "a/b").ended).code, 0);
   assert.equal(fs.readFileSync(join(cwd, "a/b", first), "utf8"), "mine");
   assert.deepEqual(fs.readdirSync(join(cwd, "a/b")), [first, ...rest]);
 });
 
-test("the lock file names no host, and lets the download of tfjs-node fail", () => {
+test("the lock file names no host, lets the download of tfjs-node fail, and has one tsc", () => {
   const text = fs.readFileSync(join(packageRoot, "package-lock.json"), "utf8");
   assert.doesNotMatch(text, /"resolved":/);
-  // `npm dedupe` would give danfo this copy, and so make it required. See environment.md.
-  assert.equal(JSON.parse(text).packages["node_modules/@tensorflow/tfjs-node"].optional, true);
+  // `npm dedupe` would undo both. See environment.md.
+  const { packages } = JSON.parse(text);
+  assert.equal(packages["node_modules/@tensorflow/tfjs-node"].optional, true);
+  assert.equal(packages["node_modules/@tslab/typescript-for-tslab"], undefined);
 });
