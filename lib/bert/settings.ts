@@ -3,7 +3,6 @@ import type { CacheOptions } from "../core/cache";
 import { InputError } from "../core/errors";
 import type { TaskOptions } from "../core/host";
 import { parseOptions } from "../core/options";
-import { batchShape } from "./batches";
 import type { MaskingRule, MaskingSplit } from "./masking";
 import type { BertConfig } from "./model";
 import { parameterCount } from "./parameters";
@@ -28,7 +27,7 @@ export interface BertSettings {
   tokens?: number;
   /** Instead of `tokens`: that many times the tokens of the training lines. */
   epochs?: number;
-  /** Tokens a step. Default: 1,024. */
+  /** Tokens read at each step, on average. Default: 1,024. */
   batchTokens?: number;
   /** At its peak. Default: 0.002. */
   learningRate?: number;
@@ -74,7 +73,7 @@ const settingsSchema = z.strictObject({
   dropout: z.number().min(0).max(0.95).default(0),
   tokens: z.number().positive().optional(),
   epochs: z.number().positive().optional(),
-  batchTokens: size.max(65_536).default(1024),
+  batchTokens: size.min(64).max(65_536).default(1024),
   learningRate: z.number().positive().default(0.002),
   warmUp: z.number().min(0).max(1).default(0.1),
   weightDecay: z.number().min(0).default(0.01),
@@ -102,8 +101,6 @@ export function planTraining(text: TrainingText, settings: BertSettings): Traini
       `trainCharBert: this model has ${parameterCount(config)} parameters, and the limit is ${MAX_PARAMETERS}.`,
     );
   }
-  const { rows, rowLength } = batchShape({ ...text, ...learning });
   const budget = epochs === undefined ? (tokens ?? 3_000_000) : epochs * tokenCount(text.training);
-  const batchTokens = rows * rowLength;
-  return { ...learning, config, batchTokens, steps: Math.ceil(budget / batchTokens) };
+  return { ...learning, config, steps: Math.ceil(budget / learning.batchTokens) };
 }
