@@ -90,6 +90,10 @@ export {
 export { trainSkipGram, type SkipGram, type SkipGramOptions } from "./alignment/skip-gram";
 
 // Character alignment
+export { mineCognates, type Cognate, type MiningOptions } from "./alignment/cognates";
+export { decipherLetters, type DecipherOptions, type LetterKey } from "./alignment/decipherment";
+export { letterSimilarity, type RatedLetterPair } from "./alignment/letter-votes";
+export { alignLetters, type AlignLettersOptions, type LetterAlignment } from "./alignment/letters";
 
 // Lexicon induction
 export {
