@@ -4,11 +4,6 @@ import { parse } from "csv-parse/sync";
 export const SEPARATORS = ["\t", ";", ",", " "] as const;
 export type Separator = (typeof SEPARATORS)[number];
 
-export interface Line {
-  number: number;
-  text: string;
-}
-
 /** Not `trim()`, which would eat a word that is a no-break space. */
 function trimSpaces(text: string): string {
   let [start, end] = [0, text.length];
@@ -16,8 +11,6 @@ function trimSpaces(text: string): string {
   while (end > start && text[end - 1] === " ") end--;
   return text.slice(start, end);
 }
-
-export const isBlank = (text: string): boolean => !/[^ \t]/.test(text);
 
 function split(text: string, separator: Separator): string[] {
   if (separator === " ") return text.match(/[^ \t]+/g) ?? [];

@@ -1,4 +1,4 @@
-import { cellsOf, isBlank, looksNumeric, SEPARATORS, type Separator } from "./columns";
+import { cellsOf, looksNumeric, SEPARATORS, type Separator } from "./columns";
 
 const SAMPLE_LINES = 200;
 const MAX_SAMPLE_LINE = 2000;
@@ -28,15 +28,15 @@ function fits(cells: string[], { separator, wordColumn, countColumn }: CountLayo
 }
 
 const countsUp = (numbers: number[]): boolean =>
-  numbers.length > 1 &&
   numbers.every((number, index) => index === 0 || number > numbers[index - 1]);
 
 /** Undefined for running text or a plain word list: most of the first lines must hold a count. */
 export function countLayout(lines: string[]): CountLayout | undefined {
+  // A sorted list may open with thousands of numerals, which say nothing of its columns.
   const sample = lines
+    .filter((line) => /\p{L}/u.test(line))
     .slice(0, SAMPLE_LINES)
-    .map((line) => line.slice(0, MAX_SAMPLE_LINE))
-    .filter((line) => !isBlank(line) && !/^[,;]+$/.test(line));
+    .map((line) => line.slice(0, MAX_SAMPLE_LINE));
   for (const separator of SEPARATORS) {
     const rows = sample.map((line) => cellsOf(line, separator));
     for (const columns of COLUMNS) {
@@ -45,7 +45,7 @@ export function countLayout(lines: string[]): CountLayout | undefined {
       if (2 * fitting.length <= rows.length) continue;
       const numbers = fitting.map((cells) => parseFloat(cells[0]));
       const isNumberedList =
-        layout.countColumn === 0 && countsUp(numbers) && numbers.at(-1)! <= rows.length;
+        layout.countColumn === 0 && countsUp(numbers) && numbers[1] === numbers[0] + 1;
       if (!isNumberedList) return layout;
     }
   }

@@ -1,8 +1,8 @@
-import { cellsOf, looksNumeric, SEPARATORS, type Line, type Separator } from "./columns";
+import { cellsOf, looksNumeric, SEPARATORS, type Separator } from "./columns";
 
 const SAMPLE_LINES = 1000;
 /** A title and headings stand within these. */
-const TOP_LINES = 10;
+const TOP_LINES = 20;
 const SOURCE_HEADING = /^(source|src)([ _-]?(word|term|language))?s?$|^(word|term)$/i;
 const TARGET_HEADING = /^(target|trg|tgt)([ _-]?(word|term|language))?s?$|^translations?$/i;
 
@@ -71,10 +71,10 @@ function chooseSeparator(sample: string[]): Separator {
   return SEPARATORS.find(splitsHeadings) ?? SEPARATORS.find(splitsHalf) ?? " ";
 }
 
-/** Finds the separator, and any title and headings, from the lines that are not blank. */
-export function dictionaryLayout(lines: Line[]): DictionaryLayout {
-  const sample = lines.slice(0, SAMPLE_LINES).map(({ text }) => text);
-  const separator = chooseSeparator(sample.filter((text) => !/^[,;]+$/.test(text)));
+/** Finds the separator, and any title and headings, from the first lines. */
+export function dictionaryLayout(lines: string[]): DictionaryLayout {
+  const sample = lines.slice(0, SAMPLE_LINES);
+  const separator = chooseSeparator(sample.filter((text) => /[^ \t,;]/.test(text)));
   const rows = sample.map((text) => cellsOf(text, separator));
   const top = rows.slice(0, TOP_LINES);
 
@@ -88,7 +88,7 @@ export function dictionaryLayout(lines: Line[]): DictionaryLayout {
     top.findIndex((cells) => isPairRow(cells, separator)),
   );
   const [sourceColumn, targetColumn] = wordColumns(rows.slice(firstPair));
-  const [first, next] = rows.slice(firstPair);
+  const [first, next] = rows.slice(firstPair).filter((cells) => cells.length > 0);
   if (next && first.length > targetColumn) {
     const score = targetColumn + 1;
     const headsScores =

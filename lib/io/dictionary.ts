@@ -3,71 +3,75 @@ import type { TaskOptions } from "../core/host";
 import { parseOptions } from "../core/options";
 import { readBytes } from "./bytes";
 import { DICTIONARY_PARTS, locate, type DictionaryPart } from "./catalogue";
-import { cellsOf, isBlank, looksNumeric, type Line } from "./columns";
-import { dictionaryLayout, isPairRow } from "./dictionary-layout";
+import { cellsOf, looksNumeric } from "./columns";
+import { dictionaryLayout, isPairRow, type DictionaryLayout } from "./dictionary-layout";
 import { LIMITS } from "./limits";
 import { readerOptions } from "./reader-options";
 import { Tally } from "./tally";
 import { quote, textLines } from "./text";
-import type { Dictionary } from "./types";
+import type { Dictionary, WordPair } from "./types";
 
 export interface DictionaryOptions extends TaskOptions {
   /** Default: "utf-8". */
   encoding?: string;
 }
 
-function readLines(path: string, encoding: string, options: TaskOptions): Promise<Line[]> {
-  return readBytes(path, options, async (chunks) => {
-    const lines: Line[] = [];
-    let number = 0;
-    for await (const batch of textLines(chunks, { path, encoding, maxLine: LIMITS.line })) {
-      for (const text of batch) {
-        number++;
-        if (!isBlank(text)) lines.push({ number, text: text.normalize("NFC") });
-      }
-    }
-    return lines;
-  });
+function cellsOfLine(text: string, { separator }: DictionaryLayout): string[] {
+  // Files joined from several sources mix tabs with spaces.
+  const isSpaced = separator === "\t" && !text.includes("\t") && isPairRow(cellsOf(text, " "), " ");
+  return cellsOf(text.normalize("NFC"), isSpaced ? " " : separator);
 }
 
-function pairsOf(path: string, lines: Line[]): Dictionary {
-  const { separator, sourceColumn, targetColumn, firstPair, hasHeadings } = dictionaryLayout(lines);
+/** The pair on a line, if it holds one. Whatever else is there is counted in `oddities`. */
+function pairOf(text: string, line: number, layout: DictionaryLayout, oddities: Tally): WordPair | void {
+  const { separator, sourceColumn, targetColumn, firstPair, hasHeadings } = layout;
+  const note = (kind: string): void => oddities.add(kind, `line ${line}`, text);
+  const cells = cellsOfLine(text, layout);
+  if (cells.length === 0 || (hasHeadings && line === firstPair)) return;
+  if (line <= firstPair) return note("lines left out as a title or headings");
+  const [source, target] = [cells[sourceColumn], cells[targetColumn]];
+  if (!source || !target) return note("lines left out for holding no pair");
+  const rest = cells.slice(Math.max(sourceColumn, targetColumn) + 1);
+  if ((!hasHeadings || separator === " ") && !rest.every(looksNumeric)) {
+    if (separator === " ") {
+      throw new InputError(
+        `${oddities.path}, line ${line}: expected two words, got ${quote(text)}. ` +
+          "If entries hold several words, put a tab between source and target.",
+      );
+    }
+    note("lines with text past the pair, which was ignored");
+  }
+  if (source.includes(" ") || target.includes(" ")) {
+    note("multi-word entries, which vectors of single words cannot cover");
+  }
+  return [source, target];
+}
+
+async function readPairs(path: string, batches: AsyncIterable<string[]>): Promise<Dictionary> {
   const oddities = new Tally(path);
-  const pairs: Dictionary = [];
-  const seen = new Set<string>();
-  lines.forEach(({ number, text }, index) => {
-    let cells = cellsOf(text, separator);
-    if (cells.length === 0 || (hasHeadings && index === firstPair - 1)) return;
-    const note = (kind: string): void => oddities.add(kind, `line ${number}`, text);
-    if (index < firstPair) return note("lines left out as a title or headings");
-    // Files joined from several sources mix tabs with spaces.
-    if (separator === "\t" && !text.includes("\t") && isPairRow(cellsOf(text, " "), " ")) {
-      cells = cellsOf(text, " ");
+  const pairs = new Map<string, WordPair>();
+  let layout: DictionaryLayout | undefined;
+  let firstText = "";
+  let line = 0;
+  for await (const lines of batches) {
+    layout ??= dictionaryLayout(lines);
+    for (const text of lines) {
+      firstText ||= text;
+      const pair = pairOf(text, ++line, layout, oddities);
+      if (pair) pairs.set(pair.join("\n"), pair);
     }
-    const [source, target] = [cells[sourceColumn], cells[targetColumn]];
-    if (!source || !target) return note("lines left out for holding no pair");
-    if (!hasHeadings && !cells.slice(targetColumn + 1).every(looksNumeric)) {
-      if (separator === " ") {
-        throw new InputError(
-          `${path}, line ${number}: expected two words, got ${quote(text)}. ` +
-            "If entries hold several words, put a tab between source and target.",
-        );
-      }
-      note("lines with text past the pair, which was ignored");
+    if (pairs.size > LIMITS.entries) {
+      throw new InputError(`${path} passes the limit of ${LIMITS.entries} pairs.`);
     }
-    const key = `${source}\n${target}`;
-    if (key.includes(" ")) note("multi-word entries, which vectors of single words cannot cover");
-    if (!seen.has(key)) pairs.push([source, target]);
-    seen.add(key);
-  });
-  if (pairs.length === 0) {
+  }
+  if (pairs.size === 0) {
     throw new InputError(
       `${path}: expected lines of a source word and a target word, with a tab, space, comma or ` +
-        `semicolon between them, got ${lines.length > 0 ? quote(lines[0].text) : "an empty file"}.`,
+        `semicolon between them, got ${firstText ? quote(firstText) : "an empty file"}.`,
     );
   }
   oddities.warn();
-  return pairs;
+  return [...pairs.values()];
 }
 
 /** Reads the "dev" or "test" part of a named dictionary, or a file with a word pair on each line. */
@@ -82,5 +86,7 @@ export async function loadDictionary(
   }
   const { encoding } = parseOptions("loadDictionary", readerOptions, options);
   const path = locate("dictionary", source, part);
-  return pairsOf(path, await readLines(path, encoding, options));
+  return readBytes(path, options, (chunks) =>
+    readPairs(path, textLines(chunks, { path, encoding, maxLine: LIMITS.line })),
+  );
 }

@@ -4,7 +4,9 @@ export const LIMITS = {
   corpusLine: 200_000_000,
   /** Letters in a word of a corpus. */
   corpusWord: 1000,
-  /** Distinct words of a corpus, rows of a vector file, or pairs of a dictionary. */
+  /** Distinct words of a corpus, or pairs of a dictionary. */
+  entries: 5_000_000,
+  /** Rows of a vector file. */
   rows: 10_000_000,
   /** Bytes in a line of a vector file, or characters in a line of a dictionary. */
   line: 1_000_000,

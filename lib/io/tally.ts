@@ -5,7 +5,7 @@ import { quote } from "./text";
 export class Tally {
   private readonly kinds = new Map<string, { count: number; first: string }>();
 
-  constructor(private readonly path: string) {}
+  constructor(readonly path: string) {}
 
   add(kind: string, place: string, text: string): void {
     const seen = this.kinds.get(kind);

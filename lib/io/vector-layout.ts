@@ -56,6 +56,11 @@ export function vectorLayout(path: string, head: Buffer): VectorLayout {
   if (text.slice(0, 8).includes("\0")) {
     throw new InputError(`${path} is neither word2vec binary nor UTF-8 text. ${ENCODING_ADVICE}`);
   }
+  if (
+    lines.slice(0, SAMPLE_ROWS).every((line) => /^-?\d\.\d+(e[-+]?\d+)?$/i.test(fieldsOf(line)[0]))
+  ) {
+    throw new InputError(`${path}: expected a word at the start of each line, got numbers only.`);
+  }
   const width = commonest(widths);
   if (width === 0) {
     throw new InputError(

@@ -48,6 +48,9 @@ function addUnusualRow(table: VectorTable, bytes: Buffer, place: string): void {
 
   const last = found[wordFields - 1];
   const word = line.slice(found[0].index, last.index + last[0].length);
+  if (word.includes("\r")) throw fault("expected lines to end in LF or CRLF, got a bare CR");
+  if (word.includes("\t"))
+    throw fault(`expected ${width} numbers, got ${fields.length - 1} fields`);
   if (wordFields > 1 && NUMBER.test(last[0])) {
     if (COORDINATE.test(last[0])) {
       throw fault(`expected ${width} numbers, got ${trailingNumbers(fields)}`);

@@ -6,8 +6,8 @@ import { Tally } from "./tally";
 import { quote } from "./text";
 import { forEachWord } from "./words";
 
-/** "12.0" is how a data frame writes 12, while "12.000" may be twelve thousand. */
-const COUNT = /^\d{1,15}(\.00?)?$/;
+/** Data frames write 12 as "12.0" and 100000 as "1e+05", while "12.000" may be twelve thousand. */
+const COUNT = /^\d+(\.00?|(\.\d+)?e\+?\d+)?$/i;
 const HEADINGS = /\b(count|freq|frequency)\b/i;
 
 type AddText = (text: string, count: number) => void;
@@ -21,6 +21,7 @@ function countListReader(
 ): (line: string) => void {
   let number = 0;
   let hasStarted = false;
+  let sum = 0;
   return (line) => {
     number++;
     let cells = cellsOf(line, separator);
@@ -34,13 +35,18 @@ function countListReader(
       return;
     }
     hasStarted = true;
-    if (!COUNT.test(count)) {
+    if (!COUNT.test(count) || !Number.isSafeInteger(Number(count))) {
       throw new InputError(
         `${path}, line ${number}: the file is a list of words and counts, so expected a word and ` +
           `a whole number in plain digits, got ${quote(line)}.`,
       );
     }
-    if (Number(count) > 0) add(cells[wordColumn] ?? "", Number(count));
+    const [word, times] = [cells[wordColumn] ?? "", Number(count)];
+    if (times === sum && number > 2 && /^(total|sum)$/i.test(word)) {
+      return oddities.add("lines left out as a total of those above", `line ${number}`, line);
+    }
+    sum += times;
+    if (times > 0) add(word, times);
   };
 }
 
@@ -57,8 +63,8 @@ export async function countWords(
           "Put spaces between the words.",
       );
     }
-    if (counts.size === LIMITS.rows) {
-      throw new InputError(`${path} passes the limit of ${LIMITS.rows} distinct words.`);
+    if (counts.size === LIMITS.entries) {
+      throw new InputError(`${path} passes the limit of ${LIMITS.entries} distinct words.`);
     }
     // A copy, because a substring would keep the whole megabyte around it in memory.
     counts.set(Buffer.from(word).toString(), count);

@@ -24,6 +24,8 @@ const sameAsClean: Record<string, string | Uint8Array> = {
   "counts after tabs": "𐐨𐐩\t1\nThe\t1\nthe\t2\ncafé\t2\n,\t9\nnever\t0\n",
   "counts under headings": "word,count\nthe,3\ncafé,2\n𐐨𐐩,1\n",
   "counts in quotes": '"the";"3";\n"café";"2.0";\n"𐐨𐐩";"1";\n;;\n',
+  "counts with exponents": "the\t3e+00\ncafé\t0.2e1\n𐐨𐐩\t1\n",
+  "counts after many numerals": `${"1999\t5\n".repeat(500)}the\t3\ncafé\t2\n𐐨𐐩\t1\n`,
   "counts after spaces": "the 3 \ncafé 2\n\n𐐨𐐩 1",
   "counts between ranks and tags": "1\tthe\t3\tDET\n2\tcafé\t2\tN\n3\t𐐨𐐩\t1\tN\n",
   "the output of uniq -c": "      2 café\n      3 the\n      1 𐐨𐐩\n",
@@ -35,10 +37,12 @@ for (const [form, content] of Object.entries(sameAsClean)) {
   });
 }
 
-test("a title over a frequency list is left out, and a warning says so", async () => {
-  const [words, warnings] = await withWarnings(() => read("My list\nthe\t3\ncafé\t2\n𐐨𐐩\t1\n"));
+test("the title and the total of a frequency list are left out, and a warning says so", async () => {
+  const [words, warnings] = await withWarnings(() =>
+    read("My list\nthe\t3\ncafé\t2\n𐐨𐐩\t1\nTotal\t6"),
+  );
   assert.equal(words, CLEAN);
-  assert.match(warnings.join(), /title: 1 .*My list/);
+  assert.match(warnings.join(), /title: 1 .*My list.*total.*line 5/);
 });
 
 test("a count that is missing or could mean two things is refused with its line", async () => {

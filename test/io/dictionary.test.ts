@@ -76,6 +76,7 @@ test("multi-word entries are kept between tabs, and counted", async () => {
 
 test("multi-word entries between spaces are ambiguous, and refused", async () => {
   await refuses(read("cat Katze\nice cream Eis\ndog Hund\n"), /line 2.*put a tab/);
+  await refuses(read("source target\nice cream Eis\n"), /line 2.*put a tab/);
 });
 
 test("a line with no translation, or with more columns, is counted", async () => {
