@@ -23,7 +23,12 @@ function cellsOfLine(text: string, { separator }: DictionaryLayout): string[] {
 }
 
 /** The pair on a line, if it holds one. Whatever else is there is counted in `oddities`. */
-function pairOf(text: string, line: number, layout: DictionaryLayout, oddities: Tally): WordPair | void {
+function pairOf(
+  text: string,
+  line: number,
+  layout: DictionaryLayout,
+  oddities: Tally,
+): WordPair | void {
   const { separator, sourceColumn, targetColumn, firstPair, hasHeadings } = layout;
   const note = (kind: string): void => oddities.add(kind, `line ${line}`, text);
   const cells = cellsOfLine(text, layout);
