@@ -15,7 +15,7 @@ import { respell } from "./words";
 export interface CorpusOptions extends TaskOptions {
   /** Default: true. */
   lowerCase?: boolean;
-  /** Reads é as e, ά as α and ς as σ. The vowel signs of other scripts stay. Default: false. */
+  /** Reads é as e, ά as α and ς as σ. Other scripts keep their letters. Default: false. */
   foldAccents?: boolean;
   /** Default: "utf-8". */
   encoding?: string;

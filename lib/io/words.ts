@@ -10,7 +10,9 @@ const MARKUP = /<(?:[/?]?[A-Za-z]|![-A-Za-z])[^<>]{0,2000}>|&(?:amp|lt|gt|quot|a
 const INVISIBLE = /[^\P{Default_Ignorable_Code_Point}\u200b]/gu;
 /** Matches one letter past the limit at most, so that the caller can see it was passed. */
 const WORD = new RegExp(String.raw`\p{L}[\p{L}\p{M}]{0,${LIMITS.corpusWord}}`, "gu");
-/** The accents of Latin, Greek and Cyrillic. The vowel signs of other scripts lie outside. */
+/** Elsewhere a composed letter, such as Cyrillic й, is a letter of its own. */
+const FOLDABLE = /[\p{Script=Latin}\p{Script=Greek}]+/gu;
+/** The vowel signs of other scripts lie outside this block. */
 const ACCENT = /[\u0300-\u036f]/g;
 
 /** Calls `visit` with each run of letters. All else, XML tags included, only separates them. */
@@ -24,6 +26,9 @@ export function respell(word: string, { lowerCase, foldAccents }: Spelling): str
   word = word.normalize("NFC");
   // Left alone, İ would become two code points.
   if (lowerCase) word = word.replaceAll("İ", "i").toLowerCase();
-  if (foldAccents) word = word.normalize("NFD").replace(ACCENT, "").replaceAll("ς", "σ");
+  if (foldAccents) {
+    const decomposed = word.replace(FOLDABLE, (letters) => letters.normalize("NFD"));
+    word = decomposed.replace(ACCENT, "").replaceAll("ς", "σ");
+  }
   return word.normalize("NFC");
 }

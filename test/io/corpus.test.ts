@@ -63,6 +63,13 @@ test("foldAccents drops accents and reads ς as σ", async () => {
   );
 });
 
+test("foldAccents keeps Cyrillic's own letters, and drops its stress marks", async () => {
+  assert.equal(
+    await read("мо\u0301й ї ў ё".normalize("NFD"), { foldAccents: true }),
+    "мой:1 ё:1 ї:1 ў:1",
+  );
+});
+
 test("foldAccents keeps the marks that other scripts write vowels and voicing with", async () => {
   for (const word of ["हिंदी", "ที่นี่", "தமிழ்", "がぎ", "한국어", "שָׁלוֹם".normalize("NFC")]) {
     assert.equal(await read(word, { foldAccents: true }), `${word}:1`);
