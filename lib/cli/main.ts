@@ -1,5 +1,6 @@
 import { Command } from "commander";
 import { InputError } from "../core/errors";
+import { addAlign } from "./align";
 import { addDoctor } from "./doctor";
 import { addInduce } from "./induce";
 import { addInit } from "./init";
@@ -22,6 +23,7 @@ function createProgram(): Command {
   addFetch(program);
 
   // Letters
+  addAlign(program);
 
   // Words
   addInduce(program);

@@ -1,0 +1,65 @@
+// One alignment in a process of its own, so that the peak memory is its alone.
+// Arguments: source, target, seed, and how many times the usual vocabulary.
+import { gold, scoreAlignment } from "../../lib/alignment/gold";
+import { alignLetters } from "../../lib/alignment/letters";
+import { decoyWords } from "../../lib/alignment/spelling-habits";
+import { wordList } from "../../lib/alignment/word-list";
+import { createRandom } from "../../lib/core/random";
+import { loadCorpus } from "../../lib/io/corpus";
+import type { Corpus } from "../../lib/io/types";
+import { alphabetOf } from "../../lib/spelling/alphabet";
+
+export interface Run {
+  words: number[];
+  correct: number;
+  /** Each wrong letter, with its guess and that guess's confidence. */
+  missed: string[];
+  confidence: number;
+  seconds: number;
+  peakMB: number;
+}
+
+const CYRILLIC_A = 0x430;
+
+/** Pads with invented words, which add strangers to search through and no cognates. */
+function enlarged(corpus: Corpus, times: number): Corpus {
+  const words = new Set(corpus.words);
+  for (let pass = 0; words.size < times * corpus.words.length; pass++) {
+    for (const word of decoyWords(wordList(corpus), createRandom(pass, 1)).words) words.add(word);
+  }
+  const kept = [...words].slice(0, times * corpus.words.length);
+  return { ...corpus, words: kept, counts: kept.map((_, n) => corpus.counts[n] ?? 1) };
+}
+
+async function measure([from, to, seed, times]: string[]): Promise<Run> {
+  const source = enlarged(await loadCorpus(from, { foldAccents: true }), Number(times));
+  const target = enlarged(await loadCorpus(to, { foldAccents: true }), Number(times));
+  const plain = createRandom(Number(seed)).shuffle(alphabetOf(target));
+  const hide = (letter: string): string => String.fromCharCode(CYRILLIC_A + plain.indexOf(letter));
+  const words = target.words.map((word) => Array.from(word, hide).join(""));
+
+  const started = performance.now();
+  const options = { seed: Number(seed), cache: false };
+  const { pairs, confidence } = await alignLetters(source, { ...target, words }, options);
+  const seconds = (performance.now() - started) / 1000;
+
+  for (const pair of pairs) pair.target = plain[pair.target.charCodeAt(0) - CYRILLIC_A];
+  const { correct, missed } = scoreAlignment(
+    pairs,
+    to === "el" ? gold.englishGreek : gold.sameLetter,
+  );
+  const described = missed.map((letter) => {
+    const pair = pairs.find(({ source }) => source === letter);
+    return pair ? `${letter}→${pair.target} ${pair.confidence.toFixed(2)}` : `${letter} unused`;
+  });
+  return {
+    words: [source.words.length, words.length],
+    correct,
+    missed: described,
+    confidence,
+    seconds,
+    peakMB: Math.round(process.resourceUsage().maxRSS / 1024),
+  };
+}
+
+void measure(process.argv.slice(2)).then((run) => console.log(JSON.stringify(run)));

@@ -1,0 +1,73 @@
+import type { Cognate } from "../alignment/cognates";
+import { alignLetters } from "../alignment/letters";
+import { maxAlignment, type LetterPair } from "../alignment/matchers";
+import { InputError } from "../core/errors";
+import { loadCorpus } from "../io/corpus";
+import type { Corpus } from "../io/types";
+
+export interface AlignFlags {
+  method: "bert" | "best";
+  keepAccents?: boolean;
+  tokens?: number;
+  seed?: number;
+  encoding?: string;
+  cache: boolean;
+  json?: boolean;
+}
+
+interface Outcome {
+  pairs: (LetterPair & { confidence?: number })[];
+  confidence?: number;
+  cognates?: Cognate[];
+}
+
+const COGNATES_SHOWN = 5;
+
+async function byCognates(
+  [source, target]: Corpus[],
+  { seed, cache }: AlignFlags,
+): Promise<Outcome> {
+  const { pairs, confidence, cognates } = await alignLetters(source, target, { seed, cache });
+  return { pairs, confidence, cognates };
+}
+
+async function byBert([source, target]: Corpus[], flags: AlignFlags): Promise<Outcome> {
+  // Only this method needs tfjs, which is slow to load.
+  const { trainCharBert } = await import("../bert/train.js");
+  const { characterSimilarity } = await import("../alignment/similarity.js");
+  const { tokens, seed, cache } = flags;
+  const model = await trainCharBert([source, target], { tokens, seed, cache });
+  return { pairs: maxAlignment(characterSimilarity(model)) };
+}
+
+function describe({ pairs, confidence, cognates }: Outcome): string[] {
+  const rows = pairs.map(({ source, target, score, confidence }) =>
+    [source, target, score.toFixed(2), confidence?.toFixed(2)].filter(Boolean).join("\t"),
+  );
+  if (confidence === undefined || !cognates) return ["source\ttarget\tcosine", ...rows];
+  const examples = cognates
+    .slice(0, COGNATES_SHOWN)
+    .map((pair) => `  ${pair.source} – ${pair.target}`);
+  return [
+    "source\ttarget\tscore\tconfidence",
+    ...rows,
+    "",
+    `Confidence ${confidence.toFixed(2)}, from ${cognates.length} pairs of words spelled alike`,
+    ...examples,
+  ];
+}
+
+export async function runAlign(source: string, target: string, flags: AlignFlags): Promise<void> {
+  const { method, keepAccents, encoding } = flags;
+  if (flags.tokens !== undefined && method !== "bert") {
+    throw new InputError(`--tokens has no effect with --method ${method}.`);
+  }
+  const corpora: Corpus[] = [];
+  for (const name of [source, target]) {
+    corpora.push(await loadCorpus(name, { foldAccents: !keepAccents, encoding }));
+  }
+  const outcome = await (method === "bert" ? byBert : byCognates)(corpora, flags);
+  const [sourceWords, targetWords] = corpora.map(({ words }) => words.length);
+  const report = { method, sourceWords, targetWords, ...outcome };
+  console.log(flags.json ? JSON.stringify(report) : describe(outcome).join("\n"));
+}

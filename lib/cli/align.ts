@@ -1,0 +1,27 @@
+import { Option, type Command } from "commander";
+import type { AlignFlags } from "./align-run";
+import { wholeNumber } from "./arguments";
+
+export function addAlign(program: Command): void {
+  program
+    .command("align")
+    .description("Align the letters of two languages, from a text of each.")
+    .argument("<source>", "running text, a word list or word<TAB>count, or a corpus such as en")
+    .argument("<target>", "the same for the other language")
+    .addOption(
+      new Option("--method <name>", "best: decipherment and cognates; bert: the paper's model")
+        .choices(["bert", "best"])
+        .default("best"),
+    )
+    .option("--keep-accents", "read é, ά and ς as letters of their own")
+    .option("--tokens <count>", "how long BERT trains (default: 3000000)", wholeNumber)
+    .option("--seed <number>", "fixes every random choice (default: 1)", wholeNumber)
+    .option("--encoding <name>", "of the input files (default: utf-8)")
+    .option("--no-cache", "do not reuse an earlier run")
+    .option("--json", "print one JSON object")
+    .action(async (source: string, target: string, flags: AlignFlags) => {
+      // Loaded here, so that the other commands start without it.
+      const { runAlign } = await import("./align-run.js");
+      await runAlign(source, target, flags);
+    });
+}
