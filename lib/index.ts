@@ -66,6 +66,15 @@ export {
   type FakeLanguage,
 } from "./spelling/fake-language";
 
+export { bertPreset, describeBertPreset, type BertPreset } from "./experiments/bert-presets";
+export { publishedBert, type PublishedBert } from "./experiments/bert-published";
+export {
+  bertSetup,
+  loadBertCorpus,
+  type BertSetup,
+  type BertSetupName,
+} from "./experiments/bert-setups";
+
 // Letters from a model
 export { gold, scoreAlignment, type AlignmentScore, type GoldTable } from "./alignment/gold";
 export {

@@ -40,7 +40,7 @@ export function weightsOf(model: CharBert): Map<string, { shape: number[]; value
   );
 }
 
-function huggingFaceConfig(config: BertConfig): object {
+export function huggingFaceConfig(config: BertConfig): object {
   return {
     ortholab_format_version: FORMAT_VERSION,
     architectures: ["BertForMaskedLM"],

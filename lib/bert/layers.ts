@@ -27,17 +27,14 @@ export function affine(x: tf.Tensor, weight: tf.Tensor, bias: tf.Tensor): tf.Ten
 /** The exact GELU, x Φ(x), as in BERT. */
 export function gelu(x: tf.Tensor): tf.Tensor {
   return withGradient([x], ([x], save) => {
-    const cumulative = x.mul(Math.SQRT1_2).erf().mul(0.5).add(0.5);
-    save([x, cumulative]);
+    const scaled = x.mul(Math.SQRT1_2);
+    const cumulative = scaled.erf().mul(0.5).add(0.5);
+    save([scaled, cumulative]);
     return {
       value: x.mul(cumulative),
-      gradFunc: (dy, [x, cumulative]) => {
-        const density = x
-          .square()
-          .mul(-0.5)
-          .add(-0.5 * Math.log(2 * Math.PI))
-          .exp();
-        return [x.mul(density).add(cumulative).mul(dy)];
+      gradFunc: (dy, [scaled, cumulative]) => {
+        const bell = tf.sub(-0.5 * Math.log(Math.PI), scaled.square()).exp(); // √2 φ(x)
+        return [scaled.mul(bell).add(cumulative).mul(dy)];
       },
     };
   });

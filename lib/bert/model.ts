@@ -139,6 +139,6 @@ export function logits(bert: Bert, tokens: Tokens, targets: tf.Tensor): tf.Tenso
 
 /** The cross-entropy of `scores` [targets, vocabulary], weighted by `shares` [targets]. */
 export function crossEntropy(scores: tf.Tensor, labels: tf.Tensor, shares: tf.Tensor): tf.Tensor {
-  const wanted = tf.oneHot(labels, scores.shape[1]!, 1, 0, "float32").mul(shares.expandDims(1));
+  const wanted = tf.oneHot(labels, scores.shape[1]!).cast("float32").mul(shares.expandDims(1));
   return tf.logSoftmax(scores).mul(wanted).sum().neg();
 }

@@ -37,7 +37,7 @@ export interface BertSettings {
   weightDecay?: number;
   /** The largest norm of the gradient. Default: 1. */
   clip?: number;
-  /** How many times to measure the held-out loss. Default: 10. */
+  /** How many times to measure the held-out loss. Default: 8. */
   evaluations?: number;
   /** Fixes the start, the batches and the dropout. Default: 1. */
   seed?: number;
@@ -78,7 +78,7 @@ const settingsSchema = z.strictObject({
   warmUp: z.number().min(0).max(1).default(0.1),
   weightDecay: z.number().min(0).default(0.01),
   clip: z.number().positive().default(1),
-  evaluations: size.default(10),
+  evaluations: size.default(8),
   seed: z.int().default(1),
   graph: z.boolean().default(true),
 });

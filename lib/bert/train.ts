@@ -20,7 +20,7 @@ import { prepareText, type CorpusPair, type Lines, type TrainingText } from "./t
 const cached = resultCache("bert", module);
 
 const CURVE_POINTS = 100;
-const EVALUATION_TOKENS = 32_768;
+const EVALUATION_TOKENS = 24_576;
 // Independent streams of one seed.
 const [START, DROPOUT, STEPS] = [0, 1, 2];
 
@@ -100,7 +100,8 @@ async function train(run: Run): Promise<CharBert> {
     savedAt = performance.now();
   }
 
-  const label = `BERT on ${text.languages.map(({ name }) => name).join(" and ")}`;
+  const names = text.languages.map(({ name }) => name).join(" and ");
+  const label = `BERT on ${names} (${plan.config.layers} × ${plan.config.width}, seed ${seed})`;
   try {
     await runTask({ label, total: steps, alreadyDone: step }, run, async (advance) => {
       while (step < steps) {

@@ -3,6 +3,7 @@ import { createRequire } from "node:module";
 import * as tf from "@tensorflow/tfjs";
 import { warn } from "../core/host";
 import { homePath } from "../core/paths";
+import { transposeBeforeProducts } from "./wasm";
 
 export type EngineName = "native" | "wasm";
 
@@ -21,6 +22,8 @@ function loadNative(): void {
     isNullOrUndefined: (value: unknown) => value === null || value === undefined,
   });
   process.env.TF_CPP_MIN_LOG_LEVEL ??= "3";
+  // TensorFlow turns oneDNN on by itself only with AVX-512, but it is faster with AVX2 too.
+  if (process.arch === "x64") process.env.TF_ENABLE_ONEDNN_OPTS ??= "1";
   load(entry);
 }
 
@@ -45,6 +48,7 @@ async function chooseEngine(): Promise<EngineName> {
     }
   }
   load("@tensorflow/tfjs-backend-wasm");
+  transposeBeforeProducts();
   await tf.setBackend("wasm");
   return "wasm";
 }

@@ -1,0 +1,118 @@
+// Training speed on English and German Europarl, beside PyTorch with Hugging Face's BERT.
+// Words with nothing to predict are withheld from both sides, and count for neither.
+import { mkdtemp, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { parseArgs } from "node:util";
+import { batchSampler, usefulShare, type Batch } from "../lib/bert/batches";
+import { huggingFaceConfig } from "../lib/bert/checkpoint";
+import { maskingRule } from "../lib/bert/masking";
+import { initialParameters } from "../lib/bert/parameters";
+import { planTraining, type BertSettings, type TrainingPlan } from "../lib/bert/settings";
+import { createLearner } from "../lib/bert/step";
+import type { TrainingText } from "../lib/bert/text";
+import { createRandom, type Random } from "../lib/core/random";
+import { startEngine } from "../lib/engine/backend";
+import { bertPreset } from "../lib/experiments/bert-presets";
+import { bertSetup } from "../lib/experiments/bert-setups";
+import { runPeer } from "./peer";
+
+const MODELS: Record<string, BertSettings & { steps: number }> = {
+  "3x64": { layers: 3, width: 64, heads: 2, batchTokens: 1024, steps: 400 },
+  "6x192": { layers: 6, width: 192, heads: 3, batchTokens: 2048, steps: 30 },
+};
+const SHARED: BertSettings = { dropout: 0.1, learningRate: 1e-4 };
+const WARM_UP_STEPS = 10;
+const IGNORED_LABEL = -100;
+
+type Draw = (random: Random) => Batch;
+
+const realTokens = ({ segments }: Batch): number => segments.filter(Boolean).length;
+const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1];
+
+/** Our clock also runs while batches are drawn, masked and packed. */
+function ourSpeed(plan: TrainingPlan, draw: Draw, steps: number): number {
+  const parameters = initialParameters(plan.config, createRandom(1));
+  const [mean, square] = [0, 0].map(() => new Float32Array(parameters.length));
+  const learner = createLearner(plan.config, { parameters, mean, square }, plan, createRandom(2));
+  let [started, tokens] = [0, 0];
+  for (let step = 0; step < WARM_UP_STEPS + steps; step++) {
+    if (step === WARM_UP_STEPS) [started, tokens] = [performance.now(), 0];
+    const random = createRandom(3, step);
+    const batch = draw(random);
+    learner.step(step, batch, random);
+    tokens += realTokens(batch);
+  }
+  const seconds = (performance.now() - started) / 1000;
+  learner.dispose();
+  return tokens / seconds;
+}
+
+/** The masked words of a batch, each as Hugging Face takes it: ids, and a label for each. */
+function linesOf(batch: Batch): [ids: number[], labels: number[]][] {
+  const labels = batch.ids.map(() => IGNORED_LABEL);
+  batch.shares.forEach((share, slot) => {
+    if (share > 0) labels[batch.targets[slot]] = batch.labels[slot];
+  });
+  return batch.placed.map(({ word, at }) => {
+    const cut = (values: Int32Array): number[] => [...values.slice(at - 1, at + word.length + 1)];
+    return [cut(batch.ids), cut(labels)];
+  });
+}
+
+async function compare(
+  text: TrainingText,
+  { steps, ...settings }: BertSettings & { steps: number },
+  { job, repeats }: { job: string; repeats: number },
+): Promise<{ speedup: number } & Record<string, unknown>> {
+  const plan = planTraining(text, { ...SHARED, ...settings });
+  const batchPlan = { ...text, ...plan, rule: maskingRule() };
+  const draw = batchSampler(text.training, batchPlan);
+  // More than it needs, so that the peer can fill a bucket for most lengths.
+  const batches = Array.from({ length: steps + 200 }, (_, step) => draw(createRandom(3, step)));
+  const description = {
+    config: huggingFaceConfig(plan.config),
+    lines: batches.flatMap(linesOf),
+    batchTokens: batches[0].ids.length,
+    learningRate: plan.learningRate,
+    warmUpSteps: WARM_UP_STEPS,
+    steps,
+  };
+  await writeFile(job, JSON.stringify(description));
+
+  const [ours, theirs]: number[][] = [[], []];
+  let peer = "";
+  for (let repeat = 0; repeat < repeats; repeat++) {
+    ours.push(Math.round(ourSpeed(plan, draw, steps)));
+    const script = join(__dirname, "bert_peer.py");
+    const result = await runPeer<{ tokensPerSecond: number; peer: string }>(script, [job]);
+    theirs.push(Math.round(result.tokensPerSecond));
+    peer = result.peer;
+  }
+  return {
+    speedup: median(ours) / median(theirs),
+    tokensPerSecond: ours,
+    peerTokensPerSecond: theirs,
+    corpusTokensPerSecond: Math.round(median(ours) / usefulShare(text.training, batchPlan)),
+    peer,
+  };
+}
+
+export async function run(args: string[]): Promise<object> {
+  const { values } = parseArgs({ args, options: { repeats: { type: "string", default: "3" } } });
+  const engine = await startEngine();
+  const { text } = await bertSetup("EngDeu", bertPreset("quick"));
+  const folder = await mkdtemp(join(tmpdir(), "ortholab-bench-"));
+  const setting = { job: join(folder, "job.json"), repeats: Number(values.repeats) };
+  try {
+    const models: Record<string, { speedup: number }> = {};
+    for (const [name, model] of Object.entries(MODELS)) {
+      models[name] = await compare(text, model, setting);
+    }
+    const speedup = Math.min(...Object.values(models).map((model) => model.speedup));
+    const peakMegabytes = Math.round(process.resourceUsage().maxRSS / 1024);
+    return { speedup, engine, peakMegabytes, models };
+  } finally {
+    await rm(folder, { recursive: true });
+  }
+}

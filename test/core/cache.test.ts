@@ -1,0 +1,72 @@
+import assert from "node:assert/strict";
+import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { after, beforeEach, test } from "node:test";
+import { resultCache } from "../../lib/core/cache";
+
+const scratch = mkdtempSync(join(tmpdir(), "ortholab-cache-"));
+after(() => rmSync(scratch, { recursive: true }));
+
+let folder: string;
+let runs: number;
+beforeEach(() => {
+  process.env.ORTHOLAB_CACHE = folder = mkdtempSync(join(scratch, "cache-"));
+  runs = 0;
+});
+
+const cached = resultCache("test", module);
+const compute = async () => ({ run: ++runs, values: new Map([["a", Float32Array.of(1, 2)]]) });
+
+test("equal inputs share a result, in whatever order their keys come", async () => {
+  const first = await cached({ a: 1, b: Float32Array.of(1) }, {}, compute);
+  assert.deepEqual(await cached({ b: Float32Array.of(1), a: 1 }, {}, compute), first);
+});
+
+test("any change to the inputs computes again", async () => {
+  const inputs = [1, "1", [1], NaN, null, Infinity, new Map([[1, 2]]), new Map([[1, 3]])];
+  for (const value of [...inputs, Float32Array.of(1), Float32Array.of(2)]) {
+    await cached({ value }, {}, compute);
+  }
+  assert.equal(runs, 10);
+});
+
+test("a function bypasses the cache unless it has a key", async () => {
+  const inputs = { options: { rule: () => 1 } };
+  for (const cacheKey of [undefined, undefined, "a", "a", "b"]) {
+    await cached(inputs, { cacheKey }, compute);
+  }
+  assert.equal(runs, 4);
+});
+
+test("an edit to a module that the owner imports computes again", async () => {
+  const library = mkdtempSync(join(scratch, "lib-"));
+  cpSync(join(__dirname, "..", "..", "lib", "core"), join(library, "core"), { recursive: true });
+  const owner = join(library, "owner.js");
+  const source = `require("./part"); exports.cached = require("./core/cache").resultCache("x", module);`;
+  writeFileSync(owner, source);
+  for (const part of ["// one", "// one", "// two"]) {
+    writeFileSync(join(library, "part.js"), part);
+    delete require.cache[require.resolve(owner)];
+    await module.require(owner).cached({}, {}, compute);
+  }
+  assert.equal(runs, 2);
+});
+
+test("a damaged or cut entry is computed again", async () => {
+  await cached({}, {}, compute);
+  const path = join(folder, readdirSync(folder)[0]);
+  const entry = readFileSync(path);
+  writeFileSync(path, entry.subarray(0, 40));
+  await cached({}, {}, compute);
+  entry[entry.length - 6] ^= 1;
+  writeFileSync(path, entry);
+  assert.equal((await cached({}, {}, compute)).run, 3);
+});
+
+test("two writers at once leave one whole entry", async () => {
+  await Promise.all([cached({}, {}, compute), cached({}, {}, compute)]);
+  assert.equal(readdirSync(folder).length, 1);
+  await cached({}, {}, compute);
+  assert.equal(runs, 2);
+});
