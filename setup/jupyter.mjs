@@ -60,6 +60,7 @@ export async function serveNotebooks(jupyter, folder, options) {
   const args = [
     "--ServerApp.ip=127.0.0.1",
     `--ServerApp.root_dir=${folder}`,
+    "--LabApp.extension_manager=readonly",
     "--MappingKernelManager.default_kernel_name=ortholab",
     // Its limits on output are meant for a shared server, and drop whatever exceeds them.
     "--ZMQChannelsWebsocketConnection.limit_rate=False",

@@ -9,9 +9,8 @@ import { setTimeout } from "node:timers/promises";
 import { Dealer, Subscriber } from "zeromq";
 import { InputError } from "../core/errors";
 import { packageRoot } from "../core/paths";
-import type { Message } from "./protocol";
+import { contentsOf, DELIMITER, type Message } from "./protocol";
 
-const DELIMITER = "<IDS|MSG>";
 const CHANNELS = ["shell", "iopub", "stdin", "control", "hb"];
 
 export interface KernelOptions {
@@ -130,11 +129,8 @@ export class KernelClient {
 
   private async listen(socket: Dealer | Subscriber): Promise<void> {
     for await (const frames of socket) {
-      const start = frames.findIndex((frame) => frame.equals(Buffer.from(DELIMITER))) + 2;
-      const [header, parent, , content] = frames
-        .slice(start, start + 4)
-        .map((frame) => JSON.parse(frame.toString()));
-      const exchange = this.exchanges.get(parent.msg_id);
+      const { header, parent, content } = contentsOf(frames);
+      const exchange = this.exchanges.get(parent.msg_id ?? "");
       if (socket === this.shell) exchange?.onReply(content);
       else if (header.msg_type !== "status") exchange?.onOutput({ type: header.msg_type, content });
       else if (content.execution_state === "idle") exchange?.onIdle();

@@ -54,7 +54,21 @@ function loadConverter(onMaps: (maps: SourceMap[]) => void): Converter {
         typeRoots: [dirname(dirname(load.resolve("@types/node/package.json")))],
       };
       const ignore = (): void => {};
-      return ts.createWatchCompilerHost(files, ours, system, programMaker(ts), ignore, ignore);
+      const host = ts.createWatchCompilerHost(
+        files,
+        ours,
+        system,
+        programMaker(ts),
+        ignore,
+        ignore,
+      );
+      // tslab has room for one timer, and throws when a new file nearby makes the compiler set a
+      // second. That one can go: its work is done before each cell anyway.
+      host.setTimeout = (work, ms) =>
+        work.name === "invalidateResolutionsOfFailedLookup"
+          ? undefined
+          : system.setTimeout!(work, ms);
+      return host;
     },
     transpileModule(code: string, options: TypeScript.TranspileOptions) {
       const firstMap = INLINE_MAP.exec(code)?.[1];

@@ -22,3 +22,20 @@ export interface DisplayContent {
 export type ExecuteReply = { execution_count: number } & (
   { status: "ok" | "aborted" } | ({ status: "error" } & ErrorContent)
 );
+
+export const DELIMITER = "<IDS|MSG>";
+
+interface Contents {
+  header: { msg_type: string };
+  parent: { msg_id?: string };
+  content: Record<string, unknown>;
+}
+
+/** On the wire: addresses, the delimiter, a signature, then header, parent, metadata and content. */
+export function contentsOf(frames: Buffer[]): Contents {
+  const start = frames.findIndex((frame) => frame.equals(Buffer.from(DELIMITER))) + 2;
+  const [header, parent, , content] = frames
+    .slice(start, start + 4)
+    .map((frame) => JSON.parse(frame.toString()));
+  return { header, parent, content };
+}

@@ -1,10 +1,12 @@
 import { setTimeout } from "node:timers/promises";
 import { JupyterHandlerImpl, ZmqServer } from "tslab/dist/jupyter";
 import type { Router, Socket } from "zeromq";
-import type { ExecuteReply } from "./protocol";
+import { contentsOf, type ExecuteReply } from "./protocol";
 import type { Session } from "./session";
 
 type Request = Parameters<ZmqServer["handleExecute"]>[1];
+
+const KNOWN = /^(kernel_info|execute|is_complete|inspect|complete|comm_info|shutdown)_request$/;
 
 /** After an error, the time for cells that were sent with it to arrive, and be skipped. */
 const DRAIN_MS = 50;
@@ -27,7 +29,9 @@ export class KernelServer extends ZmqServer {
   }
 
   /** One shell request at a time, as the protocol has it, so that "idle" means idle. */
-  override handleShellMessage(socket: Router, ...frames: Buffer[]): Promise<void> {
+  override async handleShellMessage(socket: Router, ...frames: Buffer[]): Promise<void> {
+    // tslab would complain of any other, such as JupyterLab's for history, in a cell's output.
+    if (!KNOWN.test(contentsOf(frames).header.msg_type)) return;
     if (socket !== this.shell) return super.handleShellMessage(socket, ...frames);
     const failuresOnArrival = this.failures;
     this.queue = this.queue

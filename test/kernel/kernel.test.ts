@@ -101,11 +101,13 @@ describe("the kernel, in a folder with no node_modules", { timeout: 240_000 }, (
     assert.deepEqual(texts, ["[ { seed: 7 }, { seed: 8 }, { seed: 9 }, 9 ]"]);
   });
 
-  test("imports a TypeScript file that lies beside the notebook", async () => {
+  test("imports a TypeScript file that lies beside the notebook, once it is there", async () => {
+    assert.deepEqual((await run('import { far } from "./mine";')).texts, ["CompileError"]);
     writeFileSync(
       join(cwd, "mine.ts"),
       'import { editDistance } from "ortholab";\nexport const far = async (): Promise<number> => await editDistance("a", "bcd");',
     );
+    await run("await new Promise((resolve) => setTimeout(resolve, 500));");
     const { texts } = await run('import { far } from "./mine";\nfar()');
     assert.deepEqual(texts, ["3"]);
   });
