@@ -5,6 +5,7 @@ import { writeAtomically } from "../core/files";
 import type { TaskOptions } from "../core/host";
 import { runTask, type Advance } from "../core/task";
 import { formatDecimals, MAX_DECIMAL_BYTES } from "./decimals";
+import { Tally } from "./tally";
 import { quote } from "./text";
 import type { Embeddings } from "./types";
 
@@ -17,12 +18,8 @@ function checkWritable({ words, width, vectors }: Embeddings): void {
       `saveEmbeddings: expected ${words.length} words × ${width} numbers, got ${vectors.length} numbers.`,
     );
   }
-  const unwritable = words.find((word) => !/^[^ \t\r\n]+$/.test(word));
-  if (unwritable !== undefined) {
-    throw new InputError(
-      `saveEmbeddings: other tools cannot read a word that is empty or holds a space, tab or line ` +
-        `break, such as ${quote(unwritable)}. Join its parts with "_" first.`,
-    );
+  if (words.includes("")) {
+    throw new InputError(`saveEmbeddings: expected a word, got none in row ${words.indexOf("")}.`);
   }
   const broken = vectors.findIndex((value) => !Number.isFinite(value));
   if (broken >= 0) {
@@ -31,6 +28,18 @@ function checkWritable({ words, width, vectors }: Embeddings): void {
       `saveEmbeddings: expected finite numbers, got ${vectors[broken]} for ${word}.`,
     );
   }
+}
+
+/** vecmap and gensim end a word at its first space, so phrases are joined as word2vec joins them. */
+function withoutSpaces(words: string[], path: string): string[] {
+  const oddities = new Tally(path);
+  const joined = words.map((word, row) => {
+    const written = word.replace(/[ \t\r\n]/g, "_");
+    if (written !== word) oddities.add('words written with "_" for each space', `row ${row}`, word);
+    return written;
+  });
+  oddities.warn();
+  return joined;
 }
 
 async function* vecText(
@@ -57,15 +66,12 @@ export async function saveEmbeddings(
   options: TaskOptions = {},
 ): Promise<void> {
   checkWritable(embeddings);
-  await runTask(
-    { label: "Writing vectors", total: embeddings.words.length },
-    options,
-    (advance) => {
-      const text = vecText(embeddings, advance);
-      return writeAtomically(
-        path,
-        /\.gz$/i.test(path) ? pipeline(text, createGzip(), () => {}) : text,
-      );
-    },
-  );
+  const words = withoutSpaces(embeddings.words, path);
+  await runTask({ label: "Writing vectors", total: words.length }, options, (advance) => {
+    const text = vecText({ ...embeddings, words }, advance);
+    return writeAtomically(
+      path,
+      /\.gz$/i.test(path) ? pipeline(text, createGzip(), () => {}) : text,
+    );
+  });
 }

@@ -231,6 +231,14 @@ test("numbers of every everyday size are saved exactly", async () => {
   assert.deepEqual(Float32Array.from(written, Number), vectors);
 });
 
+test("a phrase is saved with underscores, and a warning says so", async () => {
+  const path = join(scratch, "phrase.vec");
+  const phrase = { name: "x", words: ["new york"], width: 1, vectors: Float32Array.of(1) };
+  const [, warnings] = await withWarnings(() => saveEmbeddings(path, phrase));
+  assert.equal(readFileSync(path, "utf8"), "1 1\nnew_york 1\n");
+  assert.match(warnings.join(), /"_".*"new york"/);
+});
+
 test("any rows come back from word2vec binary", async () => {
   const roundTrip = fc.asyncProperty(anyRows, async (rows) => {
     const { vectors } = await loadEmbeddings(file(word2vec(rows), "any.bin"));
@@ -251,7 +259,7 @@ test("the saved text is plain word2vec, and a refused or stopped save keeps the 
     vectors: Float32Array.of(0.1, -2, 0, 1e-7),
   };
   await saveEmbeddings(path, good);
-  await refuses(saveEmbeddings(path, { ...good, words: ["new york", "é"] }), /"new york"/);
+  await refuses(saveEmbeddings(path, { ...good, words: ["", "é"] }), /none in row 0/);
   await refuses(saveEmbeddings(path, { ...good, width: 3 }), /2 words × 3/);
   await refuses(
     saveEmbeddings(path, { ...good, vectors: Float32Array.of(1, 2, NaN, 4) }),
