@@ -16,6 +16,8 @@ export interface AlignmentScore {
   accuracy: number;
   /** How many letters a uniform guess gets right on average. */
   chance: number;
+  /** The probability that uniform guessing gets at least `correct` right. */
+  pValue: number;
   /** The source letters that were aligned wrongly, or not at all. */
   missed: string[];
 }
@@ -38,6 +40,15 @@ export const gold: Readonly<Record<"sameLetter" | "englishGreek", GoldTable>> = 
   },
 };
 
+/** The probability of at least `successes` among independent trials with these chances. */
+function atLeast(successes: number, chances: number[]): number {
+  let exactly = [1];
+  for (const p of chances) {
+    exactly = [...exactly, 0].map((same, count) => same * (1 - p) + (exactly[count - 1] ?? 0) * p);
+  }
+  return exactly.slice(successes).reduce((a, b) => a + b);
+}
+
 /** Counts the letters of a gold table that `pairs` aligns rightly. */
 export function scoreAlignment(
   pairs: readonly Pick<LetterPair, "source" | "target">[],
@@ -52,6 +63,8 @@ export function scoreAlignment(
     .map(([letter]) => letter);
   const total = entries.length;
   const correct = total - missed.length;
-  const chance = entries.reduce((sum, [, right]) => sum + right.length / targets.length, 0);
-  return { correct, total, accuracy: correct / total, chance, missed };
+  const chances = entries.map(([, right]) => right.length / targets.length);
+  const chance = chances.reduce((a, b) => a + b, 0);
+  const pValue = atLeast(correct, chances);
+  return { correct, total, accuracy: correct / total, chance, pValue, missed };
 }

@@ -69,3 +69,8 @@ test("Greek is scored without accents, and chance counts every right answer", ()
   assert.deepEqual([correct, missed.length], [2, 24]);
   assert.ok(Math.abs(chance - 37 / 24) < 1e-12);
 });
+
+test("the p-value of one right letter is the chance of not missing all 26", () => {
+  const { pValue } = scoreAlignment([{ source: "a", target: "a" }], gold.sameLetter);
+  assert.ok(Math.abs(pValue - (1 - (25 / 26) ** 26)) < 1e-12);
+});
