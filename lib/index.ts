@@ -143,6 +143,32 @@ export { developmentSplit } from "./lexicon/split";
 export { induce, procrustes, type Induction } from "./lexicon/steps";
 export type { Transform, TransformStep } from "./lexicon/transform";
 export { commonest } from "./lexicon/vocabulary";
+export { letterMap } from "./lexicon/letter-map";
+
+export {
+  extensionCorrections,
+  lexiconSweep,
+  lexiconTable,
+  spellingFacts,
+  type Correction,
+  type RunResult,
+  type SpellingFacts,
+  type TableRow,
+} from "./experiments/lexicon-measurements";
+export { lexiconPreset, type LexiconPreset } from "./experiments/lexicon-presets";
+export {
+  publishedLexicon,
+  type LexiconLanguage,
+  type LexiconMethod,
+  type PublishedLexicon,
+} from "./experiments/lexicon-published";
+export {
+  lexiconLanguages,
+  lexiconMethods,
+  lexiconRun,
+  lexiconSetup,
+  type LexiconSetup,
+} from "./experiments/lexicon-setups";
 
 // Figures and tables
 export type { Displayable } from "./display/bundle";

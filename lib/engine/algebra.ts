@@ -117,8 +117,7 @@ export function crossProduct(
     const end = start + BLOCK_ROWS;
     const block = (matrix: FloatMatrix, rows?: Int32Array): tf.Tensor2D =>
       toTensor(rows ? takeRows(matrix, rows.subarray(start, end)) : sliceRows(matrix, start, end));
-    // WebAssembly multiplies many times slower with a transpose flag than after a transpose.
-    const part = valuesOf(() => tf.matMul(tf.transpose(block(a, aRows)), block(b, bRows)));
+    const part = valuesOf(() => tf.matMul(block(a, aRows), block(b, bRows), true));
     for (let index = 0; index < sum.length; index++) sum[index] += part[index];
   }
   return { rows: a.columns, columns: b.columns, data: new Float32Array(sum) };

@@ -1,6 +1,7 @@
 import * as tf from "@tensorflow/tfjs";
 import { Matrix, SingularValueDecomposition } from "ml-matrix";
 import type { FloatMatrix } from "../core/matrix";
+import { createRandom } from "../core/random";
 import { multiply, sliceRows, toTensor, transpose, valuesOf } from "./algebra";
 
 /** matrix = u · diag(values) · vᵀ, with the values in falling order. */
@@ -78,28 +79,30 @@ export function svd(matrix: FloatMatrix): Svd {
 }
 
 /**
- * U Vᵀ: the orthogonal matrix nearest to a square one. A singular matrix has many, and then this
- * is the one nearest to the identity, whichever basis the SVD chose for the null space.
+ * U Vᵀ: the orthogonal matrix nearest to a square one. A singular matrix has many. The choice is
+ * then a random one that `seed` fixes, whichever basis the engine's SVD gave the null space.
  */
-export function nearestOrthogonal(matrix: FloatMatrix): FloatMatrix {
+export function nearestOrthogonal(matrix: FloatMatrix, seed = 0): FloatMatrix {
   const { u, values, v } = svd(matrix);
   const right = transpose(v);
   const rank = values.findIndex((value) => value <= NEGLIGIBLE * values[0]);
   if (rank >= 0) {
+    const random = createRandom(seed);
+    const guide = { ...matrix, data: matrix.data.map(() => random.uniform() - 0.5) };
     const freeLeft = sliceRows(transpose(u), rank, Infinity);
     const freeRight = sliceRows(right, rank, Infinity);
-    const turn = svd(multiply(freeLeft, transpose(freeRight)));
+    const turn = svd(multiply(multiply(freeLeft, guide), transpose(freeRight)));
     freeRight.data.set(multiply(multiply(turn.u, transpose(turn.v)), freeRight).data);
   }
   return multiply(u, right);
 }
 
 /** How strongly `turnToward` holds on to its start, as a share of the matrix's norm. */
-const INERTIA = Number(process.env.IN ?? 2e-4);
+const INERTIA = 2e-4;
 
 /**
  * Nearly `nearestOrthogonal(matrix)`, several times sooner: directions in which the matrix is
- * close to singular stay as in the orthogonal matrix `from`. That bounds the singular values, so a
+ * close to singular stay as in the orthogonal matrix `from`. That keeps the singular values from 0, so a
  * fixed number of scaled Newton–Schulz steps (Chen and Chow 2014) takes them all to 1.
  */
 export function turnToward(matrix: FloatMatrix, from: FloatMatrix): FloatMatrix {
@@ -110,7 +113,7 @@ export function turnToward(matrix: FloatMatrix, from: FloatMatrix): FloatMatrix 
     let x = tf.div(tf.add(tf.div(given, norm), tf.mul(toTensor(from), INERTIA)), 1 + INERTIA);
     for (let least = INERTIA; least < 1 - 1e-8;) {
       const scale = Math.sqrt(3 / (1 + least + least ** 2));
-      const excess = tf.sub(tf.matMul(tf.transpose(x), x), tf.mul(identity, 3 / scale ** 2));
+      const excess = tf.sub(tf.matMul(x, x, true), tf.mul(identity, 3 / scale ** 2));
       x = tf.mul(tf.matMul(x, excess), -0.5 * scale ** 3);
       least = 1.5 * scale * least - 0.5 * (scale * least) ** 3;
     }

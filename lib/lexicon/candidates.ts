@@ -4,13 +4,14 @@ import type { Run } from "./rounds";
 import { allRows, type Scanned } from "./scanner";
 import { Tally } from "./tally";
 
-const SHORTLIST_SIZE = Number(process.env.K ?? 32);
+/** Longer lists last longer but cost more to draw, which only a long scan makes up for. */
+const shortlistSize = (targets: number): number => Math.min(targets, targets > 20_000 ? 32 : 16);
 const BLOCK_ROWS = 2048;
 /**
  * A vector that moves by 1 could change a score by 1, but in hundreds of dimensions it seldom
  * changes one by more than this. Only the cheap rounds count on that.
  */
-const LIKELY_SHIFT = Number(process.env.LS ?? 0.06);
+const LIKELY_SHIFT = 0.06;
 
 /** a + weight × b */
 export function addScaled(a: FloatMatrix, weight: number, b: FloatMatrix): FloatMatrix {
@@ -44,12 +45,14 @@ export class Candidates {
   private readonly longestTarget: number = 0;
   /** How far scores are likely to have moved, summed over all rounds. */
   private shift = 0;
+  /** The W under which rows are scored. Change it with `moveTo`. */
   w: FloatMatrix;
+  /** A few rows whose movement stands for that of all. */
   private readonly sampleRows: Int32Array;
 
   constructor(private readonly run: Run) {
     const { x, z } = run.scanner.problem;
-    this.size = Math.min(SHORTLIST_SIZE, z.rows);
+    this.size = shortlistSize(z.rows);
     this.targets = new Int32Array(x.rows * this.size);
     this.bonuses = new Float32Array(this.targets.length);
     this.scanScores = new Float32Array(this.targets.length);

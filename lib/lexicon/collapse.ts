@@ -1,31 +1,58 @@
+import type { FloatMatrix } from "../core/matrix";
 import { searchOnce } from "../engine/neighbours";
-import type { Mapping } from "./mapping";
+import type { Mapping, Side } from "./mapping";
+import { meanDirection } from "./normalisation";
 import { identicalWords, type Seeds } from "./seeds";
+import { applyTransform } from "./transform";
 import { asMatrix, commonest } from "./vocabulary";
 
+/** Both shares are of the 2,000 commonest words, translated among the 2,000 commonest targets. */
 export interface Diagnosis {
-  /** The share of common source words that are their nearest target's nearest source. */
+  /** The share of source words that are their translation's translation. */
   mutual: number;
+  /**
+   * The share of links, from a source word to its five nearest, for which that holds and the two
+   * translations are linked too. Links come from the vectors as given, which no mapping can bend.
+   */
+  linksKept: number;
   collapsed: boolean;
 }
 
 const COMMON_WORDS = 2000;
-const LEAST_MUTUAL = 0.2;
+const LINKS = 5;
+/** On the bundled vectors, runs that translate next to nothing stay under 0.02. */
+const LEAST_KEPT = 0.025;
 
-/** Judges a mapping without gold data. */
-export function diagnose(mapping: Mapping): Diagnosis {
-  const [x, z] = (["source", "target"] as const).map((side) =>
-    asMatrix(mapping.mapVectors(commonest(mapping[side], COMMON_WORDS), { side })),
+function commonVectors(mapping: Mapping, side: Side): { mapped: FloatMatrix; links: number[][] } {
+  const common = commonest(mapping[side], COMMON_WORDS);
+  const unit = { kind: "unit" } as const;
+  const mapped = asMatrix(applyTransform(common, [...mapping.transforms[side], unit]));
+  const own = asMatrix(
+    applyTransform(common, [unit, { kind: "centre", mean: meanDirection(common) }, unit]),
   );
-  const forward = searchOnce(x, z, 1).indices;
-  const backward = searchOnce(z, x, 1).indices;
-  const pairs = forward.filter((target, source) => backward[target] === source).length;
-  const mutual = pairs / Math.min(x.rows, z.rows);
-  return { mutual, collapsed: mutual < LEAST_MUTUAL };
+  const { indices, k } = searchOnce(own, own, LINKS + 1);
+  const links = common.words.map((_, row) =>
+    [...indices.subarray(row * k, (row + 1) * k)].filter((other) => other !== row),
+  );
+  return { mapped, links };
+}
+
+/** Judges a mapping without gold data: true translations keep their neighbours, and false ones do not. */
+export function diagnose(mapping: Mapping): Diagnosis {
+  const [x, z] = [commonVectors(mapping, "source"), commonVectors(mapping, "target")];
+  const forward = searchOnce(x.mapped, z.mapped, 1).indices;
+  const backward = searchOnce(z.mapped, x.mapped, 1).indices;
+  const mutualRows = [...forward.keys()].filter((row) => backward[forward[row]] === row);
+  const kept = mutualRows.flatMap((row) =>
+    x.links[row].filter((other) => z.links[forward[row]].includes(forward[other])),
+  );
+  const most = Math.min(x.links.length, z.links.length);
+  const linksKept = kept.length / (LINKS * most);
+  return { mutual: mutualRows.length / most, linksKept, collapsed: linksKept < LEAST_KEPT };
 }
 
 export function collapseMessage(
-  { mutual }: Diagnosis,
+  { linksKept }: Diagnosis,
   { seeds, extension = 0 }: { seeds?: Seeds; extension?: number },
 ): string {
   const remedies = [
@@ -35,7 +62,7 @@ export function collapseMessage(
     "another number of words (--limit)",
   ].filter(Boolean);
   return (
-    `The mapping has probably collapsed: only ${Math.round(100 * mutual)}% of common words are ` +
-    `their translation's translation. Try ${remedies.join(", or ")}.`
+    `The mapping has probably collapsed: its translations keep ${(100 * linksKept).toFixed(1)}% of ` +
+    `common words' neighbours, and sound ones keep over ${100 * LEAST_KEPT}%. Try ${remedies.join(", or ")}.`
   );
 }

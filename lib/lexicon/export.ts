@@ -30,14 +30,18 @@ function plainLines(entries: readonly LexiconEntry[], withScore: boolean): strin
 
 function spreadsheet(entries: readonly LexiconEntry[]): string {
   const hasConfidence = entries.some(({ confidence }) => confidence !== undefined);
-  return stringify([...entries], {
+  const rows = entries.map(({ score, confidence, ...words }) => ({
+    ...words,
+    score: rounded(score),
+    confidence: confidence && rounded(confidence),
+  }));
+  return stringify(rows, {
     columns: ["source", "target", "score", ...(hasConfidence ? ["confidence"] : [])],
     header: true,
     // Without the mark, Excel does not read the file as UTF-8.
     bom: true,
     quoted_string: true,
     escape_formulas: true,
-    cast: { number: (value) => String(rounded(value)) },
   });
 }
 

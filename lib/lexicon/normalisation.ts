@@ -4,27 +4,31 @@ import type { Embeddings } from "../io/types";
 import { applyTransform, type Transform } from "./transform";
 import { asMatrix } from "./vocabulary";
 
-/** Unit length, then centring on the mean of these words' unit vectors. */
-export function normalisation(embeddings: Embeddings): Transform {
+/** The mean of the vectors once each is scaled to length 1. */
+export function meanDirection(embeddings: Embeddings): Float32Array {
   const matrix = asMatrix(embeddings);
   const { rows, columns, data } = matrix;
   const mean = new Float64Array(columns);
-  const empty: string[] = [];
   for (let row = 0; row < rows; row++) {
-    const length = Math.sqrt(dotRows(matrix, row, matrix, row));
-    if (length === 0) empty.push(embeddings.words[row]);
-    const weight = 1 / ((length || 1) * rows);
+    const weight = 1 / (rows * (Math.sqrt(dotRows(matrix, row, matrix, row)) || 1));
     for (let column = 0; column < columns; column++) {
       mean[column] += weight * data[row * columns + column];
     }
   }
+  return new Float32Array(mean);
+}
+
+/** Unit length, then centring on these words. */
+export function normalisation(embeddings: Embeddings): Transform {
+  const matrix = asMatrix(embeddings);
+  const empty = embeddings.words.filter((_, row) => dotRows(matrix, row, matrix, row) === 0);
   if (empty.length > 0) {
     warn(
       `${embeddings.name} has a zero vector for ${empty.length} of its words, such as ` +
         `${JSON.stringify(empty[0])}. Their translations will mean nothing.`,
     );
   }
-  return [{ kind: "unit" }, { kind: "centre", mean: new Float32Array(mean) }];
+  return [{ kind: "unit" }, { kind: "centre", mean: meanDirection(embeddings) }];
 }
 
 /** §2: every vector scaled to length 1, then the mean taken off. */

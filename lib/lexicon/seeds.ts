@@ -14,7 +14,7 @@ export interface RowPairs {
   targets: Int32Array;
 }
 
-/** The smallest dictionary from which Artetxe et al. (2017) report self-learning. */
+/** A run from fewer is warned of at once. One from more may still collapse, and says so at its end. */
 const FEW_SEEDS = 25;
 
 /** Every string that both vocabularies hold, as its own translation. */

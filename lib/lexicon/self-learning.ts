@@ -39,7 +39,7 @@ export interface SelfLearnOptions extends TaskOptions {
   maxRounds?: number;
   /** After this long, the run makes one more full round and ends. Default: no cap. */
   maxSeconds?: number;
-  /** Picks the rows of the shortlist solver's first rounds. Default: 0. */
+  /** Picks the first W where the seeds allow many, and the shortlist solver's samples. Default: 0. */
   seed?: number;
   /** False computes the result again, stores nothing, and cannot be resumed. Default: true. */
   cache?: boolean;

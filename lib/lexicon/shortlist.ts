@@ -3,31 +3,38 @@ import { createRandom } from "../core/random";
 import { crossProduct } from "../engine/algebra";
 import { nearestOrthogonal, turnToward } from "../engine/svd";
 import { addScaled, Candidates } from "./candidates";
-import type { Run } from "./rounds";
+import type { Round, Run } from "./rounds";
 import { allRows } from "./scanner";
 
-const knob = (name: string, value: number): number => Number(process.env[name] ?? value);
-const SAMPLE_ROWS = knob("SR", 2048);
-const MEMORY = knob("MEM", 0.5);
-const SAMPLE_GAIN = knob("SG", 3e-4);
-const WINDOW = knob("WIN", 4);
-const MOMENTUM = knob("MO", 0.8);
-const CAUTION = knob("CA", 0.15);
-const LOOSE = knob("LO", 1e-5);
-const SETTLED = knob("SE", 1e-4);
+const SAMPLE_ROWS = 2048;
+/** The weight that earlier samples keep when a new one is added. */
+const MEMORY = 0.5;
+/** Sampling ends when the objective, averaged over WINDOW rounds, rises by less than this a round. */
+const SAMPLE_GAIN = 3e-4;
+const WINDOW = 4;
+const MOMENTUM = 0.8;
+/** The share of the worst-case bound that rounds short of a full one allow for. */
+const CAUTION = 0.15;
 
-/** Early rounds need only the drift of the dictionary, which a fresh sample of rows shows. */
+function isRising(history: readonly Round[]): boolean {
+  if (history.length < 2 * WINDOW) return true;
+  const total = (rounds: Round[]): number =>
+    rounds.reduce((sum, { objective }) => sum + objective, 0);
+  const rise = total(history.slice(-WINDOW)) - total(history.slice(-2 * WINDOW, -WINDOW));
+  return rise / WINDOW ** 2 > SAMPLE_GAIN;
+}
+
+/**
+ * W moves too fast at first for shortlists to last, but a sample of source rows shows where it is
+ * going. A new sample each round also keeps a wrong pair from confirming itself.
+ */
 async function warmUp(run: Run): Promise<FloatMatrix> {
   const { x, z } = run.scanner.problem;
-  let w = run.start;
+  // A stopped run may have left a W that is only nearly orthogonal.
+  let w = run.history.length > 0 ? turnToward(run.start, run.start) : run.start;
   if (x.rows < 2 * SAMPLE_ROWS || run.history.some(({ kind }) => kind !== "sample")) return w;
   let product: FloatMatrix | undefined;
-  const mean = (from: number, to?: number): number =>
-    run.history.slice(from, to).reduce((sum, { objective }) => sum + objective, 0) / WINDOW;
-  const isRising = (): boolean =>
-    run.history.length < 2 * WINDOW ||
-    mean(-WINDOW) - mean(-2 * WINDOW, -WINDOW) > SAMPLE_GAIN * WINDOW;
-  while (!run.mustEnd() && isRising()) {
+  while (!run.mustEnd() && isRising(run.history)) {
     const random = createRandom(run.seed, run.history.length);
     const sample = random.shuffle(allRows(x.rows)).subarray(0, SAMPLE_ROWS);
     const targets: number[] = [];
@@ -42,10 +49,10 @@ async function warmUp(run: Run): Promise<FloatMatrix> {
     product = product ? addScaled(fresh, MEMORY, product) : fresh;
     w = turnToward(product, w);
   }
-  return w;
+  return product ? nearestOrthogonal(product) : w;
 }
 
-/** Cheap rounds until one gains less than `least`. */
+/** Cheap rounds, each aiming past Xᵀ D Z along its last move, until one gains less than `least`. */
 async function climb(run: Run, candidates: Candidates, least: number): Promise<void> {
   const { tally } = candidates;
   let earlier: FloatMatrix | undefined;
@@ -55,44 +62,50 @@ async function climb(run: Run, candidates: Candidates, least: number): Promise<v
     const w = turnToward(aim, candidates.w);
     candidates.moveTo(w);
     await candidates.rescore();
-    const gain = tally.objective(w) - run.history.at(-1)!.objective;
-    await run.record(w, "shortlist", tally.objective(w));
-    if (gain < least && (!earlier || gain > 0)) return;
-    earlier = gain < least ? undefined : process.env.NES ? product : aim;
+    const objective = tally.objective(w);
+    const gain = objective - run.history.at(-1)!.objective;
+    await run.record(w, "shortlist", objective);
+    const overshot = earlier !== undefined && gain < 0;
+    if (gain < least && !overshot) return;
+    earlier = overshot ? undefined : aim;
   }
 }
 
-/** Reaches the paper's stopping rule with few scans of the whole target vocabulary. */
+/** With `caution` 1, exactly one round of the paper's loop. Gives its gain. */
+async function checkedRound(run: Run, candidates: Candidates, caution: number): Promise<number> {
+  const w = nearestOrthogonal(candidates.tally.product());
+  candidates.moveTo(w);
+  await candidates.refresh(caution);
+  const objective = candidates.tally.objective(w);
+  const gain = objective - run.history.at(-1)!.objective;
+  await run.record(w, caution === 1 ? "full" : "shortlist", objective);
+  return gain;
+}
+
+/**
+ * Meets the paper's stopping rule with few scans of the whole target vocabulary: it ends only when
+ * a full round follows a full round and gains less than the threshold.
+ */
 export async function solveByShortlist(run: Run): Promise<boolean> {
   const candidates = new Candidates(run);
-  const { tally } = candidates;
-  /** One round of the paper's loop if `caution` is 1. Gives its gain. */
-  async function round(caution: number): Promise<number> {
-    const w = nearestOrthogonal(tally.product());
-    candidates.moveTo(w);
-    await candidates.refresh(caution);
-    const gain = tally.objective(w) - run.history.at(-1)!.objective;
-    await run.record(w, caution === 1 ? "full" : "shortlist", tally.objective(w));
-    return gain;
-  }
-
-  const start = nearestOrthogonal(await warmUp(run));
+  const start = await warmUp(run);
   const isOnlyRound = run.mustEnd();
   candidates.moveTo(start);
-  await candidates.scan(allRows(tally.targets.length));
-  await run.record(start, "full", tally.objective(start));
+  await candidates.scan(allRows(run.scanner.problem.x.rows));
+  await run.record(start, "full", candidates.tally.objective(start));
   if (isOnlyRound) return false;
 
-  for (let gain = Infinity; gain > SETTLED && !run.mustEnd();) {
-    await climb(run, candidates, LOOSE);
-    if (!run.mustEnd()) gain = await round(CAUTION);
+  // While new candidates still matter, precision on the old ones is wasted.
+  for (let gain = Infinity; gain > 100 * run.threshold && !run.mustEnd();) {
+    await climb(run, candidates, 10 * run.threshold);
+    if (!run.mustEnd()) gain = await checkedRound(run, candidates, CAUTION);
   }
   for (;;) {
     await climb(run, candidates, run.threshold);
-    for (let step = 0; step < 2; step++) {
+    for (let round = 0; round < 2; round++) {
       const isLast = run.mustEnd();
       const followsFull = run.history.at(-1)!.kind === "full";
-      if ((await round(1)) < run.threshold && followsFull) return true;
+      if ((await checkedRound(run, candidates, 1)) < run.threshold && followsFull) return true;
       if (isLast) return false;
     }
   }

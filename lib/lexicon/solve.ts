@@ -135,7 +135,10 @@ export async function solve(
       `self-learning-${key}.stopped`,
     );
     const from = (cache && (await readCheckpoint(path))) || {
-      w: nearestOrthogonal(crossProduct(problem.x, problem.z, seeds.sources, seeds.targets)),
+      w: nearestOrthogonal(
+        crossProduct(problem.x, problem.z, seeds.sources, seeds.targets),
+        settings.seed,
+      ),
       history: [],
     };
     const save = async (checkpoint: Checkpoint): Promise<void> => {

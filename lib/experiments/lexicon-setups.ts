@@ -1,0 +1,108 @@
+import { InputError } from "../core/errors";
+import { warn } from "../core/host";
+import { takeRows } from "../engine/algebra";
+import { hasData } from "../io/catalogue";
+import { loadDictionary } from "../io/dictionary";
+import { loadEmbeddings } from "../io/embeddings";
+import type { Dictionary, Embeddings } from "../io/types";
+import { coveredPairs } from "../lexicon/coverage";
+import { selfLearn, type LearnedMapping, type SelfLearnOptions } from "../lexicon/self-learning";
+import { developmentSplit } from "../lexicon/split";
+import { asMatrix } from "../lexicon/vocabulary";
+import { lexiconPreset } from "./lexicon-presets";
+import type { LexiconLanguage, LexiconMethod } from "./lexicon-published";
+
+/** English and one of the paper's three languages, at the size of the preset. */
+export interface LexiconSetup {
+  language: LexiconLanguage;
+  /** The language's name in English. */
+  name: string;
+  /** Which vectors and dictionary these are. */
+  description: string;
+  source: Embeddings;
+  target: Embeddings;
+  /** Drawn as in the paper's footnote 2, from the pairs that are in both vocabularies. */
+  development: Dictionary;
+  test: Dictionary;
+  /** What every run on this set-up passes to `selfLearn`. */
+  options: SelfLearnOptions & { seeds: "numerals" | "identical" };
+}
+
+const NAMES = { de: "German", it: "Italian", fi: "Finnish" };
+
+export const lexiconLanguages: LexiconLanguage[] = ["de", "it", "fi"];
+
+/** The four methods of the paper's Table 1, as options for `selfLearn`. */
+export const lexiconMethods: Record<LexiconMethod, SelfLearnOptions> = {
+  baseline: {},
+  extension: { extension: 1 / 8 },
+  similarity: { similarity: 1 },
+  combined: { extension: 1 / 8, similarity: 1 },
+};
+
+function narrowed(embeddings: Embeddings, width?: number): Embeddings {
+  if (width === undefined) return embeddings;
+  const vectors = takeRows(asMatrix(embeddings), [...embeddings.words.keys()], width).data;
+  return { ...embeddings, width, vectors };
+}
+
+/** The paper's own data where it was fetched, or else the largest that is here. */
+function largestData(language: LexiconLanguage): { vectors: string; dictionary: string } {
+  const has = (suffix: string): boolean => hasData(`en${suffix}`) && hasData(language + suffix);
+  if (has("-dinu") && hasData(`en-${language}-dinu`))
+    return { vectors: "-dinu", dictionary: "-dinu" };
+  warn(
+    `The paper's own ${NAMES[language]} data is not here, so other data stands in. To use it, run: ` +
+      `npx ortholab fetch en-dinu ${language}-dinu en-${language}-dinu`,
+  );
+  return {
+    vectors: has("-full") ? "-full" : "",
+    dictionary: hasData(`en-${language}-muse`) ? "-muse" : "",
+  };
+}
+
+/** With `sweep`, the smaller set-up of the sweeps. */
+export async function lexiconSetup(
+  language: LexiconLanguage,
+  { sweep = false }: { sweep?: boolean } = {},
+): Promise<LexiconSetup> {
+  if (!lexiconLanguages.includes(language)) {
+    throw new InputError(
+      `lexiconSetup: expected one of ${lexiconLanguages.join(", ")}, got ${language}.`,
+    );
+  }
+  const preset = lexiconPreset();
+  const data = preset.name === "paper" ? largestData(language) : { vectors: "", dictionary: "" };
+  const limit = sweep ? preset.sweepWords : preset.words;
+  const load = async (name: string): Promise<Embeddings> =>
+    narrowed(await loadEmbeddings(name + data.vectors, { limit }), preset.width);
+  const [source, target] = [await load("en"), await load(language)];
+  const dictionary = `en-${language}${data.dictionary}`;
+  const covered = coveredPairs(
+    await loadDictionary(dictionary, "dev"),
+    new Set(source.words),
+    new Set(target.words),
+  );
+  // From numerals our Finnish vectors collapse at every setting, and a sweep would show nothing.
+  const seeds = sweep && language === "fi" && data.vectors !== "-dinu" ? "identical" : "numerals";
+  const size = ({ name, words }: Embeddings): string =>
+    `${name} (${words.length.toLocaleString("en")} words)`;
+  return {
+    language,
+    name: NAMES[language],
+    description: `Preset ${preset.name}: vectors ${size(source)} and ${size(target)}, dictionary ${dictionary}.`,
+    source,
+    target,
+    development: developmentSplit(covered).development,
+    test: await loadDictionary(dictionary, "test"),
+    options: { ...(sweep ? preset.sweepOptions : preset.options), seeds, warnings: false },
+  };
+}
+
+/** One cached run. Notebooks that ask for the same one share it. */
+export function lexiconRun(
+  setup: LexiconSetup,
+  options: SelfLearnOptions = {},
+): Promise<LearnedMapping> {
+  return selfLearn(setup.source, setup.target, { ...setup.options, ...options });
+}

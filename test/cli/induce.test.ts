@@ -1,0 +1,62 @@
+import assert from "node:assert/strict";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { before, test } from "node:test";
+import { loadEmbeddings } from "../../lib/io/embeddings";
+import { saveEmbeddings } from "../../lib/io/vector-writer";
+import { loadMapping } from "../../lib/lexicon/mapping-file";
+import { makeLanguages } from "../lexicon/languages";
+import { BIN, scratchFolder, start } from "../workbench";
+
+const cwd = scratchFolder();
+const env = { ...process.env, ORTHOLAB_CACHE: join(cwd, "cache") };
+const induce = (flags: string) =>
+  start(process.execPath, [BIN, "induce", "a.vec", "b.vec", ...flags.split(" ")], { cwd, env })
+    .ended;
+
+const { source, target, gold } = makeLanguages({ noise: 0.7, numerals: 60 });
+
+before(async () => {
+  await saveEmbeddings(join(cwd, "a.vec"), source);
+  await saveEmbeddings(join(cwd, "b.vec"), target);
+  writeFileSync(join(cwd, "gold.txt"), gold.map((pair) => pair.join(" ")).join("\n"));
+  writeFileSync(join(cwd, "other.txt"), "un one\ndeux two\n");
+});
+
+test("induce prints one JSON object, and writes the translations that it scored", async () => {
+  const { code, stdout } = await induce(
+    "--method combined --limit 300 --identity --test gold.txt --out out.tsv --vectors mapped --save model --json",
+  );
+  assert.equal(code, 0);
+  const { sourceWords, targetWords, rounds, objective, accuracy, coverage } = JSON.parse(stdout);
+  assert.deepEqual([sourceWords, targetWords, coverage], [300, 300, 0.75]);
+  assert.ok(rounds > 1 && objective > 0 && accuracy > 0.9);
+
+  const rows = readFileSync(join(cwd, "out.tsv"), "utf8")
+    .trimEnd()
+    .split("\n")
+    .map((line) => line.split("\t"));
+  assert.deepEqual(
+    rows.map(([word]) => word),
+    source.words.slice(0, 300),
+  );
+  assert.equal(rows.filter(([, word], row) => word === gold[row][1]).length / 300, accuracy);
+  const mapped = await loadEmbeddings(join(cwd, "mapped", "source.vec"));
+  assert.deepEqual(
+    mapped.vectors,
+    (await loadMapping(join(cwd, "model"))).mapped("source").vectors,
+  );
+});
+
+test("a mistake ends in a message before any learning", async () => {
+  for (const [flags, message] of [
+    ["--test other.txt", /None of the test dictionary's 2 pairs/],
+    ["--out a.vec", /a\.vec is named twice/],
+    ["--method baseline --extension 1/4", /--extension has no effect/],
+  ] as const) {
+    const { code, stdout, stderr } = await induce(flags);
+    assert.deepEqual([code, stdout], [1, ""]);
+    assert.match(stderr, message);
+    assert.doesNotMatch(stderr, /Self-learning|\n +at /);
+  }
+});
