@@ -6,8 +6,6 @@ import type { Session } from "./session";
 
 type Request = Parameters<ZmqServer["handleExecute"]>[1];
 
-const KNOWN = /^(kernel_info|execute|is_complete|inspect|complete|comm_info|shutdown)_request$/;
-
 /** After an error, the time for cells that were sent with it to arrive, and be skipped. */
 const DRAIN_MS = 50;
 
@@ -29,18 +27,24 @@ export class KernelServer extends ZmqServer {
   }
 
   /** One shell request at a time, as the protocol has it, so that "idle" means idle. */
-  override async handleShellMessage(socket: Router, ...frames: Buffer[]): Promise<void> {
-    // tslab would complain of any other, such as JupyterLab's for history, in a cell's output.
-    if (!KNOWN.test(contentsOf(frames).header.msg_type)) return;
-    if (socket !== this.shell) return super.handleShellMessage(socket, ...frames);
+  override handleShellMessage(socket: Router, ...frames: Buffer[]): Promise<void> {
+    if (socket !== this.shell) return this.dispatch(socket, frames);
     const failuresOnArrival = this.failures;
     this.queue = this.queue
       .then(() => {
         this.followsFailure = this.failures > failuresOnArrival;
-        return super.handleShellMessage(socket, ...frames);
+        return this.dispatch(socket, frames);
       })
       .catch(console.error);
     return this.queue;
+  }
+
+  /** Every message passes here. JupyterLab asks for history, which tslab would never answer. */
+  override publishStatus(status: string, request: Request): void {
+    if (status === "idle" && request.header.msg_type === "history_request") {
+      this.send(this.shell, request, "history_reply", { status: "ok", history: [] });
+    }
+    super.publishStatus(status, request);
   }
 
   override async handleExecute(socket: Router, request: Request): Promise<void> {
@@ -77,6 +81,15 @@ export class KernelServer extends ZmqServer {
   /** Exits, because a cell's timers or a running call would keep the process alive. */
   override close(): void {
     void setTimeout(DRAIN_MS).then(() => process.exit(0));
+  }
+
+  /** tslab warns of a type of message that it does not know, which would show in a cell. */
+  private dispatch(socket: Router, frames: Buffer[]): Promise<void> {
+    const { warn } = console;
+    if (contentsOf(frames).header.msg_type !== "execute_request") console.warn = () => {};
+    const handled = super.handleShellMessage(socket, ...frames);
+    console.warn = warn;
+    return handled;
   }
 
   private send(socket: Socket, request: Request, type: string, content: object): void {
