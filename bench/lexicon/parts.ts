@@ -118,7 +118,7 @@ async function pairs(setting: Setting): Promise<object> {
   const { value, seconds } = await timed(() => similarityAdjustment(source, target));
   const sum = value.values.reduce((total, each) => total + each, 0);
   const authors = await theirs<{ seconds: number }>("pairs", setting);
-  const ortholab = { seconds, pairs: value.targets.length, sum };
+  const ortholab = { seconds, pairs: value.values.filter((each) => each > 0).length, sum };
   return { ortholab, authors, speedup: authors.seconds / seconds };
 }
 

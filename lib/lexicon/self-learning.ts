@@ -71,6 +71,11 @@ const schema = z.strictObject({
   onProgress: anyValue,
 });
 
+/** Empties a matrix now. Left to the collector, gigabytes would outlast the evaluation that follows. */
+function release({ data }: FloatMatrix): void {
+  structuredClone(data.buffer, { transfer: [data.buffer as ArrayBuffer] });
+}
+
 /** Riley and Gildea (2018): self-learning (§2), with the extension (§3) and the adjustment (§4). */
 export async function selfLearn(
   source: Embeddings,
@@ -100,7 +105,9 @@ export async function selfLearn(
         : undefined,
   };
   const settings = { solver, threshold, maxRounds, maxSeconds, seed };
-  const { w, history, converged } = await solve(problem, seeds, settings, options);
+  const { w, history, converged } = await solve(problem, seeds, settings, options).finally(() =>
+    [problem.x, problem.z].forEach(release),
+  );
   transforms.source.push({ kind: "linear", matrix: w });
 
   const diagnosis = diagnose(new Mapping({ source, target, transforms }));
