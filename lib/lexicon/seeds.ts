@@ -49,7 +49,12 @@ function seedDictionary(source: Embeddings, target: Embeddings, seeds: Seeds): D
 }
 
 /** The rows of the seed pairs. Refuses none, and warns of few or of many lost. */
-export function seedRows(source: Embeddings, target: Embeddings, seeds: Seeds): RowPairs {
+export function seedRows(
+  source: Embeddings,
+  target: Embeddings,
+  seeds: Seeds,
+  warnOfFew = true,
+): RowPairs {
   const pairs = seedDictionary(source, target, seeds);
   const rows = rowPairs(source, target, pairs);
   const count = rows.sources.length;
@@ -63,7 +68,7 @@ export function seedRows(source: Embeddings, target: Embeddings, seeds: Seeds): 
       : "Try more words, or a larger seed dictionary of common words.");
   const both = `${source.name} and ${target.name}`;
   if (count === 0) throw new InputError(`${both} share no ${kind} to start from. ${advice}`);
-  if (count < FEW_SEEDS) {
+  if (warnOfFew && count < FEW_SEEDS) {
     warn(`Only ${count} ${kind} are in both ${both}, so learning may collapse. ${advice}`);
   } else if (cause) {
     warn(`${count} pairs of the seed dictionary are in the vocabularies. ${cause}`);

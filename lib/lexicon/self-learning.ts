@@ -43,7 +43,7 @@ export interface SelfLearnOptions extends TaskOptions {
   seed?: number;
   /** False computes the result again, stores nothing, and cannot be resumed. Default: true. */
   cache?: boolean;
-  /** False keeps quiet about a collapse or a cap, which `training` reports anyway. Default: true. */
+  /** False keeps quiet about few seeds, a collapse or a cap: see `training`. Default: true. */
   warnings?: boolean;
 }
 
@@ -85,7 +85,7 @@ export async function selfLearn(
   const parsed = parseOptions("selfLearn", schema, options);
   const { solver, threshold, maxRounds, maxSeconds, seed } = parsed;
   checkSpaces(source, target);
-  const seeds = seedRows(source, target, options.seeds ?? "numerals");
+  const seeds = seedRows(source, target, options.seeds ?? "numerals", parsed.warnings);
 
   const transforms = {
     source: parsed.normalise ? normalisation(source) : [],
