@@ -10,7 +10,11 @@ export function codePoints(word: string): number[] {
  * The cheapest way to turn `a` into `b`, where an insertion or a deletion costs 1.
  * A substitution at 2 saves nothing, which gives |a| + |b| - 2 × the longest common subsequence.
  */
-export function sequenceDistance(a: number[], b: number[], substitution: 1 | 2 = 1): number {
+export function sequenceDistance(
+  a: ArrayLike<number>,
+  b: ArrayLike<number>,
+  substitution: 1 | 2 = 1,
+): number {
   let start = 0;
   let endA = a.length;
   let endB = b.length;

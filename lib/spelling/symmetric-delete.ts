@@ -3,13 +3,14 @@ import { InputError } from "../core/errors";
 import type { TaskOptions } from "../core/host";
 import { parseOptions } from "../core/options";
 import { runTask } from "../core/task";
-import { deletionCount, forEachCandidate, indexDeletions } from "./deletion-index";
-import { codePoints, sequenceDistance } from "./edit-distance";
+import { deletionCheck, NO_MATCH, type DeletionCheck } from "./deletion-check";
+import { entryCount, forEachCandidate, indexDeletions } from "./deletion-index";
+import { lengthOf, lettersOf, packWords, type PackedWords } from "./packed-words";
 
 export interface SimilarPairsOptions extends TaskOptions {
   /** Deletions allowed from each word, 1 to 3. Default: 1. */
   k?: number;
-  /** Longer source words get no pair. Target words have no cap. Default: 30. */
+  /** Longer source words get no pair. Target words have no cap. Default: 30, at most 200. */
   maxLength?: number;
   /** More pairs than this, at 5 bytes each, are refused. Default: 100 million. */
   maxPairs?: number;
@@ -24,11 +25,11 @@ export interface SimilarPairs {
 }
 
 const MAX_INDEX_ENTRIES = 150e6;
-const SAMPLED_WORDS = 500;
+const SAMPLED_WORDS = 700;
 
 const schema = z.object({
   k: z.int().min(1).max(3).default(1),
-  maxLength: z.int().min(1).default(30),
+  maxLength: z.int().min(1).max(200).default(30),
   maxPairs: z.int().min(1).max(1e9).default(100e6),
 });
 
@@ -40,10 +41,27 @@ function tooMany(what: string, count: number, limit: number, k: number): InputEr
   );
 }
 
-/** Whether `k` deletions from each word can leave the same string. */
-function shareDeletion(a: number[], b: number[], k: number): boolean {
-  return sequenceDistance(a, b, 2) + Math.abs(a.length - b.length) <= 2 * k;
+/** From an even sample of each side, so that a hopeless job is refused before it starts. */
+function expectedPairs(
+  sources: PackedWords,
+  [fromSources, fromTargets]: number[][],
+  check: DeletionCheck,
+): number {
+  const [someSources, someTargets] = [fromSources, fromTargets].map((words) =>
+    words.filter((_, n) => n % Math.ceil(words.length / SAMPLED_WORDS) === 0),
+  );
+  let matches = 0;
+  for (const source of someSources) {
+    check.hold(lettersOf(sources, source));
+    for (const target of someTargets) if (check.distanceTo(target) !== NO_MATCH) matches++;
+  }
+  const scale =
+    (fromSources.length / someSources.length) * (fromTargets.length / someTargets.length);
+  return matches && matches * scale;
 }
+
+const noLongerThan = (words: PackedWords, length: number): number[] =>
+  [...words.starts.subarray(1).keys()].filter((word) => lengthOf(words, word) <= length);
 
 function widened<T extends Int32Array | Uint8Array>(values: T, wider: T): T {
   wider.set(values);
@@ -60,59 +78,52 @@ export async function similarPairs(
   options: SimilarPairsOptions = {},
 ): Promise<SimilarPairs> {
   const { k, maxLength, maxPairs } = parseOptions("similarPairs", schema, options);
-  const spelled = targetWords.map(codePoints);
-  const reachable = [...spelled.keys()].filter((word) => spelled[word].length <= maxLength + k);
-  const entries = reachable.reduce((sum, word) => sum + deletionCount(spelled[word].length, k), 0);
+  const [from, to] = [sourceWords, targetWords].map(packWords);
+  const reachable = noLongerThan(to, maxLength + k);
+  const entries = entryCount(to, reachable, k);
   if (entries > MAX_INDEX_ENTRIES) throw tooMany("deletions", entries, MAX_INDEX_ENTRIES, k);
+  const check = deletionCheck(to, k);
+  const expected = expectedPairs(from, [noLongerThan(from, maxLength), reachable], check);
+  if (expected > 2 * maxPairs) throw tooMany("pairs", expected, maxPairs, k);
 
   const total = sourceWords.length;
   return runTask({ label: "Finding similar spellings", total }, options, async (advance) => {
-    const index = await indexDeletions(spelled, reachable, k, advance);
-    const lastSeen = new Int32Array(spelled.length);
-    const found = new Int32Array(spelled.length);
-    const distanceTo = new Uint8Array(spelled.length);
-    let search = 0;
-
-    function matchesOf(source: number): Int32Array {
-      const word = codePoints(sourceWords[source]);
-      let count = 0;
-      search++;
-      if (word.length > maxLength) return found.subarray(0, 0);
-      forEachCandidate(index, word, (target) => {
-        if (lastSeen[target] === search) return;
-        lastSeen[target] = search;
-        const distance = sequenceDistance(word, spelled[target]);
-        if (distance > k && !shareDeletion(word, spelled[target], k)) return;
-        distanceTo[target] = distance;
-        found[count++] = target;
-      });
-      return found.subarray(0, count);
-    }
-
-    // A sample refuses a hopeless job in seconds, and sizes the result of any other.
-    const stride = Math.ceil(total / SAMPLED_WORDS);
-    let expected = 0;
-    for (let source = 0; source < total; source += stride) {
-      expected += matchesOf(source).length * Math.min(stride, total - source);
-      await advance(0);
-    }
-    if (expected > 1.5 * maxPairs) throw tooMany("pairs", expected, maxPairs, k);
-
+    const index = await indexDeletions(to, reachable, k, advance);
     const offsets = new Int32Array(total + 1);
     let targets = new Int32Array(Math.min(Math.ceil(1.25 * expected), maxPairs));
     let distances = new Uint8Array(targets.length);
-    for (let source = 0; source < total; source++) {
-      const matches = matchesOf(source).sort();
+    const seenBy = new Int32Array(targetWords.length).fill(-1);
+    const found = new Int32Array(targetWords.length);
+    const distanceTo = new Int8Array(targetWords.length);
+
+    function addPairsOf(source: number): void {
+      let count = 0;
+      if (lengthOf(from, source) <= maxLength) {
+        const word = lettersOf(from, source);
+        check.hold(word);
+        forEachCandidate(index, word, (target) => {
+          if (seenBy[target] === source) return;
+          seenBy[target] = source;
+          if ((distanceTo[target] = check.distanceTo(target)) !== NO_MATCH) found[count++] = target;
+        });
+      }
       const start = offsets[source];
-      const end = (offsets[source + 1] = start + matches.length);
+      const end = (offsets[source + 1] = start + count);
       if (end > maxPairs) throw tooMany("pairs", Math.max(end, expected), maxPairs, k);
       if (end > targets.length) {
         targets = widened(targets, new Int32Array(Math.min(2 * end, maxPairs)));
         distances = widened(distances, new Uint8Array(targets.length));
       }
-      targets.set(matches, start);
-      for (let pair = start; pair < end; pair++) distances[pair] = distanceTo[targets[pair]];
-      if (source % 64 === 0) await advance(source);
+      if (count > 1) found.subarray(0, count).sort();
+      for (let n = 0; n < count; n++) {
+        targets[start + n] = found[n];
+        distances[start + n] = distanceTo[found[n]];
+      }
+    }
+
+    for (let source = 0; source < total; source++) {
+      addPairsOf(source);
+      if (source % 256 === 0) await advance(source);
     }
     const count = offsets[total];
     return {

@@ -68,6 +68,17 @@ test("among enough words for hashes to collide, no pair is added or lost", async
   assert.deepEqual(await listed(sources, targets), bruteForce(sources, targets, 1, 30));
 });
 
+test("words on either side of 32 letters, where the check changes, agree with brute force", async () => {
+  const stem = "abcab".repeat(6);
+  const long = fc
+    .tuple(word, word)
+    .map(([a, b]) => [...a].slice(0, 2).join("") + stem + [...b].slice(0, 3).join(""));
+  const [sources, targets] = [1, 2].map((seed) => fc.sample(long, { seed, numRuns: 40 }));
+  const found = await listed(sources, targets, { k: 2, maxLength: 40 });
+  assert.deepEqual(found, bruteForce(sources, targets, 2, 40));
+  assert.ok(found.flat().length > 100);
+});
+
 test("pairs that the sizing sample missed are kept", async () => {
   const sources = Array.from({ length: 1000 }, (_, n) => (n % 2 ? "cat" : "unrelated"));
   assert.equal((await similarPairs(sources, ["cut", "cart"])).targets.length, 1000);
