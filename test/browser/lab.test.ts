@@ -77,7 +77,7 @@ test("the printed address opens the tour, which runs and draws interactive plots
     await page.waitForTimeout(200);
   }
   await figure.hover();
-  await figure.locator(".main-svg .xtick").first().waitFor();
+  await figure.locator(".main-svg .xtick text").first().waitFor();
   await page.screenshot({ path: join(packageRoot, "report", "lab-tour.png") });
   await page.close();
 });
@@ -95,7 +95,7 @@ const pair = [await loadCorpus("en"), await loadCorpus("el")] as const;`,
   );
   const outputs = page.locator(".jp-OutputArea");
   await outputs.locator("progress").waitFor();
-  await outputs.getByText(/loss/).first().waitFor();
+  await outputs.getByText(/ left/).first().waitFor();
   await page.screenshot({ path: join(packageRoot, "report", "lab-training.png") });
   await page.locator('[data-command="notebook:interrupt-kernel"]').click();
   await outputs.getByText("Interrupted: The cell was stopped.").waitFor();
