@@ -50,8 +50,8 @@ export function countVotes(
 
 /**
  * A source letter claims a target by the share of its votes that go there, and scores its share of
- * all claims on that target. So English c takes Finnish c, although it is more often written k:
- * k has a stronger claim on k, and no other letter wants c.
+ * all claims on that target. So a c that is often written k keeps c, which no other letter wants,
+ * while c, k and q can still all take κ.
  */
 export function weighClaims(votes: LabelledMatrix): LabelledMatrix {
   const claims = votes.values.map((row) => {

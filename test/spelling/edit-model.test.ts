@@ -2,7 +2,9 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
 import { createRandom } from "../../lib/core/random";
+import { loadDictionary } from "../../lib/io/dictionary";
 import type { WordPair } from "../../lib/io/types";
+import { respell } from "../../lib/io/words";
 import {
   alignSpelling,
   spellingScore,
@@ -119,6 +121,13 @@ test("a model survives JSON, and a newer one is refused", async () => {
 test("without substrings every edit is of single letters", async () => {
   const { edits } = await trainEditModel(related, { substrings: false });
   assert.ok(edits.every(({ source, target }) => [...source].length < 2 && [...target].length < 2));
+});
+
+test("a real dictionary teaches th → θ, ph → φ and ps → ψ", async () => {
+  const pairs = await loadDictionary("en-el", "dev");
+  const plain = (word: string): string => respell(word, { lowerCase: true, foldAccents: true });
+  const model = await trainEditModel(pairs.map(([a, b]) => [a, plain(b)]));
+  assert.equal(transliterate(model, "psaphatha"), "ψαφαθα");
 });
 
 test("one pair trains a usable model, and none is an error", async () => {
