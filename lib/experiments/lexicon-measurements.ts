@@ -3,6 +3,7 @@ import { coveredPairs } from "../lexicon/coverage";
 import { evaluate, type LexiconEvaluation } from "../lexicon/evaluation";
 import { featureNames } from "../lexicon/features";
 import type { Training } from "../lexicon/mapping";
+import type { Seeds } from "../lexicon/seeds";
 import { codePoints } from "../spelling/edit-distance";
 import { similarPairs } from "../spelling/symmetric-delete";
 import { lexiconPreset } from "./lexicon-presets";
@@ -64,7 +65,7 @@ function resultOf(
 /** One language's column of Table 1: four methods on test data, without and with the identity rule. */
 export async function lexiconTable(
   setup: LexiconSetup,
-  seeds: "numerals" | "identical" = "numerals",
+  seeds: Seeds = "numerals",
 ): Promise<TableRow[]> {
   const rows: TableRow[] = [];
   for (const method of Object.keys(lexiconMethods) as LexiconMethod[]) {

@@ -37,7 +37,7 @@ const PRESETS: Record<PresetName, Omit<LexiconPreset, "name">> = {
   },
   quick: {
     words: 20_000,
-    options: { maxRounds: 400 },
+    options: { maxRounds: 200, threshold: 1e-5 },
     sweepWords: 10_000,
     sweepOptions: { maxRounds: 100, threshold: 1e-4 },
     ...PAPER_SWEEPS,

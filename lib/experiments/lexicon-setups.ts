@@ -24,8 +24,10 @@ export interface LexiconSetup {
   /** Drawn as in the paper's footnote 2, from the pairs that are in both vocabularies. */
   development: Dictionary;
   test: Dictionary;
+  /** All the pairs that `development` is drawn from. Seeds for runs that are scored on `test`. */
+  training: Dictionary;
   /** What every run on this set-up passes to `selfLearn`. */
-  options: SelfLearnOptions & { seeds: "numerals" | "identical" };
+  options: SelfLearnOptions;
 }
 
 const NAMES = { de: "German", it: "Italian", fi: "Finnish" };
@@ -61,6 +63,14 @@ function largestData(language: LexiconLanguage): { vectors: string; dictionary: 
   };
 }
 
+/** Development pairs and seed pairs, with no word in common. */
+function halves(pairs: Dictionary): { development: Dictionary; seeds: Dictionary } {
+  const size = Math.ceil(new Set(pairs.map(([, target]) => target)).size / 2);
+  const { development, rest } = developmentSplit(pairs, { size: Math.min(size, 1000) });
+  const tested = new Set(development.map(([source]) => source));
+  return { development, seeds: rest.filter(([source]) => !tested.has(source)) };
+}
+
 /** With `sweep`, the smaller set-up of the sweeps. */
 export async function lexiconSetup(
   language: LexiconLanguage,
@@ -83,8 +93,11 @@ export async function lexiconSetup(
     new Set(source.words),
     new Set(target.words),
   );
-  // From numerals our Finnish vectors collapse at every setting, and a sweep would show nothing.
-  const seeds = sweep && language === "fi" && data.vectors !== "-dinu" ? "identical" : "numerals";
+  // The bundled Finnish collapses from any shared strings, and a sweep of that would show nothing.
+  const needsSeeds = sweep && language === "fi" && data.vectors !== "-dinu";
+  const { development, seeds } = needsSeeds
+    ? halves(covered)
+    : { ...developmentSplit(covered), seeds: "numerals" as const };
   const size = ({ name, words }: Embeddings): string =>
     `${name} (${words.length.toLocaleString("en")} words)`;
   return {
@@ -93,7 +106,8 @@ export async function lexiconSetup(
     description: `Preset ${preset.name}: vectors ${size(source)} and ${size(target)}, dictionary ${dictionary}.`,
     source,
     target,
-    development: developmentSplit(covered).development,
+    development,
+    training: covered,
     test: await loadDictionary(dictionary, "test"),
     options: { ...(sweep ? preset.sweepOptions : preset.options), seeds, warnings: false },
   };
