@@ -41,7 +41,6 @@ export function findProgram(...names) {
  * @returns {Promise<{ code: number, received?: NodeJS.Signals }>} The exit code as a shell gives it.
  */
 export async function attend(program, args, { stopWith, ...options } = {}) {
-  const child = spawn(program, args, { stdio: "inherit", ...options });
   /** @type {NodeJS.Signals | undefined} */
   let received;
   /** @param {NodeJS.Signals} signal */
@@ -49,7 +48,9 @@ export async function attend(program, args, { stopWith, ...options } = {}) {
     received = signal;
     child.kill(stopWith ?? signal);
   };
+  // Before the program starts, or a signal in between would end this process and orphan it.
   for (const signal of SIGNALS) process.on(signal, pass);
+  const child = spawn(program, args, { stdio: "inherit", ...options });
   try {
     const [code, signal] = await once(child, "exit");
     return { code: code ?? 128 + constants.signals[/** @type {"SIGINT"} */ (signal)], received };

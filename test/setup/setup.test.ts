@@ -84,7 +84,7 @@ test("a command runs under the environment's Node, which gets its signals", asyn
   const { cwd, home, ortholab } = machine();
   script(
     join(cwd, "mine/bin/node"),
-    'trap "exit 7" TERM\necho "$2|$3"\nwhile :; do sleep 0.1; done',
+    'trap "exit 7" TERM\necho "$2|$3"\nfor i in $(seq 300); do sleep 0.1; done',
   );
   fs.mkdirSync(home);
   for (const name of ["env", "engine"]) fs.symlinkSync(join(cwd, "mine"), join(home, name));
