@@ -108,7 +108,7 @@ async function train(run: Run): Promise<CharBert> {
         takeStep();
         if (performance.now() - savedAt >= run.checkpointSeconds * 1000) await save();
         const [x, y] = [model.curve.map((at) => at.tokens), model.curve.map((at) => at.loss)];
-        const note = y.length > 0 ? `loss ${y.at(-1)!.toFixed(2)}` : undefined;
+        const note = `loss ${(losses.at(-1) ?? y.at(-1)!).toFixed(2)}`;
         const curve = { name: "loss", xLabel: "tokens", x, y };
         await advance(step, { note, curve }).catch(async (stopped: unknown) => {
           await save();
