@@ -12,6 +12,7 @@ const DRAIN_MS = 50;
 /** tslab's server. It keeps completion, help and the wire format; the session runs the cells. */
 export class KernelServer extends ZmqServer {
   private queue: Promise<void> = Promise.resolve();
+  private bound: Promise<void> = Promise.resolve();
   private failures = 0;
   private followsFailure = false;
 
@@ -26,9 +27,14 @@ export class KernelServer extends ZmqServer {
       bind(Object.assign(socket, { sendTimeout: 0, sendHighWaterMark: 0 }), port);
   }
 
+  /** tslab listens while it binds, and an answer on a socket that is still binding would throw. */
+  override init(): Promise<void> {
+    return (this.queue = this.bound = super.init());
+  }
+
   /** One shell request at a time, as the protocol has it, so that "idle" means idle. */
   override handleShellMessage(socket: Router, ...frames: Buffer[]): Promise<void> {
-    if (socket !== this.shell) return this.dispatch(socket, frames);
+    if (socket !== this.shell) return this.bound.then(() => this.dispatch(socket, frames));
     const failuresOnArrival = this.failures;
     this.queue = this.queue
       .then(() => {
