@@ -27,7 +27,7 @@ const PAPER_SWEEPS = {
 const PRESETS: Record<PresetName, Omit<LexiconPreset, "name">> = {
   smoke: {
     words: 1000,
-    options: { maxRounds: 4 },
+    options: { maxRounds: 2 },
     sweepWords: 1000,
     sweepOptions: { maxRounds: 2 },
     extensionScales: [1 / 8, 1],

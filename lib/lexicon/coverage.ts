@@ -17,16 +17,14 @@ export function coverageAdvice(
 ): string | undefined {
   const found = coveredPairs(dictionary, source, target).length;
   if (found === dictionary.length) return undefined;
-  const gainsFrom = (change: (pair: WordPair) => WordPair, from: Words, to: Words): number => {
-    const gain = coveredPairs(dictionary.map(change), from, to).length - found;
+  const gainsFrom = (isFound: (pair: WordPair) => boolean): number => {
+    const gain = dictionary.filter(isFound).length - found;
     return gain > NOTABLE_SHARE * dictionary.length ? gain : 0;
   };
-  const gainsAfter = (respell: (word: string) => string): number =>
-    gainsFrom(
-      ([from, to]) => [respell(from), respell(to)],
-      new Set(Array.from(source.keys(), respell)),
-      new Set(Array.from(target.keys(), respell)),
-    );
+  const gainsAfter = (respell: (word: string) => string): number => {
+    const [from, to] = [source, target].map((words) => new Set(Array.from(words.keys(), respell)));
+    return gainsFrom((pair) => from.has(respell(pair[0])) && to.has(respell(pair[1])));
+  };
   const more = (count: number): string => `${count} more of its ${dictionary.length} pairs`;
 
   const byCase = gainsAfter((word) => word.toLowerCase());
@@ -37,7 +35,7 @@ export function coverageAdvice(
   if (byAccents) {
     return `${more(byAccents)} differ from the vectors' words only in how accents are encoded: convert both to NFC.`;
   }
-  const bySwapping = gainsFrom(([from, to]) => [to, from], source, target);
+  const bySwapping = gainsFrom(([from, to]) => source.has(to) && target.has(from));
   if (bySwapping > found / 2) {
     return `${more(bySwapping)} are found with the columns swapped: the source language goes first.`;
   }
