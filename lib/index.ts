@@ -170,6 +170,13 @@ export {
   type LexiconSetup,
 } from "./experiments/lexicon-setups";
 
+// Better lexicons
+export { greekSetup, inductionSteps } from "./experiments/best-setups";
+export { induceLexicon, type InducedMapping } from "./lexicon/best/induction";
+export type { Calibration, PairFeatures, Reranker } from "./lexicon/best/reranker";
+export type { InduceLexiconOptions } from "./lexicon/best/settings";
+export { tuneReranker } from "./lexicon/best/tuning";
+
 // Figures and tables
 export type { Displayable } from "./display/bundle";
 export { barChart, lineChart, scatterPlot, type ChartOptions } from "./display/charts";

@@ -6,6 +6,8 @@ import { loadDictionary } from "../io/dictionary";
 import { loadEmbeddings } from "../io/embeddings";
 import type { Dictionary, Embeddings } from "../io/types";
 import { saveEmbeddings } from "../io/vector-writer";
+import { induceLexicon } from "../lexicon/best/induction";
+import type { InduceLexiconOptions } from "../lexicon/best/settings";
 import {
   coveredWords,
   evaluate,
@@ -15,7 +17,6 @@ import {
 import { saveLexicon } from "../lexicon/export";
 import type { Mapping } from "../lexicon/mapping";
 import { saveMapping } from "../lexicon/mapping-file";
-import type { Seeds } from "../lexicon/seeds";
 import { selfLearn } from "../lexicon/self-learning";
 import { checkSpaces, rowsByWord } from "../lexicon/vocabulary";
 
@@ -29,6 +30,9 @@ export interface InduceFlags {
   deletions?: number;
   maxRounds?: number;
   maxMinutes?: number;
+  cutoff?: number;
+  supervised?: boolean;
+  minConfidence?: number;
   seed?: number;
   identity?: boolean;
   test?: string;
@@ -43,6 +47,9 @@ export interface InduceFlags {
 
 const SIDES = ["source", "target"] as const;
 
+const PAPER_FLAGS = ["solver", "maxRounds", "maxMinutes"] as const;
+const BEST_FLAGS = ["cutoff", "supervised", "minConfidence"] as const;
+
 const extendsVectors = (method: string): boolean => ["extension", "combined"].includes(method);
 const adjustsScores = (method: string): boolean => ["similarity", "combined"].includes(method);
 
@@ -52,8 +59,15 @@ function checkFlags(inputs: (string | undefined)[], flags: InduceFlags): void {
   const idle = [
     ...(extendsVectors(method) ? [] : (["extension"] as const)),
     ...(adjustsScores(method) ? [] : (["similarity", "deletions"] as const)),
+    ...(method === "best" ? PAPER_FLAGS : BEST_FLAGS),
   ].find((name) => flags[name] !== undefined);
-  if (idle) throw new InputError(`--${idle} has no effect with --method ${method}.`);
+  if (idle) {
+    const flag = idle.replace(/[A-Z]/, (letter) => `-${letter.toLowerCase()}`);
+    throw new InputError(`--${flag} has no effect with --method ${method}.`);
+  }
+  if (flags.seeds === "unsupervised" && method !== "best") {
+    throw new InputError(`--seeds unsupervised needs --method best, but the method is ${method}.`);
+  }
 
   const vectorFiles =
     vectors === undefined ? [] : SIDES.map((side) => join(vectors, `${side}.vec`));
@@ -70,8 +84,14 @@ function checkFlags(inputs: (string | undefined)[], flags: InduceFlags): void {
   }
 }
 
-async function readSeeds({ seeds, encoding }: InduceFlags): Promise<Seeds | undefined> {
-  if (seeds === undefined || seeds === "numerals" || seeds === "identical") return seeds;
+async function readSeeds({ seeds, encoding }: InduceFlags): Promise<InduceLexiconOptions["seeds"]> {
+  if (
+    seeds === undefined ||
+    seeds === "numerals" ||
+    seeds === "identical" ||
+    seeds === "unsupervised"
+  )
+    return seeds;
   return hasData(seeds) ? loadDictionary(seeds, "dev") : loadDictionary(seeds, { encoding });
 }
 
@@ -83,10 +103,14 @@ async function readTest({ test, encoding }: InduceFlags): Promise<Dictionary | u
 function learn(
   source: Embeddings,
   target: Embeddings,
-  seeds: Seeds | undefined,
+  seeds: InduceLexiconOptions["seeds"],
   flags: InduceFlags,
 ): Promise<Mapping> {
   const { method, solver, maxRounds, maxMinutes, seed, cache } = flags;
+  if (method === "best" || seeds === "unsupervised") {
+    const { cutoff, supervised } = flags;
+    return induceLexicon(source, target, { seeds, cutoff, selfLearning: !supervised, seed, cache });
+  }
   return selfLearn(source, target, {
     seeds,
     extension: extendsVectors(method) ? (flags.extension ?? 1 / 8) : 0,
@@ -101,9 +125,10 @@ function learn(
 }
 
 async function writeOutputs(mapping: Mapping, flags: InduceFlags): Promise<void> {
-  const { out, spreadsheet, vectors, save, identity } = flags;
+  const { out, spreadsheet, vectors, save, identity, minConfidence = 0 } = flags;
   if (save) await saveMapping(save, mapping);
-  const entries = out || spreadsheet ? await mapping.lexicon({ identity }) : [];
+  const all = out || spreadsheet ? await mapping.lexicon({ identity }) : [];
+  const entries = all.filter(({ confidence = 0 }) => confidence >= minConfidence);
   if (spreadsheet) await saveLexicon(spreadsheet, entries, { format: "spreadsheet" });
   if (out) await saveLexicon(out, entries);
   if (vectors) {

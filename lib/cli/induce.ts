@@ -2,7 +2,7 @@ import { InvalidArgumentError, Option, type Command } from "commander";
 import { wholeNumber } from "./arguments";
 import type { InduceFlags } from "./induce-run";
 
-const METHODS = ["baseline", "extension", "similarity", "combined"];
+const METHODS = ["baseline", "extension", "similarity", "combined", "best"];
 
 function positiveNumber(text: string): number {
   const [top, bottom = "1", ...rest] = text.split("/");
@@ -13,14 +13,23 @@ function positiveNumber(text: string): number {
   return value;
 }
 
+function chance(text: string): number {
+  const value = Number(text);
+  if (!(value >= 0 && value <= 1)) throw new InvalidArgumentError("Expected a number from 0 to 1.");
+  return value;
+}
+
 export function addInduce(program: Command): void {
   program
     .command("induce")
     .description("Induce a bilingual lexicon from two sets of word vectors.")
     .argument("<source>", "a vector file, or the name of bundled or fetched vectors")
     .argument("<target>", "the same for the language to translate into")
-    .addOption(new Option("--method <name>", "how to learn").choices(METHODS).default("combined"))
-    .option("--seeds <seeds>", "numerals, identical or a dictionary file (the paper: numerals)")
+    .addOption(new Option("--method <name>", "how to learn").choices(METHODS).default("best"))
+    .option(
+      "--seeds <seeds>",
+      "numerals, identical, a dictionary file or, for best, unsupervised (default: identical for best, else numerals)",
+    )
     .addOption(
       new Option("--solver <name>", "for the paper's methods (default: shortlist)").choices([
         "exact",
@@ -44,6 +53,17 @@ export function addInduce(program: Command): void {
       "--max-minutes <minutes>",
       "after this long, end with one more full round",
       positiveNumber,
+    )
+    .option(
+      "--cutoff <words>",
+      "for best: the commonest words that it learns from (default: 20000)",
+      wholeNumber,
+    )
+    .option("--supervised", "for best: fit once to the seeds, with no self-learning")
+    .option(
+      "--min-confidence <chance>",
+      "for best: write only translations this sure, such as 0.8",
+      chance,
     )
     .option("--seed <number>", "fixes every random choice (default: 0)", wholeNumber)
     .option("--identity", "translate a word as itself if the target vocabulary holds it")

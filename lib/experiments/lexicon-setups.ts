@@ -42,7 +42,7 @@ export const lexiconMethods: Record<LexiconMethod, SelfLearnOptions> = {
   combined: { extension: 1 / 8, similarity: 1 },
 };
 
-function narrowed(embeddings: Embeddings, width?: number): Embeddings {
+export function narrowed(embeddings: Embeddings, width?: number): Embeddings {
   if (width === undefined) return embeddings;
   const vectors = takeRows(asMatrix(embeddings), [...embeddings.words.keys()], width).data;
   return { ...embeddings, width, vectors };

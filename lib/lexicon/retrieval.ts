@@ -3,6 +3,8 @@ import type { FloatMatrix } from "../core/matrix";
 import { sliceRows, zeroMatrix } from "../engine/algebra";
 import { NeighbourIndex } from "../engine/neighbours";
 import type { Embeddings } from "../io/types";
+import type { Reranker } from "./best/reranker";
+import { byReranking } from "./best/reranking";
 import { asMatrix } from "./vocabulary";
 
 export interface Translation {
@@ -16,7 +18,8 @@ export interface Translation {
 export type Retrieval =
   | { kind: "dot" }
   /** Twice the dot product, less the target's mean similarity to its nearest source words. */
-  | { kind: "csls"; hubness: Float32Array };
+  | { kind: "csls"; hubness: Float32Array }
+  | Reranker;
 
 /** Some source words: their spellings, their rows in the vocabulary, and their mapped vectors. */
 export interface Queries {
@@ -78,6 +81,8 @@ export function openRetriever(retrieval: Retrieval, target: Embeddings): Retriev
       return byDotProduct(target.words, asMatrix(target));
     case "csls":
       return byCsls(target, retrieval.hubness);
+    case "rerank":
+      return byReranking(target, retrieval);
     default:
       throw new InputError(
         `This mapping retrieves by "${(retrieval as { kind: string }).kind}", which needs a newer ortholab.`,

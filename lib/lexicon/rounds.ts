@@ -7,8 +7,9 @@ export interface Round {
    * "full": every source word got its best target of all, so the objective is the paper's.
    * "sample": so did a random sample of source words, and the objective is theirs.
    * "shortlist": source words chose among their candidates, so the objective is a lower bound.
+   * "frequent": only the commonest words of each side took part, as in `induceLexicon`.
    */
-  kind: "full" | "sample" | "shortlist";
+  kind: "full" | "sample" | "shortlist" | "frequent";
   objective: number;
   /** Source words that were scored against the whole target vocabulary. */
   scanned: number;

@@ -53,10 +53,23 @@ test("a mistake ends in a message before any learning", async () => {
     ["--test other.txt", /None of the test dictionary's 2 pairs/],
     ["--out a.vec", /a\.vec is named twice/],
     ["--method baseline --extension 1/4", /--extension has no effect/],
+    ["--max-rounds 3", /--max-rounds has no effect with --method best/],
   ] as const) {
     const { code, stdout, stderr } = await induce(flags);
     assert.deepEqual([code, stdout], [1, ""]);
     assert.match(stderr, message);
     assert.doesNotMatch(stderr, /Self-learning|\n +at /);
   }
+});
+
+test("the default method is best, and writes only the translations that are sure enough", async () => {
+  const { code, stdout } = await induce(
+    "--min-confidence 0.7 --out sure.tsv --test gold.txt --json",
+  );
+  assert.equal(code, 0);
+  const { method, accuracy } = JSON.parse(stdout);
+  assert.ok(method === "best" && accuracy > 0.8);
+  const lines = readFileSync(join(cwd, "sure.tsv"), "utf8").trimEnd().split("\n");
+  assert.ok(lines.length > 100 && lines.length < source.words.length);
+  assert.ok(lines.every((line) => Number(line.split("\t")[2]) >= 0.7));
 });

@@ -1,0 +1,155 @@
+import { execFile } from "node:child_process";
+import { join } from "node:path";
+import { promisify } from "node:util";
+import { currentHost } from "../../lib/core/host";
+import { loadDictionary } from "../../lib/io/dictionary";
+import { loadEmbeddings } from "../../lib/io/embeddings";
+import type { Dictionary, Embeddings } from "../../lib/io/types";
+import { induceLexicon } from "../../lib/lexicon/best/induction";
+import { fitLogit } from "../../lib/lexicon/best/logit";
+import { DEFAULT_CALIBRATION, DEFAULT_WEIGHTS } from "../../lib/lexicon/best/reranker";
+import { examples, fitCalibration, type Example } from "../../lib/lexicon/best/tuning";
+import { evaluate, type LexiconEvaluation } from "../../lib/lexicon/evaluation";
+import type { Measured } from "./measure";
+import { identicalVecmap, supervisedVecmap } from "./vecmap";
+
+export interface Setting {
+  words: number;
+  languages: string[];
+  vecmap?: string;
+  dictionaries?: string;
+  /** For files that the run may leave behind. */
+  folder: string;
+}
+
+const BUNDLED_WORDS = 20_000;
+const HAVE_FULL = ["en", "de", "fi"];
+/** vecmap doubles its keep probability after 50 rounds with no gain, from 0.1 up to 1. */
+const LEAST_VECMAP_ROUNDS = 250;
+/** The rarest words of a training dictionary are the most like those of its test. */
+const DEVELOPMENT_WORDS = 2000;
+
+const vectorName = (language: string, words: number): string =>
+  words > BUNDLED_WORDS && HAVE_FULL.includes(language) ? `${language}-full` : language;
+
+function loadPair(language: string, words: number): Promise<Embeddings[]> {
+  const load = (name: string): Promise<Embeddings> =>
+    loadEmbeddings(vectorName(name, words), { limit: words });
+  return Promise.all([load("en"), load(language)]);
+}
+
+function loadPart(
+  { dictionaries }: Setting,
+  language: string,
+  part: "train" | "test",
+): Promise<Dictionary> {
+  return dictionaries
+    ? loadDictionary(join(dictionaries, `en-${language}.${part}.txt`))
+    : loadDictionary(`en-${language}`, part === "train" ? "dev" : "test");
+}
+
+const mean = (values: number[]): number =>
+  values.reduce((sum, value) => sum + value) / values.length;
+
+type Scores = Record<"accuracy" | "nonIdentical", number> & { interval: number[] };
+
+function scoresOf({ accuracy, interval, nonIdentical }: LexiconEvaluation): Scores {
+  return { accuracy, interval, nonIdentical: nonIdentical.accuracy };
+}
+
+async function accuracy(setting: Setting): Promise<object> {
+  const { vecmap, folder } = setting;
+  const rows = [];
+  for (const language of setting.languages) {
+    const pair = await loadPair(language, setting.words);
+    const [train, test] = [
+      await loadPart(setting, language, "train"),
+      await loadPart(setting, language, "test"),
+    ];
+    const mapping = await induceLexicon(pair[0], pair[1]);
+    const ours = evaluate(mapping, test);
+    const peer = vecmap
+      ? await supervisedVecmap({ vecmap, folder }, pair, { train, test })
+      : undefined;
+    rows.push({
+      language,
+      targetWords: pair[1].words.length,
+      collapsed: mapping.training.collapsed,
+      testWords: ours.words,
+      nonIdenticalWords: ours.nonIdentical.words,
+      meanConfidence: mean(ours.predictions.map(({ confidence }) => confidence!)),
+      ours: scoresOf(ours),
+      vecmapSupervised: peer && scoresOf(evaluate(peer, test)),
+    });
+    console.error(JSON.stringify(rows.at(-1)));
+  }
+  const means = (scores: Scores[]): object => ({
+    accuracy: mean(scores.map(({ accuracy }) => accuracy)),
+    nonIdentical: mean(scores.map(({ nonIdentical }) => nonIdentical)),
+  });
+  return {
+    languages: rows,
+    ours: means(rows.map(({ ours }) => ours)),
+    vecmapSupervised: vecmap && means(rows.map(({ vecmapSupervised }) => vecmapSupervised!)),
+  };
+}
+
+const measured = new Map<number, Measured>();
+
+/** English and German in a process of its own, so that the peak memory is this run's alone. */
+async function measure(words: number): Promise<Measured> {
+  if (!measured.has(words)) {
+    const names = ["en", "de"].map((language) => vectorName(language, words));
+    const args = [...process.execArgv, join(__dirname, "measure.ts"), ...names, String(words)];
+    const { stdout } = await promisify(execFile)(process.execPath, args, {
+      signal: currentHost().signal,
+    });
+    measured.set(words, JSON.parse(stdout));
+  }
+  return measured.get(words)!;
+}
+
+async function timing({ words, vecmap, folder }: Setting): Promise<object> {
+  const ours = await measure(words);
+  if (!vecmap) return { ours };
+  const peer = await identicalVecmap({ vecmap, folder }, await loadPair("de", words));
+  const estimatedSeconds = LEAST_VECMAP_ROUNDS * mean(peer.roundSeconds);
+  return {
+    ours,
+    vecmapIdentical: { ...peer, estimatedRounds: LEAST_VECMAP_ROUNDS, estimatedSeconds },
+    estimatedSpeedup: estimatedSeconds / ours.fitSeconds,
+  };
+}
+
+async function scale({ words }: Setting): Promise<object> {
+  return [await measure(Math.ceil(words / 10)), await measure(words)];
+}
+
+/** Fits the reranker's defaults anew, on development words only. */
+async function weights(setting: Setting): Promise<object> {
+  const found: Example[] = [];
+  for (const language of setting.languages) {
+    const [source, target] = await loadPair(language, setting.words);
+    const mapping = await induceLexicon(source, target);
+    found.push(...examples(mapping, await loadDictionary(`en-${language}`, "dev")));
+    if (!setting.dictionaries) continue;
+    const train = await loadPart(setting, language, "train");
+    const rarest = new Set([...new Set(train.map(([word]) => word))].slice(-DEVELOPMENT_WORDS));
+    found.push(
+      ...examples(
+        mapping,
+        train.filter(([word]) => rarest.has(word)),
+      ),
+    );
+  }
+  const fitted = fitLogit(found, DEFAULT_WEIGHTS);
+  return {
+    words: found.length,
+    weights: fitted,
+    calibration: fitCalibration(found, fitted, DEFAULT_CALIBRATION),
+  };
+}
+
+export const PARTS = new Map<string, (setting: Setting) => Promise<object>>(
+  Object.entries({ accuracy, timing, scale, weights }),
+);

@@ -1,0 +1,57 @@
+import { Matrix, solve } from "ml-matrix";
+import { logShares, weighted } from "./reranker";
+
+/** Some options, of which one or more are right. */
+export interface Choice<Name extends string> {
+  options: Record<Name, number>[];
+  right: boolean[];
+}
+
+const MAX_STEPS = 50;
+const SETTLED = 1e-3;
+/** The pull toward the starting weights, which decides those that the choices leave open. */
+const PULL = 0.05;
+
+/**
+ * Conditional logit by Newton's method: the weights under which a softmax over each choice puts most
+ * on its right options. A choice with no right option says nothing, and is skipped.
+ */
+export function fitLogit<Name extends string>(
+  choices: Choice<Name>[],
+  start: Record<Name, number>,
+): Record<Name, number> {
+  const names = Object.keys(start) as Name[];
+  const weights = { ...start };
+  const usable = choices.filter(({ right }) => right.includes(true));
+  const rows = usable.map(({ options }) =>
+    options.map((option) => names.map((name) => option[name])),
+  );
+  for (let step = 0; step < MAX_STEPS; step++) {
+    const slope = names.map((name) => PULL * (start[name] - weights[name]));
+    const curvature = Matrix.eye(names.length, names.length, PULL).to2DArray();
+    usable.forEach(({ options, right }, choice) => {
+      const scores = options.map((option) => weighted(weights, option));
+      const shares = logShares(scores).map(Math.exp);
+      const wanted = logShares(scores.map((score, at) => (right[at] ? score : -Infinity))).map(
+        Math.exp,
+      );
+      const mean = names.map((_, i) =>
+        rows[choice].reduce((sum, row, at) => sum + shares[at] * row[i], 0),
+      );
+      rows[choice].forEach((row, at) => {
+        for (let i = 0; i < row.length; i++) {
+          slope[i] += (wanted[at] - shares[at]) * row[i];
+          const spread = shares[at] * (row[i] - mean[i]);
+          for (let j = 0; j < row.length; j++) curvature[i][j] += spread * (row[j] - mean[j]);
+        }
+      });
+    });
+    const move = solve(curvature, Matrix.columnVector(slope)).to1DArray();
+    const promised = move.reduce((sum, value, i) => sum + value * slope[i], 0);
+    // A whole step can overshoot while the weights are far off.
+    const pace = 1 / (1 + Math.sqrt(promised / Math.max(1, usable.length)));
+    names.forEach((name, i) => (weights[name] += pace * move[i]));
+    if (promised < SETTLED) break;
+  }
+  return weights;
+}

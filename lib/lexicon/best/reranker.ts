@@ -1,0 +1,100 @@
+import type { EditModel } from "../../spelling/edit-model";
+
+/** What the reranker knows of a source word and one of its candidate translations. */
+export interface PairFeatures {
+  /** In the shared space. */
+  cosine: number;
+  /** CSLS's penalty: the target's mean cosine with its 10 nearest frequent source words. */
+  hubness: number;
+  /** The target's cosine with the nearest of them. */
+  rival: number;
+  /** 1 if the two are one string, and then `related` and `similarity` are 0. */
+  identical: number;
+  /** The cosine again, of identical strings only: a borrowed word's vector says less of it. */
+  identicalCosine: number;
+  /** log(1 + log(1 + odds)), where the edit model gives the odds that the two are related. */
+  related: number;
+  /** (1 − edit distance / length)², once the source is respelled in the target's letters. */
+  similarity: number;
+  /** log(100 + the target's frequency rank). */
+  rarity: number;
+  /** How far that is from the same measure of the source. */
+  rankGap: number;
+}
+
+/** Weights that give the log odds that a first translation is right. Its share is of the softmax. */
+export interface Calibration {
+  bias: number;
+  logShare: number;
+  csls: number;
+  related: number;
+}
+
+/** A retrieval that scores a few candidates by a weighted sum of their features. */
+export interface Reranker {
+  kind: "rerank";
+  weights: PairFeatures;
+  calibration: Calibration;
+  /** The two features of those names, for each target word. */
+  hubness: Float32Array;
+  rival: Float32Array;
+  /** Without one, `related` and `similarity` are 0. */
+  editModel?: EditModel;
+  /** Whether words that are spelled alike join the nearest vectors as candidates. */
+  spellingCandidates: boolean;
+}
+
+/** One model for every pair of languages, fitted on development words: see bench/best, `weights`. */
+export const DEFAULT_WEIGHTS: PairFeatures = {
+  cosine: 24.1,
+  hubness: -5.8,
+  rival: -4.9,
+  identical: 9.4,
+  identicalCosine: -10.6,
+  related: 0.67,
+  similarity: 1.6,
+  rarity: -0.7,
+  rankGap: -0.47,
+};
+export const DEFAULT_CALIBRATION: Calibration = {
+  bias: -0.32,
+  logShare: 1.4,
+  csls: 2,
+  related: 0.09,
+};
+
+export function weighted<Name extends string>(
+  weights: Record<Name, number>,
+  values: Record<Name, number>,
+): number {
+  let sum = 0;
+  for (const name in weights) sum += weights[name] * values[name];
+  return sum;
+}
+
+/** The log of the softmax. */
+export function logShares(scores: number[]): number[] {
+  const top = scores.reduce((a, b) => Math.max(a, b));
+  const total = top + Math.log(scores.reduce((sum, score) => sum + Math.exp(score - top), 0));
+  return scores.map((score) => score - total);
+}
+
+export function signsOfTrust(features: PairFeatures, logShare: number): Calibration {
+  const { cosine, hubness, related } = features;
+  return { bias: 1, logShare, csls: 2 * cosine - hubness, related };
+}
+
+export interface Ranked {
+  /** The place in the list that was given. */
+  at: number;
+  score: number;
+  logShare: number;
+}
+
+/** Best first. */
+export function rank(candidates: PairFeatures[], weights: PairFeatures): Ranked[] {
+  const scores = candidates.map((features) => weighted(weights, features));
+  return logShares(scores)
+    .map((logShare, at) => ({ at, score: scores[at], logShare }))
+    .sort((a, b) => b.score - a.score);
+}
