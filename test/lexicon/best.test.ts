@@ -11,6 +11,7 @@ import { whitenedMaps } from "../../lib/lexicon/best/fit";
 import { induceLexicon } from "../../lib/lexicon/best/induction";
 import { differInScript, letterSeeds } from "../../lib/lexicon/best/letter-seeds";
 import { fitLogit } from "../../lib/lexicon/best/logit";
+import { plain } from "../../lib/lexicon/best/look-alikes";
 import { toRowPairs } from "../../lib/lexicon/best/matching";
 import type { Reranker } from "../../lib/lexicon/best/reranker";
 import type { InduceLexiconOptions } from "../../lib/lexicon/best/settings";
@@ -163,12 +164,14 @@ test("the learned letters pair English words with their Greek translations", asy
     [true, false],
   );
   const dictionary = await loadDictionary("en-el", "dev");
+  // The dictionary lists lemmas only, and a cognate may be any inflection.
+  const stem = (word: string): string => plain(word).slice(0, 4);
   const listed = new Set(dictionary.map(([word]) => word));
   const seeds = (await letterSeeds(english, greek, { seed: 0, cache: false })).filter(([word]) =>
     listed.has(word),
   );
   const right = seeds.filter(([word, found]) =>
-    dictionary.some(([from, to]) => from === word && to === found),
+    dictionary.some(([from, to]) => from === word && stem(to) === stem(found)),
   );
   assert.ok(
     right.length > 15 && right.length > seeds.length / 2,

@@ -125,7 +125,8 @@ export async function induceLexicon(
   const collapsed = diagnose(new Mapping({ source, target, transforms })).linksKept < LEAST_KEPT;
   if (collapsed && options.warnings !== false) {
     warn(
-      `The mapping has probably collapsed: its translations keep few of common words' neighbours. ` +
+      "The mapping has probably collapsed: its translations keep few of common words' neighbours, " +
+        "and their confidences mean little. " +
         "Try a seed dictionary, and check that each file lists its commonest words first.",
     );
   }
