@@ -122,7 +122,10 @@ export async function induceLexicon(
     source: [...prepared[0], ...maps.source],
     target: [...prepared[1], ...maps.target],
   };
-  const collapsed = diagnose(new Mapping({ source, target, transforms })).linksKept < LEAST_KEPT;
+  const diagnosis = diagnose(new Mapping({ source, target, transforms }));
+  // A dictionary of that size holds the map in place, and the usual bar will do.
+  const isAnchored = start.given.sources.length >= source.width;
+  const collapsed = isAnchored ? diagnosis.collapsed : diagnosis.linksKept < LEAST_KEPT;
   if (collapsed && options.warnings !== false) {
     warn(
       "The mapping has probably collapsed: its translations keep few of common words' neighbours, " +
