@@ -54,14 +54,12 @@ test("run writes a copy and a report, and leaves the notebook alone", async () =
 
 test("with --in-place, a notebook that fails is left as it was, and the others still run", async () => {
   const folder = scratchFolder();
-  const wait = "await new Promise((resolve) => setTimeout(resolve, 500));";
   const failing = [
     [
       /code cell 2: Error: late/,
-      "void setTimeout(() => Promise.reject(new Error('late')), 200);",
-      wait,
+      "let fail;\nvoid new Promise((_, reject) => (fail = reject));",
+      "fail(new Error('late'));",
     ],
-    [/code cell 1: still running after 3 s/, "for (;;);"],
     [/code cell 1: The kernel died \(exit code 3\)/, "process.exit(3)"],
   ] as const;
   const paths = failing.map(([, ...cells], i) =>
@@ -71,7 +69,7 @@ test("with --in-place, a notebook that fails is left as it was, and the others s
   const good = saveNotebook(join(folder, "good.ipynb"), "1 + 1");
   writeFileSync(join(folder, "3.ipynb"), originals[0].slice(0, 50));
 
-  const { code, stderr } = await run(folder, "--in-place", "--timeout", "3").ended;
+  const { code, stderr } = await run(folder, "--in-place").ended;
   assert.equal(code, 1);
   for (const [message] of failing) assert.match(stderr, message);
   assert.match(stderr, /3.ipynb is not a Jupyter notebook/);
@@ -80,6 +78,26 @@ test("with --in-place, a notebook that fails is left as it was, and the others s
     originals,
   );
   assert.deepEqual(JSON.parse(read(good)).cells[0].outputs[0].data, { "text/plain": ["2"] });
+});
+
+test("a cell that passes --timeout fails its notebook", async () => {
+  const folder = scratchFolder();
+  saveNotebook(join(folder, "a.ipynb"), "for (;;);");
+  const { code, stderr } = await run(folder, "--timeout", "1").ended;
+  assert.equal(code, 1);
+  assert.match(stderr, /code cell 1: still running after 1 s/);
+});
+
+test("a disk that fills while a notebook is saved leaves it as it was", async () => {
+  const folder = scratchFolder();
+  const path = saveNotebook(join(folder, "a.ipynb"), 'console.log("x".repeat(100_000));');
+  const original = read(path);
+  const command = [process.execPath, BIN, "run", "--in-place", "--out", "."];
+  const withSmallDisk = ["-c", 'ulimit -f 16; exec "$@"', "sh", ...command];
+  const { code, stderr } = await start("sh", withSmallDisk, { cwd: folder }).ended;
+  assert.equal(code, 1);
+  assert.match(stderr, /ortholab: EFBIG/);
+  assert.deepEqual([read(path), readdirSync(folder)], [original, ["a.ipynb"]]);
 });
 
 test("Ctrl-C ends the run and its kernel, and writes nothing", async () => {
