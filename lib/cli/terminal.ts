@@ -15,6 +15,8 @@ function showProgress({ id, label, done, total, secondsLeft, note, ended }: Prog
       format: total === undefined ? "{label}: {status}" : "{label} {bar} {percentage}% {status}",
       barsize: 24,
       stream: process.stderr,
+      // Otherwise it turns the terminal's wrapping off, and a kill would leave it so.
+      linewrap: true,
       noTTYOutput: true,
       notTTYSchedule: 10_000,
     });
@@ -29,6 +31,13 @@ function showProgress({ id, label, done, total, secondsLeft, note, ended }: Prog
   }
 }
 
+/** A bar would draw over the warning. Its next report starts a new one below. */
+function showWarning(message: string): void {
+  for (const bar of bars.values()) bar.stop();
+  bars.clear();
+  console.error(message);
+}
+
 /** Sends progress and warnings to standard error, and makes Ctrl-C stop the running call. */
 export function useTerminal(): AbortSignal {
   const stop = new AbortController();
@@ -39,6 +48,6 @@ export function useTerminal(): AbortSignal {
     firstPress = Math.min(firstPress, performance.now());
     stop.abort();
   });
-  setHost({ signal: stop.signal, onProgress: showProgress, onWarning: console.error });
+  setHost({ signal: stop.signal, onProgress: showProgress, onWarning: showWarning });
   return stop.signal;
 }
