@@ -1,5 +1,5 @@
 import { InputError } from "../core/errors";
-import type { TaskOptions } from "../core/host";
+import { warn, type TaskOptions } from "../core/host";
 import { parseOptions } from "../core/options";
 import { readBytes } from "./bytes";
 import { DICTIONARY_PARTS, locate, type DictionaryPart } from "./catalogue";
@@ -76,7 +76,15 @@ async function readPairs(path: string, batches: AsyncIterable<string[]>): Promis
     );
   }
   oddities.warn();
-  return [...pairs.values()];
+  const dictionary = [...pairs.values()];
+  const numbered = dictionary.filter(([word, other]) => looksNumeric(other) && !looksNumeric(word));
+  if (2 * numbered.length > dictionary.length) {
+    warn(
+      `${path}: most targets are numbers, as in ${quote(numbered[0].join(" "))}. ` +
+        "Is this a list of counts or scores, with no column of translations?",
+    );
+  }
+  return dictionary;
 }
 
 /** Reads the "dev" or "test" part of a named dictionary, or a file with a word pair on each line. */

@@ -85,6 +85,11 @@ test("a line with no translation, or with more columns, is counted", async () =>
   assert.match(warnings.join(), /no pair: 1 .*line 2.*past the pair.*line 3/);
 });
 
+test("words with scores and no translations get a warning that says so", async () => {
+  const [, warnings] = await read("word\tscore\nbär\t0.5\ncafé\t0.25\n");
+  assert.match(warnings.join(), /most targets are numbers.*"bär 0.5"/);
+});
+
 test("punctuation and odd spaces are words, and letter case is kept", async () => {
   const pairs = [
     ['"', '"'],
