@@ -43,10 +43,17 @@ test("induce gives the same result from files as people save them as from clean 
   assert.match(runs[1].stderr, /twice\.vec\.gz: duplicate words/);
 });
 
+test("a header that claims too much is refused under a memory cap", async () => {
+  const capped = { ...env, NODE_OPTIONS: "--max-old-space-size=200" };
+  const args = [BIN, "induce", save("huge.vec", "1000000000 300\n"), vectors];
+  const { code, stderr } = await start(process.execPath, args, { cwd, env: capped }).ended;
+  assert.equal(code, 1);
+  assert.match(stderr, /^ortholab: .*claims 1000000000 rows.*\n$/);
+});
+
 test("a faulty file ends induce with its cause, and no stack trace", async () => {
   const faults: [string[], RegExp][] = [
     [[save("nan.vec", "2 2\na 1 2\nb nan 2\n"), vectors], /nan\.vec, line 3, word "b"/],
-    [[save("huge.vec", "1000000000 300\n"), vectors], /claims 1000000000 rows/],
     [
       [vectors, vectors, "--test", save("old.txt", Buffer.from("café café", "latin1"))],
       /--encoding/,
