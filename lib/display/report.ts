@@ -22,8 +22,6 @@ const output = z.object({
   name: z.string().optional(),
   text: text.optional(),
   data: mimeBundle.optional(),
-  ename: z.string().optional(),
-  evalue: z.string().optional(),
   traceback: z.array(z.string()).optional(),
 });
 const cell = z.object({
@@ -35,7 +33,6 @@ const cell = z.object({
 const notebookFormat = z.object({ nbformat: z.literal(4), cells: z.array(cell) });
 
 type Bundle = z.infer<typeof mimeBundle>;
-type Cell = z.infer<typeof cell>;
 
 // HTML outputs go in as they are, so the browser is told to run nothing and to fetch nothing.
 const POLICY =
@@ -64,31 +61,13 @@ function renderBundle(bundle: Bundle, context: MarkdownContext): string {
   return rich ? `<div class="output">${rich}</div>` : preformatted(plain, "output");
 }
 
-function renderOutputs(outputs: Cell["outputs"], context: MarkdownContext): string {
-  // A kernel sends a stream in pieces, which may break in the middle of a line.
-  const joined: Cell["outputs"] = [];
-  for (const next of outputs) {
-    const last = joined.at(-1);
-    const continues = next.output_type === "stream" && last?.output_type === "stream";
-    if (continues && last.name === next.name) last.text += next.text ?? "";
-    else joined.push({ text: "", ...next });
-  }
-  const render = ({
-    output_type,
-    name,
-    text = "",
-    data = {},
-    ...error
-  }: Cell["outputs"][0]): string => {
-    if (output_type === "stream")
-      return preformatted(text, name === "stderr" ? "output stderr" : "output");
-    if (output_type !== "error") return renderBundle(data, context);
-    return preformatted(
-      error.traceback?.join("\n") || `${error.ename}: ${error.evalue}`,
-      "output error",
-    );
-  };
-  return joined.map(render).join("\n");
+function renderOutput(
+  { output_type, name, text = "", data = {}, traceback = [] }: z.infer<typeof output>,
+  context: MarkdownContext,
+): string {
+  if (output_type === "error") return preformatted(traceback.join("\n"), "output error");
+  if (output_type !== "stream") return renderBundle(data, context);
+  return preformatted(text, name === "stderr" ? "output stderr" : "output");
 }
 
 function renderNotebook(
@@ -120,7 +99,8 @@ function renderNotebook(
         : imageUrl(attachments?.[href.replace(/^attachment:/, "")]);
     const context = { anchor, link, image };
     if (cell_type === "markdown") return renderMarkdown(source, context);
-    return (source.trim() && preformatted(source, "source")) + renderOutputs(outputs, context);
+    const shown = outputs.map((each) => renderOutput(each, context));
+    return (source.trim() && preformatted(source, "source")) + shown.join("\n");
   });
 
   const title = headings.find(({ depth }) => depth === 1)?.html ?? escapeHtml(name);

@@ -39,7 +39,7 @@ test("equations become MathML, untouched by Markdown's underscores, stars and li
   assert.equal(texts(report, "main p").at(-1), "for $3, $z$ or $\\nonsense$.");
 });
 
-test("a figure shows its PNG, a stream is joined, and an error loses its colour codes", () => {
+test("a figure shows its PNG, a stream keeps its lines, and an error loses its colour codes", () => {
   const data = {
     "application/vnd.plotly.v1+json": {},
     "image/png": "AAAA\n",
@@ -48,10 +48,7 @@ test("a figure shows its PNG, a stream is joined, and an error loses its colour 
   const stream = (text: string) => ({ output_type: "stream", name: "stdout", text });
   const error = { output_type: "error", traceback: ["\x1b[31mTypeError\x1b[0m", "line 2"] };
   const report = page(
-    named(
-      "a",
-      code("f()", { output_type: "execute_result", data }, stream("\nab"), stream("c\n"), error),
-    ),
+    named("a", code("f()", { output_type: "execute_result", data }, stream("\nabc\n"), error)),
   );
   assert.equal(report.querySelector("img")?.getAttribute("src"), "data:image/png;base64,AAAA");
   assert.deepEqual(texts(report, "pre"), ["f()", "\nabc\n", "TypeError\nline 2"]);
