@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, statSync, utimesSync } from "node:fs";
+import { existsSync, lstatSync, readdirSync, readFileSync, statSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { findConda } from "./conda.mjs";
 import { alone } from "./folders.mjs";
@@ -47,7 +47,9 @@ export async function ensureBuild() {
   const record = inRoot("dist/.tsbuildinfo");
   const built = statSync(record, { throwIfNoEntry: false })?.mtimeMs ?? 0;
   const sources = readdirSync(inRoot("lib"), { recursive: true }).map((name) => `lib/${name}`);
-  if ([...sources, "tsconfig.json"].every((path) => statSync(inRoot(path)).mtimeMs < built)) return;
+  // Not statSync, which throws on a link to nowhere, such as the lock of a file open in Emacs.
+  if ([...sources, "tsconfig.json"].every((path) => lstatSync(inRoot(path)).mtimeMs < built))
+    return;
   const started = new Date();
   try {
     await runStep(process.execPath, [inRoot("node_modules/typescript/bin/tsc")], {

@@ -9,7 +9,7 @@ import { findProgram, runStep } from "./programs.mjs";
 
 const TFJS_NODE = { "@tensorflow/tfjs-node": "4.22.0" };
 
-export function engineFolder() {
+function engineFolder() {
   const library = mainEnvironment().recipe.find((spec) => spec.startsWith("libtensorflow"));
   return { path: homePath("engine"), recipe: [TFJS_NODE, library] };
 }
