@@ -1,6 +1,6 @@
 // npm test [-- FOLDER…] runs test/FOLDER/*.test.ts. Node 20's runner cannot find those by itself.
 import { readdirSync } from "node:fs";
-import { join } from "node:path";
+import { join, sep } from "node:path";
 import { packageRoot } from "../setup/paths.mjs";
 import { attend } from "../setup/programs.mjs";
 
@@ -17,7 +17,8 @@ const files = readdirSync(root, { recursive: true, encoding: "utf8" })
   })
   .sort()
   .map((file) => join(root, file));
-if (files.length === 0) throw new Error(`No folder of tests is named ${named.join(" or ")}.`);
+const unknown = named.find((name) => !files.some((file) => file.startsWith(join(root, name, sep))));
+if (unknown) throw new Error(`No folder of tests is named ${unknown}.`);
 
 const options = ["--import", "tsx", "--test", "--test-reporter=spec", "--test-concurrency=2"];
 process.exitCode = (await attend(process.execPath, [...options, ...files])).code;

@@ -1,8 +1,6 @@
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
 import { after, before, test } from "node:test";
-import { chromium, type Browser, type Page } from "playwright-core";
+import type { Browser, Page } from "playwright-core";
 import { barChart, lineChart, scatterPlot } from "../../lib/display/charts";
 import type { Figure } from "../../lib/display/figure";
 import { heatmap } from "../../lib/display/heatmap";
@@ -12,15 +10,13 @@ import { panels } from "../../lib/display/panels";
 import { renderReport } from "../../lib/display/report";
 import { table } from "../../lib/display/table";
 import { AWKWARD_WORDS as WORDS } from "../display/words";
+import { launchChromium } from "./chromium";
 
 let browser: Browser;
 let plotPage: Page;
 
 before(async () => {
-  const folders = (process.env.PATH ?? "").split(delimiter);
-  const executablePath = folders.map((folder) => join(folder, "chromium")).find(existsSync);
-  assert.ok(executablePath, "expected chromium on PATH");
-  browser = await chromium.launch({ executablePath });
+  browser = await launchChromium();
   plotPage = await browser.newPage({ offline: true, viewport: { width: 1400, height: 1400 } });
   await plotPage.setContent('<body style="margin:0"><div id="plot"></div>');
   await plotPage.addScriptTag({ path: require.resolve("plotly.js-dist") });

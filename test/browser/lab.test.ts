@@ -2,11 +2,11 @@ import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
-import { chromium, type Browser, type Page } from "playwright-core";
+import type { Browser, Page } from "playwright-core";
 import { packageRoot } from "../../lib/core/paths";
 import { readNotebook } from "../../lib/kernel/notebook";
-import { findProgram } from "../../setup/programs.mjs";
 import { BIN, saveNotebook, scratchFolder, start, until } from "../workbench";
+import { launchChromium } from "./chromium";
 
 const folder = scratchFolder();
 const TOUR = "00-tour.ipynb";
@@ -29,9 +29,7 @@ before(async () => {
     /http:\/\/127\.0\.0\.1:\d+\S*token=\w+(?=\s)/.exec(lab.printed.stderr),
   );
   address = new URL(url);
-  const executablePath = findProgram("chromium", "chromium-browser", "google-chrome");
-  assert.ok(executablePath, "expected chromium on PATH");
-  browser = await chromium.launch({ executablePath });
+  browser = await launchChromium();
 });
 
 after(async () => {
