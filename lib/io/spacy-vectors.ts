@@ -20,7 +20,7 @@ async function run(
   options: TaskOptions,
 ): Promise<void> {
   const { signal = currentHost().signal } = options;
-  // Neither the user's package cache nor their list of environments is touched.
+  // The user's package cache stays as it is. micromamba lists the environment whatever it is told.
   const env = {
     CONDA_PKGS_DIRS: join(folder, "packages"),
     CONDA_REGISTER_ENVS: "false",
