@@ -1,25 +1,20 @@
 // Letters right of 26, time and peak memory of alignLetters, with the target alphabet enciphered.
 // Options: --pairs en-el,fr-sv or --pairs held-out; --seeds N; --no-large skips ten times the size.
-import { execFile } from "node:child_process";
 import { join } from "node:path";
-import { parseArgs, promisify } from "node:util";
+import { parseArgs } from "node:util";
 import { InputError } from "../lib/core/errors";
-import { currentHost } from "../lib/core/host";
 import type { Run } from "./align/measure";
+import { countOption, measureApart, median } from "./measuring";
 
 /** The method was developed on these alone. */
 const DEVELOPMENT = "en-el,en-de,en-fi";
 const HELD_OUT = ["da", "es", "fr", "it", "nl", "pt", "sv"];
 
-const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1];
-
 async function summarise(pair: string, seeds: number, times: number): Promise<object> {
   const runs: Run[] = [];
   for (let seed = 1; seed <= seeds; seed++) {
     const script = join(__dirname, "align", "measure.ts");
-    const args = ["--import", "tsx", script, ...pair.split("-"), `${seed}`, `${times}`];
-    const { signal } = currentHost();
-    runs.push(JSON.parse((await promisify(execFile)(process.execPath, args, { signal })).stdout));
+    runs.push(await measureApart(script, [...pair.split("-"), `${seed}`, `${times}`]));
   }
   const correct = runs.map((run) => run.correct);
   console.error(`${pair} at ${times} times the words: ${correct.join(" ")}`);
@@ -44,10 +39,7 @@ export async function run(args: string[]): Promise<object> {
       "no-large": { type: "boolean" },
     },
   });
-  const seeds = Number(values.seeds);
-  if (!Number.isInteger(seeds) || seeds < 1) {
-    throw new InputError(`Expected --seeds of 1 or more, got ${values.seeds}.`);
-  }
+  const seeds = countOption("seeds", values.seeds);
   const pairs =
     values.pairs === "held-out"
       ? HELD_OUT.flatMap((a) => HELD_OUT.filter((b) => b !== a).map((b) => `${a}-${b}`))

@@ -15,6 +15,7 @@ import { createRandom, type Random } from "../lib/core/random";
 import { startEngine } from "../lib/engine/backend";
 import { bertPreset } from "../lib/experiments/bert-presets";
 import { bertSetup } from "../lib/experiments/bert-setups";
+import { countOption, median } from "./measuring";
 import { runPeer } from "./peer";
 
 const MODELS: Record<string, BertSettings & { steps: number }> = {
@@ -28,7 +29,6 @@ const IGNORED_LABEL = -100;
 type Draw = (random: Random) => Batch;
 
 const realTokens = ({ segments }: Batch): number => segments.filter(Boolean).length;
-const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1];
 
 /** Our clock also runs while batches are drawn, masked and packed. */
 function ourSpeed(plan: TrainingPlan, draw: Draw, steps: number): number {
@@ -100,10 +100,11 @@ async function compare(
 
 export async function run(args: string[]): Promise<object> {
   const { values } = parseArgs({ args, options: { repeats: { type: "string", default: "3" } } });
+  const repeats = countOption("repeats", values.repeats);
   const engine = await startEngine();
   const { text } = await bertSetup("EngDeu", bertPreset("quick"));
   const folder = await mkdtemp(join(tmpdir(), "ortholab-bench-"));
-  const setting = { job: join(folder, "job.json"), repeats: Number(values.repeats) };
+  const setting = { job: join(folder, "job.json"), repeats };
   try {
     const models: Record<string, { speedup: number }> = {};
     for (const [name, model] of Object.entries(MODELS)) {

@@ -10,6 +10,7 @@ import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { InputError } from "../lib/core/errors";
 import { PARTS } from "./best/parts";
+import { countOption } from "./measuring";
 
 export async function run(args: string[]): Promise<object> {
   const text = { type: "string" } as const;
@@ -28,12 +29,8 @@ export async function run(args: string[]): Promise<object> {
   if (unknown !== undefined) {
     throw new InputError(`Expected parts among ${[...PARTS.keys()].join(", ")}, got ${unknown}.`);
   }
-  const words = Number(values.words);
-  if (!Number.isInteger(words) || words < 1) {
-    throw new InputError(`Expected a whole number for --words, got ${values.words}.`);
-  }
   const setting = {
-    words,
+    words: countOption("words", values.words),
     vecmap: values.vecmap && resolve(values.vecmap),
     dictionaries: values.dictionaries,
     languages: values.languages.split(","),

@@ -11,6 +11,7 @@ import { parseArgs } from "node:util";
 import { InputError } from "../lib/core/errors";
 import { loadDictionary } from "../lib/io/dictionary";
 import { PARTS, type Setting } from "./lexicon/parts";
+import { countOption } from "./measuring";
 
 export async function run(args: string[]): Promise<object> {
   const text = { type: "string" } as const;
@@ -34,10 +35,7 @@ export async function run(args: string[]): Promise<object> {
     if (!part) throw new InputError(`Expected parts among ${known.join(", ")}, got ${name}.`);
     const peer = values[part.peer];
     if (!peer) throw new InputError(`The part ${name} needs --${part.peer} DIR.`);
-    const words = Number(values[part.size]);
-    if (!Number.isInteger(words) || words < 1) {
-      throw new InputError(`Expected a whole number for --${part.size}, got ${values[part.size]}.`);
-    }
+    const words = countOption(part.size, values[part.size]);
     return { name, measure: part.measure, peer: resolve(peer), words };
   });
 

@@ -1,14 +1,12 @@
 // Time and peak memory of each reader, at the usual size and at ten times it.
-// Options: --vecmap DIR also times vecmap's reader; --scale X multiplies every size.
-import { execFile } from "node:child_process";
+// Options: --scale X multiplies every size.
 import { mkdtemp, rm, stat } from "node:fs/promises";
 import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
-import { parseArgs, promisify } from "node:util";
+import { join } from "node:path";
+import { parseArgs } from "node:util";
 import { InputError } from "../lib/core/errors";
 import { writeAtomically } from "../lib/core/files";
-import { currentHost } from "../lib/core/host";
-import { runPeer } from "./peer";
+import { measureApart } from "./measuring";
 import {
   binaryVectors,
   frequencyList,
@@ -43,20 +41,15 @@ const CASES: Case[] = [
   { reader: "frequency list", loader: "loadCorpus", size: 100_000, content: frequencyList },
 ];
 
-/** In a process of its own, so that the peak memory is this reading's alone. */
-async function measure(loader: Loader, path: string, limit?: number): Promise<Reading> {
+function measure(loader: Loader, path: string, limit?: number): Promise<Reading> {
   const script = join(__dirname, "readers", "measure.ts");
-  const args = ["--import", "tsx", script, loader, path, JSON.stringify({ limit })];
-  const { stdout } = await promisify(execFile)(process.execPath, args, {
-    signal: currentHost().signal,
-  });
-  return JSON.parse(stdout);
+  return measureApart(script, [loader, path, JSON.stringify({ limit })]);
 }
 
 export async function run(args: string[]): Promise<object> {
   const { values } = parseArgs({
     args,
-    options: { vecmap: { type: "string" }, scale: { type: "string", default: "1" } },
+    options: { scale: { type: "string", default: "1" } },
   });
   const scale = Number(values.scale);
   if (!(scale > 0)) throw new InputError(`Expected a --scale above 0, got ${values.scale}.`);
@@ -65,7 +58,6 @@ export async function run(args: string[]): Promise<object> {
   const folder = await mkdtemp(join(tmpdir(), "ortholab-readers-"));
   const path = join(folder, "input");
   const readings: object[] = [];
-  let versusVecmap: object | undefined;
   try {
     for (const { reader, loader, size: usual, content, limit } of CASES) {
       for (const times of [1, 10]) {
@@ -74,15 +66,10 @@ export async function run(args: string[]): Promise<object> {
         await writeAtomically(path, content(size));
         const ours = await measure(loader, path, limit && scaled(limit));
         readings.push({ reader, size, fileMB: Math.round((await stat(path)).size / 1e6), ...ours });
-        if (values.vecmap && reader === ".vec" && times === 10) {
-          const script = join(__dirname, "readers", "peer.py");
-          const vecmap = await runPeer<Reading>(script, [resolve(values.vecmap), path]);
-          versusVecmap = { words: size, ours, vecmap, speedup: vecmap.seconds / ours.seconds };
-        }
       }
     }
   } finally {
     await rm(folder, { recursive: true, force: true });
   }
-  return { readings, versusVecmap };
+  return { readings };
 }

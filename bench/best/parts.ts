@@ -1,7 +1,4 @@
-import { execFile } from "node:child_process";
 import { join } from "node:path";
-import { promisify } from "node:util";
-import { currentHost } from "../../lib/core/host";
 import { loadDictionary } from "../../lib/io/dictionary";
 import { loadEmbeddings } from "../../lib/io/embeddings";
 import type { Dictionary, Embeddings } from "../../lib/io/types";
@@ -10,6 +7,7 @@ import { fitLogit } from "../../lib/lexicon/best/logit";
 import { DEFAULT_CALIBRATION, DEFAULT_WEIGHTS } from "../../lib/lexicon/best/reranker";
 import { examples, fitCalibration, type Example } from "../../lib/lexicon/best/tuning";
 import { evaluate, type LexiconEvaluation } from "../../lib/lexicon/evaluation";
+import { measureApart } from "../measuring";
 import type { Measured } from "./measure";
 import { identicalVecmap, supervisedVecmap } from "./vecmap";
 
@@ -96,15 +94,11 @@ async function accuracy(setting: Setting): Promise<object> {
 
 const measured = new Map<number, Measured>();
 
-/** English and German in a process of its own, so that the peak memory is this run's alone. */
+/** English and German, once for each size. */
 async function measure(words: number): Promise<Measured> {
   if (!measured.has(words)) {
     const names = ["en", "de"].map((language) => vectorName(language, words));
-    const args = [...process.execArgv, join(__dirname, "measure.ts"), ...names, String(words)];
-    const { stdout } = await promisify(execFile)(process.execPath, args, {
-      signal: currentHost().signal,
-    });
-    measured.set(words, JSON.parse(stdout));
+    measured.set(words, await measureApart(join(__dirname, "measure.ts"), [...names, `${words}`]));
   }
   return measured.get(words)!;
 }

@@ -1,9 +1,6 @@
-import { execFile } from "node:child_process";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { promisify } from "node:util";
 import { writeAtomically } from "../../lib/core/files";
-import { currentHost } from "../../lib/core/host";
 import { loadEmbeddings } from "../../lib/io/embeddings";
 import type { Dictionary, Embeddings } from "../../lib/io/types";
 import { saveEmbeddings } from "../../lib/io/vector-writer";
@@ -12,6 +9,7 @@ import { evaluate } from "../../lib/lexicon/evaluation";
 import { createMapping, type Mapping } from "../../lib/lexicon/mapping";
 import { identicalWords, numerals } from "../../lib/lexicon/seeds";
 import { selfLearn, type SelfLearnOptions } from "../../lib/lexicon/self-learning";
+import { measureApart } from "../measuring";
 import { runPeer } from "../peer";
 import type { Job, Measured } from "./measure";
 
@@ -54,16 +52,11 @@ async function writePair({ folder, words }: Setting): Promise<string[]> {
   return paths;
 }
 
-/** In a process of its own, so that the peak memory is this run's alone. */
 async function ours(setting: Setting, options: SelfLearnOptions): Promise<Measured> {
   const path = join(setting.folder, "job.json");
   const job: Job = { files: await writePair(setting), options, test: setting.test };
   await writeAtomically(path, JSON.stringify(job));
-  const args = ["--import", "tsx", join(__dirname, "measure.ts"), path];
-  const { stdout } = await promisify(execFile)(process.execPath, args, {
-    signal: currentHost().signal,
-  });
-  return JSON.parse(stdout);
+  return measureApart(join(__dirname, "measure.ts"), [path]);
 }
 
 async function theirs<Result>(task: string, setting: Setting, ...args: string[]): Promise<Result> {

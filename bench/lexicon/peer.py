@@ -76,7 +76,7 @@ def pairs():
     import scipy.sparse  # noqa: F401  (loaded before the clock starts)
 
     sides = [[line.split(" ", 1)[0] for line in open(path, encoding="utf-8", newline="\n")][1:] for path in (source, target)]
-    # Their builder is handed the words, and its result is not written: only the search is timed.
+    # Their builder is handed the words, and its result is not written: the search and its matrix are timed.
     ortho.getEmbeds = lambda *_: (sides[0], None, sides[1], None)
     ortho.save_sparse_csr = lambda *_: None
     started = time.perf_counter()
