@@ -1,6 +1,6 @@
-import { statSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { InputError } from "../core/errors";
+import { warn } from "../core/host";
 import { hasData } from "../io/catalogue";
 import { loadDictionary } from "../io/dictionary";
 import { loadEmbeddings } from "../io/embeddings";
@@ -19,6 +19,7 @@ import type { Mapping } from "../lexicon/mapping";
 import { saveMapping } from "../lexicon/mapping-file";
 import { selfLearn } from "../lexicon/self-learning";
 import { checkSpaces, rowsByWord } from "../lexicon/vocabulary";
+import { checkOutputs } from "./outputs";
 
 export interface InduceFlags {
   method: string;
@@ -50,6 +51,7 @@ const SIDES = ["source", "target"] as const;
 const PAPER_FLAGS = ["solver", "maxRounds", "maxMinutes"] as const;
 const BEST_FLAGS = ["cutoff", "supervised", "minConfidence"] as const;
 
+const isGiven = (path?: string): path is string => path !== undefined;
 const extendsVectors = (method: string): boolean => ["extension", "combined"].includes(method);
 const adjustsScores = (method: string): boolean => ["similarity", "combined"].includes(method);
 
@@ -71,17 +73,8 @@ function checkFlags(inputs: (string | undefined)[], flags: InduceFlags): void {
 
   const vectorFiles =
     vectors === undefined ? [] : SIDES.map((side) => join(vectors, `${side}.vec`));
-  const taken = new Set(inputs.filter((path) => path !== undefined).map((path) => resolve(path)));
-  for (const path of [flags.out, flags.spreadsheet, flags.save, ...vectorFiles]) {
-    if (path === undefined) continue;
-    if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) {
-      throw new InputError(`Expected a file to write, but ${path} is a folder.`);
-    }
-    if (taken.has(resolve(path))) {
-      throw new InputError(`${path} is named twice, and writing it would destroy the other use.`);
-    }
-    taken.add(resolve(path));
-  }
+  const outputs = [flags.out, flags.spreadsheet, flags.save, ...vectorFiles];
+  checkOutputs(outputs.filter(isGiven), inputs.filter(isGiven));
 }
 
 async function readSeeds({ seeds, encoding }: InduceFlags): Promise<InduceLexiconOptions["seeds"]> {
@@ -98,6 +91,20 @@ async function readSeeds({ seeds, encoding }: InduceFlags): Promise<InduceLexico
 async function readTest({ test, encoding }: InduceFlags): Promise<Dictionary | undefined> {
   if (test === undefined) return undefined;
   return hasData(test) ? loadDictionary(test, "test") : loadDictionary(test, { encoding });
+}
+
+/** Refuses a test that covers no word, and warns of one that the seeds give away. */
+function checkTest(
+  test: Dictionary,
+  [source, target]: Embeddings[],
+  seeds: InduceLexiconOptions["seeds"],
+): void {
+  const { gold } = coveredWords(test, rowsByWord(source.words), rowsByWord(target.words));
+  const seeded = new Set(Array.isArray(seeds) ? seeds.map(([word]) => word) : []);
+  const shared = [...gold.keys()].filter((word) => seeded.has(word)).length;
+  if (shared > 0) {
+    warn(`${shared} of the ${gold.size} tested words are also seeds, which flatters the accuracy.`);
+  }
 }
 
 function learn(
@@ -164,7 +171,7 @@ export async function runInduce(
   const source = await loadEmbeddings(sourceName, { limit, encoding });
   const target = await loadEmbeddings(targetName, { limit, encoding });
   checkSpaces(source, target);
-  if (test) coveredWords(test, rowsByWord(source.words), rowsByWord(target.words));
+  if (test) checkTest(test, [source, target], seeds);
 
   const mapping = await learn(source, target, seeds, flags);
   await writeOutputs(mapping, flags);

@@ -50,8 +50,9 @@ test("induce prints one JSON object, and writes the translations that it scored"
 
 test("a mistake ends in a message before any learning", async () => {
   for (const [flags, message] of [
-    ["--test other.txt", /None of the test dictionary's 2 pairs/],
     ["--out a.vec", /a\.vec is named twice/],
+    ["--test other.txt", /None of the test dictionary's 2 pairs/],
+    ["--vectors gold.txt", /gold\.txt is not a folder/],
     ["--method baseline --extension 1/4", /--extension has no effect/],
     ["--max-rounds 3", /--max-rounds has no effect with --method best/],
   ] as const) {
@@ -72,4 +73,10 @@ test("the default method is best, and writes only the translations that are sure
   const lines = readFileSync(join(cwd, "sure.tsv"), "utf8").trimEnd().split("\n");
   assert.ok(lines.length > 100 && lines.length < source.words.length);
   assert.ok(lines.every((line) => Number(line.split("\t")[2]) >= 0.7));
+});
+
+test("tested words that are also seeds are warned of", async () => {
+  const { code, stderr } = await induce("--seeds gold.txt --test gold.txt --supervised --limit 50");
+  assert.equal(code, 0);
+  assert.match(stderr, /50 of the 50 tested words are also seeds/);
 });

@@ -1,0 +1,34 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { chmodSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { checkOutputs } from "../../lib/cli/outputs";
+import { scratchFolder } from "../workbench";
+
+const folder = scratchFolder();
+const at = (name: string): string => join(folder, name);
+writeFileSync(at("file"), "");
+
+test("an output may replace a file, or lie in folders that are yet to be made", () => {
+  assert.doesNotThrow(() => checkOutputs([at("file"), at("new/deep/file")], ["en"]));
+});
+
+test("a folder, a pipe, an empty name and a path through a file are refused", () => {
+  execFileSync("mkfifo", [at("pipe")]);
+  for (const path of [folder, at("new/"), at("pipe"), ""]) {
+    assert.throws(() => checkOutputs([path], []), /Expected a file to write/);
+  }
+  assert.throws(() => checkOutputs([at("file/deep/x")], []), /file is not a folder/);
+});
+
+test("an input that is read through a link cannot be written over", () => {
+  symlinkSync(at("file"), at("link"));
+  assert.throws(() => checkOutputs([at("file")], [at("link")]), /named twice/);
+});
+
+test("a read-only folder is refused", { skip: process.getuid?.() === 0 }, () => {
+  mkdirSync(at("locked"));
+  chmodSync(at("locked"), 0o555);
+  assert.throws(() => checkOutputs([at("locked/x")], []), /EACCES.*locked/);
+});
