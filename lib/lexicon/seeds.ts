@@ -15,7 +15,7 @@ export interface RowPairs {
 }
 
 /** A run from fewer is warned of at once. One from more may still collapse, and says so at its end. */
-const FEW_SEEDS = 25;
+export const FEW_SEEDS = 25;
 
 /** Every string that both vocabularies hold, as its own translation. */
 export function identicalWords(source: Embeddings, target: Embeddings): Dictionary {

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { InputError } from "../core/errors";
 import { warn, type TaskOptions } from "../core/host";
 import type { FloatMatrix } from "../core/matrix";
 import { parseOptions } from "../core/options";
@@ -50,10 +51,12 @@ export interface SelfLearnOptions extends TaskOptions {
 /** What `selfLearn` gives: a mapping that is sure to have its training record and its W. */
 export type LearnedMapping = Mapping & { training: Training; w: FloatMatrix };
 
+/** Far above any useful one. A scale that overflows float32 would keep a run from ever ending. */
+const scale = z.number().min(0).max(1e6).default(0);
 const anyValue = z.unknown().optional();
 const schema = z.strictObject({
-  extension: z.number().min(0).default(0),
-  similarity: z.number().min(0).default(0),
+  extension: scale,
+  similarity: scale,
   normalise: z.boolean().default(true),
   warnings: z.boolean().default(true),
   solver: z.enum(["exact", "shortlist"]).default("shortlist"),
@@ -71,6 +74,18 @@ const schema = z.strictObject({
   onProgress: anyValue,
 });
 
+/** Both methods are off by default, so a function for one would be passed over in silence. */
+function checkFunctions(options: SelfLearnOptions): void {
+  if (options.features && options.extension === undefined) {
+    throw new InputError('selfLearn: "features" has no effect without "extension", such as 1/8.');
+  }
+  if (options.stringSimilarity && options.similarity === undefined) {
+    throw new InputError(
+      'selfLearn: "stringSimilarity" has no effect without "similarity", such as 1.',
+    );
+  }
+}
+
 /** Empties a matrix now. Left to the collector, gigabytes would outlast the evaluation that follows. */
 function release({ data }: FloatMatrix): void {
   structuredClone(data.buffer, { transfer: [data.buffer as ArrayBuffer] });
@@ -84,6 +99,7 @@ export async function selfLearn(
 ): Promise<LearnedMapping> {
   const parsed = parseOptions("selfLearn", schema, options);
   const { solver, threshold, maxRounds, maxSeconds, seed } = parsed;
+  checkFunctions(options);
   checkSpaces(source, target);
   const seeds = seedRows(source, target, options.seeds ?? "numerals", parsed.warnings);
 

@@ -24,6 +24,9 @@ export function commonest(embeddings: Embeddings, count: number): Embeddings {
 export function checkSpaces(source: Embeddings, target: Embeddings): void {
   for (const { name, words, width, vectors } of [source, target]) {
     if (words.length === 0) throw new InputError(`${name} has no words.`);
+    if (width === 1) {
+      throw new InputError(`${name} has one number for each word: expected vectors, not counts.`);
+    }
     if (vectors.length !== words.length * width) {
       throw new InputError(
         `${name} should hold ${words.length} × ${width} numbers, but holds ${vectors.length}.`,

@@ -219,3 +219,9 @@ test("a saved reranker translates as before, and one saved in format 1 still ope
   assert.equal(word, "acali");
   assert.ok(Math.abs(confidence! - 0.904) < 1e-3);
 });
+
+test("few seeds are warned of, unless warnings are off", async () => {
+  const options = { seeds: gold.slice(0, 5), selfLearning: false, rerank: false };
+  assert.match(await warningsOf(() => induce(options)), /Only 5 seed pairs/);
+  assert.equal(await warningsOf(() => induce({ ...options, warnings: false })), "");
+});

@@ -243,3 +243,18 @@ test("a wrong option is refused by name", async () => {
   await assert.rejects(selfLearn(source, target, { rounds: 3 } as SelfLearnOptions), /rounds/);
   await assert.rejects(selfLearn(source, target, { seeds: "digits" as "numerals" }), /"digits"/);
 });
+
+test("a scale that would overflow is refused, for such a run would never end", async () => {
+  const options = { similarity: 1e300, maxRounds: 2 };
+  await assert.rejects(selfLearn(source, target, options), /"similarity"/);
+});
+
+test("a function for a method that is off is refused", async () => {
+  await assert.rejects(selfLearn(source, target, { features: (word) => word }), /"extension"/);
+  await assert.rejects(selfLearn(source, target, { stringSimilarity: () => 1 }), /"similarity"/);
+});
+
+test("one number a word, as in a frequency list, is refused", async () => {
+  const counts = { ...source, width: 1, vectors: source.vectors.slice(0, source.words.length) };
+  await assert.rejects(selfLearn(counts, counts), /aa has one number for each word/);
+});

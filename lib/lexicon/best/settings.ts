@@ -34,7 +34,7 @@ export interface InduceLexiconOptions extends TaskOptions {
   seed?: number;
   /** False computes the result again and stores nothing. Default: true. */
   cache?: boolean;
-  /** False keeps quiet about a collapse, which `training` reports anyway. Default: true. */
+  /** False keeps quiet about few seeds, and about a collapse, which `training` reports anyway. Default: true. */
   warnings?: boolean;
 }
 

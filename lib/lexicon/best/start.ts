@@ -1,6 +1,6 @@
 import { warn } from "../../core/host";
 import type { Embeddings } from "../../io/types";
-import { identicalWords, rowPairs, seedRows, type RowPairs } from "../seeds";
+import { FEW_SEEDS, identicalWords, rowPairs, seedRows, type RowPairs } from "../seeds";
 import { commonest } from "../vocabulary";
 import { differInScript, letterSeeds } from "./letter-seeds";
 import { joinPairs, toRowPairs } from "./matching";
@@ -13,7 +13,6 @@ export interface Start {
   given: RowPairs;
 }
 
-const FEW_SEEDS = 25;
 /** With this many seeds in one script, cognates are not worth their few seconds. */
 const MANY_SEEDS = 1000;
 /** Rarer shared strings are mostly names and foreign words, whose vectors say little. */
@@ -22,12 +21,14 @@ export const COMMON_WORDS = 20_000;
 function namedSeeds(
   source: Embeddings,
   target: Embeddings,
-  seeds: InduceLexiconOptions["seeds"],
+  { seeds, warnings }: InduceLexiconOptions,
 ): RowPairs {
   const [a, b] = [source, target].map((side) => commonest(side, COMMON_WORDS));
   if (seeds === "unsupervised") return toRowPairs([]);
   if (seeds === undefined) return rowPairs(a, b, identicalWords(a, b));
-  return seeds === "identical" ? seedRows(a, b, seeds) : seedRows(source, target, seeds);
+  return seeds === "identical"
+    ? seedRows(a, b, seeds, warnings)
+    : seedRows(source, target, seeds, warnings);
 }
 
 export async function chooseStart(
@@ -37,7 +38,7 @@ export async function chooseStart(
 ): Promise<Start> {
   const { seeds, seed = 0, selfLearning = true, signal, onProgress, cache } = options;
   const [a, b] = [source, target].map((side) => commonest(side, COMMON_WORDS));
-  const named = namedSeeds(source, target, seeds);
+  const named = namedSeeds(source, target, options);
   const given = seeds === undefined || typeof seeds === "string" ? toRowPairs([]) : named;
   const useLetters =
     options.letters ??
