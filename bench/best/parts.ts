@@ -119,22 +119,30 @@ async function scale({ words }: Setting): Promise<object> {
   return [await measure(Math.ceil(words / 10)), await measure(words)];
 }
 
-/** Fits the reranker's defaults anew, on development words only. */
+/** The two sets of dictionaries were split apart, so each one's development words hold test words. */
+async function developmentParts(setting: Setting, language: string): Promise<Dictionary[]> {
+  const parts = [await loadDictionary(`en-${language}`, "dev")];
+  if (!setting.dictionaries) return parts;
+  const train = await loadPart(setting, language, "train");
+  const rarest = new Set([...new Set(train.map(([word]) => word))].slice(-DEVELOPMENT_WORDS));
+  parts.push(train.filter(([word]) => rarest.has(word)));
+  const tests = [
+    await loadDictionary(`en-${language}`, "test"),
+    await loadPart(setting, language, "test"),
+  ];
+  const tested = new Set(tests.flat().map(([word]) => word));
+  return parts.map((pairs) => pairs.filter(([word]) => !tested.has(word)));
+}
+
+/** Fits the reranker's defaults anew, on words that neither test holds. */
 async function weights(setting: Setting): Promise<object> {
   const found: Example[] = [];
   for (const language of setting.languages) {
     const [source, target] = await loadPair(language, setting.words);
     const mapping = await induceLexicon(source, target);
-    found.push(...examples(mapping, await loadDictionary(`en-${language}`, "dev")));
-    if (!setting.dictionaries) continue;
-    const train = await loadPart(setting, language, "train");
-    const rarest = new Set([...new Set(train.map(([word]) => word))].slice(-DEVELOPMENT_WORDS));
-    found.push(
-      ...examples(
-        mapping,
-        train.filter(([word]) => rarest.has(word)),
-      ),
-    );
+    for (const part of await developmentParts(setting, language)) {
+      found.push(...examples(mapping, part));
+    }
   }
   const fitted = fitLogit(found, DEFAULT_WEIGHTS);
   return {
