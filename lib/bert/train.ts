@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
-import { resultCache } from "../core/cache";
+import { codeFingerprint, resultCache } from "../core/cache";
 import { InputError } from "../core/errors";
 import { fingerprint } from "../core/fingerprint";
 import type { TaskOptions } from "../core/host";
@@ -18,6 +18,7 @@ import { createLearner, type Learner } from "./step";
 import { prepareText, type CorpusPair, type Lines, type TrainingText } from "./text";
 
 const cached = resultCache("bert", module);
+const code = codeFingerprint(module);
 
 const CURVE_POINTS = 100;
 const EVALUATION_TOKENS = 24_576;
@@ -124,6 +125,15 @@ async function train(run: Run): Promise<CharBert> {
 }
 
 /**
+ * A folder for each run, so that none resumes from another's checkpoint, or from an edited model's.
+ * Two masking rules can share their source text, so a batch shows what this one does.
+ */
+function folderName({ text, plan, rule }: Run, identity: object): string {
+  const batch = batchSampler(text.training, { ...text, ...plan, rule })(createRandom(0));
+  return `run-${fingerprint({ identity, code, batch }).slice(0, 16)}`;
+}
+
+/**
  * Trains a masked language model from scratch on the letters of two languages (§3.2). Give it two
  * corpora, or the result of `prepareText` to choose how they are prepared.
  */
@@ -138,10 +148,7 @@ export async function trainCharBert(
   const masking = typeof given === "function" ? given : { rate: BERT_MASKING.rate, ...given };
   const rule = typeof masking === "function" ? masking : maskingRule(masking);
   const inputs = { text: fingerprint(text), plan, masking, engine: await startEngine() };
-  // A folder for each run, so that a run never resumes from another's checkpoint.
-  const name = `run-${fingerprint({ inputs, cacheKey }).slice(0, 16)}`;
-  const folder = checkpoint && join(checkpoint, name);
-  return cached(inputs, { cache, cacheKey }, () =>
-    train({ text, plan, rule, folder, checkpointSeconds, signal, onProgress }),
-  );
+  const run = { text, plan, rule, checkpointSeconds, signal, onProgress };
+  const folder = checkpoint && join(checkpoint, folderName(run, { inputs, cacheKey }));
+  return cached(inputs, { cache, cacheKey }, () => train({ ...run, folder }));
 }

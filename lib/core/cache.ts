@@ -26,14 +26,18 @@ const CHECKSUM_BYTES = 32;
 
 const checksum = (bytes: Uint8Array): Buffer => createHash("sha256").update(bytes).digest();
 
-/** `root` and every module of this library that it loads, directly or not. */
-function codeBehind(root: NodeJS.Module): Uint8Array[] {
+/** A hash of `root` and every module of this library that it loads, directly or not. */
+export function codeFingerprint(root: NodeJS.Module): string {
   const modules = new Set([root]);
   for (const { children } of modules) {
     for (const child of children) if (child.filename.startsWith(LIBRARY)) modules.add(child);
   }
   const files = [...modules].map(({ filename }) => filename).sort();
-  return files.map((file) => new Uint8Array(readFileSync(file)));
+  return fingerprint(files.map((file) => new Uint8Array(readFileSync(file))));
+}
+
+export function cachePath(name: string): string {
+  return join(process.env.ORTHOLAB_CACHE || homePath("cache"), name);
 }
 
 function holdsFunction(value: unknown): boolean {
@@ -60,15 +64,14 @@ async function readEntry<T>(path: string): Promise<{ value: T } | undefined> {
  * that a later rebuild cannot file the old code's results under the new code's key.
  */
 export function resultCache(name: string, owner: NodeJS.Module): Cached {
-  const code = fingerprint(codeBehind(owner));
+  const code = codeFingerprint(owner);
   return async <T>(
     inputs: Record<string, unknown>,
     { cache = true, cacheKey }: CacheOptions,
     compute: () => Promise<T>,
   ): Promise<T> => {
     if (!cache || (cacheKey === undefined && holdsFunction(inputs))) return compute();
-    const folder = process.env.ORTHOLAB_CACHE || homePath("cache");
-    const path = join(folder, `${name}-${fingerprint({ code, inputs, cacheKey })}`);
+    const path = cachePath(`${name}-${fingerprint({ code, inputs, cacheKey })}`);
     const entry = await readEntry<T>(path);
     if (entry) return entry.value;
     const value = await compute();

@@ -1,12 +1,10 @@
 import { readFile, rm } from "node:fs/promises";
 import { deserialize, serialize } from "node:v8";
-import { join } from "node:path";
-import { resultCache } from "../core/cache";
+import { cachePath, codeFingerprint, resultCache } from "../core/cache";
 import { writeAtomically } from "../core/files";
 import { fingerprint } from "../core/fingerprint";
 import { warn, type TaskOptions } from "../core/host";
 import type { FloatMatrix } from "../core/matrix";
-import { homePath } from "../core/paths";
 import { runTask } from "../core/task";
 import { crossProduct } from "../engine/algebra";
 import { startEngine } from "../engine/backend";
@@ -41,6 +39,7 @@ const SOLVERS = { exact: solveExactly, shortlist: solveByShortlist };
 const SECONDS_BETWEEN_CHECKPOINTS = 20;
 
 const cached = resultCache("self-learning", module);
+const code = codeFingerprint(module);
 
 async function readCheckpoint(path: string): Promise<Checkpoint | undefined> {
   try {
@@ -128,12 +127,9 @@ export async function solve(
 ): Promise<Solution> {
   const engine = await startEngine();
   const { cache = true } = options;
-  const key = cache ? fingerprint({ problem, seeds, settings, engine }) : "";
+  const key = cache ? fingerprint({ problem, seeds, settings, engine, code }) : "";
   return cached({ key }, options, async () => {
-    const path = join(
-      process.env.ORTHOLAB_CACHE || homePath("cache"),
-      `self-learning-${key}.stopped`,
-    );
+    const path = cachePath(`self-learning-${key}.stopped`);
     const from = (cache && (await readCheckpoint(path))) || {
       w: nearestOrthogonal(
         crossProduct(problem.x, problem.z, seeds.sources, seeds.targets),

@@ -8,8 +8,10 @@ import { after, test } from "node:test";
 import * as tf from "@tensorflow/tfjs";
 import { weightsOf } from "../../lib/bert/checkpoint";
 import { fillMask, tokenVectors } from "../../lib/bert/inference";
+import { maskingRule } from "../../lib/bert/masking";
 import { prepareText } from "../../lib/bert/text";
 import { trainCharBert } from "../../lib/bert/train";
+import { loadEdited } from "../core/edited";
 import { greek, largestGap, latin, tiny } from "./helpers";
 
 const pair = [latin, greek] as const;
@@ -76,6 +78,23 @@ test("a stopped run saves itself and leaves no tensor behind", async () => {
   await assert.rejects(trainCharBert(pair, options), { name: "AbortError" });
   assert.equal(tf.memory().numTensors, tensors);
   assert.equal(readdirSync(checkpoint).length, 1);
+});
+
+test("a checkpoint is not resumed under another masking rule, or by edited code", async (t) => {
+  const checkpoint = join(scratch, "apart");
+  async function stopAtOnce(train: typeof trainCharBert, rate: number): Promise<number> {
+    const stop = new AbortController();
+    const masking = maskingRule({ rate, mask: 1, keep: 0, random: 0 });
+    const options = { ...tiny, graph: false, masking, checkpoint, signal: stop.signal };
+    await assert.rejects(train(pair, { ...options, onProgress: () => stop.abort() }));
+    return readdirSync(checkpoint).length;
+  }
+  assert.equal(await stopAtOnce(trainCharBert, 0.2), 1);
+  assert.equal(await stopAtOnce(trainCharBert, 0.2), 1);
+  assert.equal(await stopAtOnce(trainCharBert, 0.5), 2);
+  const path = require.resolve("../../lib/bert/train");
+  const edited = loadEdited<{ trainCharBert: typeof trainCharBert }>(t, path);
+  assert.equal(await stopAtOnce(edited.trainCharBert, 0.5), 3);
 });
 
 test("tensor count and memory stay flat over 10,000 steps", async () => {

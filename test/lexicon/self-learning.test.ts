@@ -10,9 +10,11 @@ import { extend } from "../../lib/lexicon/extension";
 import { normalise } from "../../lib/lexicon/normalisation";
 import { numerals } from "../../lib/lexicon/seeds";
 import { selfLearn, type SelfLearnOptions } from "../../lib/lexicon/self-learning";
+import { solve } from "../../lib/lexicon/solve";
 import { induce, procrustes } from "../../lib/lexicon/steps";
-import { commonest } from "../../lib/lexicon/vocabulary";
+import { asMatrix, commonest } from "../../lib/lexicon/vocabulary";
 import authors from "./fixtures/authors.json";
+import { loadEdited } from "../core/edited";
 import { dot, makeLanguages, vectorOf, warningsOf } from "./languages";
 
 const cacheFolder = (process.env.ORTHOLAB_CACHE = mkdtempSync(join(tmpdir(), "ortholab-")));
@@ -131,6 +133,20 @@ test("a stopped run goes on from its last round", async () => {
     assertNear(resumed.training.objective, whole.training.objective, solver === "exact" ? 0 : 1e-3);
   }
   assert.ok(!readdirSync(cacheFolder).some((file) => file.endsWith(".stopped")));
+});
+
+test("edited code does not go on from a run of the old", async (t) => {
+  const problem = { x: asMatrix(source), z: asMatrix(target) };
+  const seeds = { sources: Int32Array.of(0), targets: Int32Array.of(0) };
+  const settings = { solver: "exact", threshold: 1e-6, seed: 0 } as const;
+  const stopped = (): string[] =>
+    readdirSync(cacheFolder).filter((name) => name.endsWith(".stopped"));
+  const edited = loadEdited<{ solve: typeof solve }>(t, require.resolve("../../lib/lexicon/solve"));
+  for (const run of [solve, solve, edited.solve]) {
+    await assert.rejects(run(problem, seeds, settings, { signal: AbortSignal.abort() }));
+  }
+  assert.equal(stopped().length, 2);
+  for (const name of stopped()) rmSync(join(cacheFolder, name));
 });
 
 test("a damaged checkpoint is passed over", async () => {
