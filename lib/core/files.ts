@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
-import { mkdir, rename, rm, writeFile } from "node:fs/promises";
+import { mkdir, realpath, rename, rm, stat, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
+import { InputError } from "./errors";
 
 type Chunk = string | Uint8Array;
 
@@ -12,6 +13,12 @@ export async function writeAtomically(
   path: string,
   content: Chunk | Iterable<Chunk> | AsyncIterable<Chunk>,
 ): Promise<void> {
+  // A rename would put a file in the place of a link, a pipe or a device.
+  const old = await stat(path).catch(() => undefined);
+  if (old && !old.isFile()) {
+    throw new InputError(`Expected a file to write, but "${path}" is a folder, pipe or device.`);
+  }
+  if (old) path = await realpath(path);
   await mkdir(dirname(path), { recursive: true });
   const partial = `${path}.${randomUUID().slice(0, 8)}.partial`;
   try {
