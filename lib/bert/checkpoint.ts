@@ -1,6 +1,5 @@
 // A checkpoint is a folder that Hugging Face opens. model.safetensors alone holds all that we read
 // back, so that one rename replaces a checkpoint and no kill can leave half of each of two.
-import { createHash } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { InputError } from "../core/errors";
@@ -10,7 +9,7 @@ import type { CharBert } from "./char-bert";
 import { LAYER_NORM_EPSILON } from "./layers";
 import type { BertConfig } from "./model";
 import { INITIAL_SPREAD, parameterCount, slotsOf } from "./parameters";
-import { decodeSafetensors, encodeSafetensors, type StoredTensor } from "./safetensors";
+import { checksum, decodeSafetensors, encodeSafetensors } from "./safetensors";
 import { PAD } from "./vocabulary";
 
 const FORMAT_VERSION = 1;
@@ -60,12 +59,6 @@ export function huggingFaceConfig(config: BertConfig): object {
     pad_token_id: PAD,
     tie_word_embeddings: true,
   };
-}
-
-function checksum(description: string, tensors: Map<string, StoredTensor>): string {
-  const hash = createHash("sha256").update(description);
-  for (const name of [...tensors.keys()].sort()) hash.update(tensors.get(name)!.values);
-  return hash.digest("hex");
 }
 
 export async function writeCheckpoint(folder: string, saved: Checkpoint): Promise<void> {

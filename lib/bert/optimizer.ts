@@ -17,7 +17,7 @@ export interface Schedule {
 }
 
 /** Rises in a line to its peak, then falls in a line toward 0. Steps count from 0. */
-export function learningRateAt(step: number, { learningRate, warmUp, steps }: Schedule): number {
+function learningRateAt(step: number, { learningRate, warmUp, steps }: Schedule): number {
   const rising = Math.round(warmUp * steps);
   return learningRate * (step < rising ? (step + 1) / rising : (steps - step) / (steps - rising));
 }

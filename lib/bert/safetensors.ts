@@ -1,4 +1,5 @@
 // The format: the header's length in 8 bytes, a JSON header, then the numbers, little-endian.
+import { createHash } from "node:crypto";
 
 export interface StoredTensor {
   shape: number[];
@@ -49,4 +50,11 @@ export function decodeSafetensors(file: Buffer): Safetensors {
     tensors.set(name, { shape: entry.shape, values });
   }
   return { metadata, tensors };
+}
+
+/** The format has none of its own, so our files keep this one in their metadata. */
+export function checksum(description: string, tensors: Map<string, StoredTensor>): string {
+  const hash = createHash("sha256").update(description);
+  for (const name of [...tensors.keys()].sort()) hash.update(tensors.get(name)!.values);
+  return hash.digest("hex");
 }

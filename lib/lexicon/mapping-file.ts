@@ -1,8 +1,12 @@
 // A safetensors file. Its metadata holds the mapping as JSON, with each array of numbers replaced
 // by the name of a tensor, so a new kind of transform or retrieval needs no new version.
-import { createHash } from "node:crypto";
 import { readFile } from "node:fs/promises";
-import { decodeSafetensors, encodeSafetensors, type StoredTensor } from "../bert/safetensors";
+import {
+  checksum,
+  decodeSafetensors,
+  encodeSafetensors,
+  type StoredTensor,
+} from "../bert/safetensors";
 import { InputError } from "../core/errors";
 import { writeAtomically } from "../core/files";
 import { createMapping, type Mapping, type MappingParts } from "./mapping";
@@ -11,12 +15,6 @@ const FORMAT = "ortholab-mapping";
 const VERSION = 1;
 /** Node reads no larger file in one call. */
 const MAX_BYTES = 2 ** 31 - 1;
-
-function checksum(description: string, tensors: Map<string, StoredTensor>): string {
-  const hash = createHash("sha256").update(description);
-  for (const name of [...tensors.keys()].sort()) hash.update(tensors.get(name)!.values);
-  return hash.digest("hex");
-}
 
 /** Saves all that translating needs, both vocabularies' vectors included. */
 export async function saveMapping(path: string, mapping: Mapping): Promise<void> {

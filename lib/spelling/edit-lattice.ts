@@ -3,7 +3,7 @@ export const MAX_EDIT_LETTERS = 48;
 
 // Pieces that every side has, before its letters and two-letter substrings.
 /** Two letters that are no known substring: every edit of it has weight 0. */
-export const NO_PIECE = 0;
+const NO_PIECE = 0;
 /** The empty side of an insertion or a deletion. */
 export const GAP = 1;
 /** The same once its word has ended, so that endings can be cheaper than gaps in a stem. */

@@ -52,7 +52,7 @@ const UNSEEN_ODDS = 0.005;
 
 const tables = new WeakMap<EditModel, EditTable>();
 
-export function numberPieces(pieces: Iterable<string>): Pieces {
+function numberPieces(pieces: Iterable<string>): Pieces {
   const numbers: Pieces = new Map();
   for (const piece of pieces) {
     if (piece !== "" && !numbers.has(piece)) numbers.set(piece, FIRST_PIECE + numbers.size);
