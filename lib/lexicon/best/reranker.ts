@@ -46,21 +46,21 @@ export interface Reranker {
 
 /** One model for every pair of languages, fitted on development words: see bench/best, `weights`. */
 export const DEFAULT_WEIGHTS: PairFeatures = {
-  cosine: 24.1,
-  hubness: -5.8,
-  rival: -4.9,
-  identical: 9.4,
+  cosine: 23.1,
+  hubness: -6.4,
+  rival: -2.3,
+  identical: 10.1,
   identicalCosine: -10.6,
-  related: 0.67,
-  similarity: 1.6,
-  rarity: -0.7,
-  rankGap: -0.47,
+  related: 0.76,
+  similarity: 2.2,
+  rarity: -0.73,
+  rankGap: -0.42,
 };
 export const DEFAULT_CALIBRATION: Calibration = {
-  bias: -0.32,
-  logShare: 1.4,
-  csls: 2,
-  related: 0.09,
+  bias: -0.02,
+  logShare: 1.7,
+  csls: 1.9,
+  related: 0.04,
 };
 
 export function weighted<Name extends string>(
