@@ -91,12 +91,15 @@ async function convergence(setting: Setting): Promise<object> {
   return { ortholab, vecmap, speedup: vecmap.seconds / ortholab.seconds, objectiveGap };
 }
 
-/** A shortlist run holds all that it ever will in its first full round, so that shows its memory. */
 async function round(setting: Setting): Promise<object> {
   const exact = await ours(setting, { solver: "exact", maxRounds: 1 });
   const vecmap = await theirs<PeerRun>("round", setting);
-  const combined = await ours(setting, { ...COMBINED, maxRounds: 1 });
-  return { exact, vecmap, speedup: vecmap.seconds / exact.seconds, combined };
+  return { exact, vecmap, speedup: vecmap.seconds / exact.seconds };
+}
+
+/** A shortlist run holds all that it ever will in its first full round, so that shows its memory. */
+function memory(setting: Setting): Promise<object> {
+  return ours(setting, { ...COMBINED, maxRounds: 1 });
 }
 
 async function reader(setting: Setting): Promise<object> {
@@ -159,6 +162,7 @@ async function agreement(setting: Setting): Promise<object> {
 export const PARTS = new Map<string, Part>([
   ["convergence", { peer: "vecmap", size: "words", measure: convergence }],
   ["round", { peer: "vecmap", size: "large", measure: round }],
+  ["memory", { peer: "vecmap", size: "large", measure: memory }],
   ["reader", { peer: "vecmap", size: "large", measure: reader }],
   ["pairs", { peer: "authors", size: "large", measure: pairs }],
   ["agreement", { peer: "authors", size: "small", measure: agreement }],
