@@ -8,10 +8,16 @@ const LENT = ["danfojs-node", "ml-matrix", "@tensorflow/tfjs"];
 const danfoHome = homePath("danfo");
 const folders = [...module.paths, join(danfoHome, "node_modules")];
 
+/** With their inner files, or a cell could keep no value whose type a package does not export. */
+const lentPaths = [...LENT, ...LENT.map((name) => `${name}/*`)];
+
 /** The compiler's `paths` option. */
 export const typePaths: Record<string, string[]> = {
   ortholab: [join(packageRoot, "dist", "index.d.ts")],
-  ...Object.fromEntries(LENT.map((name) => [name, folders.map((folder) => join(folder, name))])),
+  "ortholab/*": [join(packageRoot, "*")],
+  ...Object.fromEntries(
+    lentPaths.map((path) => [path, folders.map((folder) => join(folder, path))]),
+  ),
 };
 
 type Resolve = (request: string, parent?: NodeJS.Module, ...rest: unknown[]) => string;
