@@ -1,4 +1,3 @@
-import { cellScript } from "./traceback";
 import { createCompiler } from "./compiler";
 import { redirectImports } from "./modules";
 
@@ -7,7 +6,7 @@ export async function launchKernel(connectionFile: string, warning?: string): Pr
   Error.stackTraceLimit = 40;
   redirectImports();
   // First, because tslab's other modules would load its converter without our options.
-  const compiler = createCompiler(() => cellScript(session.count));
+  const compiler = createCompiler(() => session.script);
   const [{ Session }, { KernelServer }] = await Promise.all([
     import("./session.js"),
     import("./server.js"),

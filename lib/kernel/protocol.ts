@@ -7,6 +7,13 @@ export interface Message {
   content: object;
 }
 
+export interface ExecuteRequest {
+  code: string;
+  silent?: boolean;
+  store_history?: boolean;
+  stop_on_error?: boolean;
+}
+
 export interface ErrorContent {
   ename: string;
   evalue: string;

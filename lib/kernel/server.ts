@@ -1,7 +1,7 @@
 import { setTimeout } from "node:timers/promises";
 import { JupyterHandlerImpl, ZmqServer } from "tslab/dist/jupyter";
 import type { Router, Socket } from "zeromq";
-import { contentsOf, type ExecuteReply } from "./protocol";
+import { contentsOf, type ExecuteReply, type ExecuteRequest, type Message } from "./protocol";
 import type { Session } from "./session";
 
 type Request = Parameters<ZmqServer["handleExecute"]>[1];
@@ -54,16 +54,15 @@ export class KernelServer extends ZmqServer {
   }
 
   override async handleExecute(socket: Router, request: Request): Promise<void> {
-    const { code, stop_on_error = true } = request.content as {
-      code: string;
-      stop_on_error?: boolean;
+    const content = request.content as ExecuteRequest;
+    const { code, silent = false, store_history = true, stop_on_error = true } = content;
+    const publish = ({ type, content }: Message): void => {
+      if (!silent) this.send(this.iopub, request, type, content);
     };
     const reply: ExecuteReply = this.followsFailure
       ? { status: "aborted", execution_count: this.session.count }
-      : await this.session.execute(code, ({ type, content }) =>
-          this.send(this.iopub, request, type, content),
-        );
-    if (reply.status === "error" && stop_on_error) {
+      : await this.session.execute(code, publish, { isCell: store_history && !silent });
+    if (reply.status === "error" && stop_on_error && !silent) {
       await setTimeout(DRAIN_MS);
       this.failures++;
     }

@@ -7,7 +7,7 @@ import type { Compiler } from "./compiler";
 import { captureStreams, CellOutput } from "./outputs";
 import type { ErrorContent, ExecuteReply, Message } from "./protocol";
 import { StopButton } from "./stop";
-import { describeCompileError, describeError } from "./traceback";
+import { cellScript, describeCompileError, describeError } from "./traceback";
 import { AWAIT_HOOK } from "./transforms";
 
 /** How long a stopped cell may take to tidy up before the kernel moves on without it. */
@@ -25,6 +25,8 @@ interface Run {
 export class Session {
   readonly executor: Executor;
   count = 0;
+  /** The name of the running code in a stack trace. */
+  script = "";
   private run?: Run;
 
   constructor(
@@ -41,11 +43,17 @@ export class Session {
     Object.assign(globalThis, { [AWAIT_HOOK]: (value: unknown) => this.run!.stop.pass(value) });
   }
 
-  async execute(code: string, publish: (message: Message) => void): Promise<ExecuteReply> {
-    const execution_count = ++this.count;
+  /** Code that a client runs for its own ends is no cell, and takes no number. */
+  async execute(
+    code: string,
+    publish: (message: Message) => void,
+    { isCell }: { isCell: boolean },
+  ): Promise<ExecuteReply> {
+    const execution_count = isCell ? ++this.count : this.count;
+    this.script = isCell ? cellScript(execution_count) : "client";
     const run = this.begin(publish);
     run.output.send("execute_input", { code, execution_count });
-    if (this.warning && execution_count === 1) console.warn(this.warning);
+    if (this.warning && isCell && execution_count === 1) console.warn(this.warning);
     try {
       await this.executor.execute(code);
       const value = await run.stop.race(run.lastValue);

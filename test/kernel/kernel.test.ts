@@ -136,6 +136,28 @@ describe("the kernel, in a folder with no node_modules", { timeout: 240_000 }, (
     assert.match(JSON.stringify(outputs), /<table.*<td[^>]*>&(lt|#60);b/);
   });
 
+  test("keeps a value whose type its package does not export", async () => {
+    const kept = await run(`import { DataFrame } from "danfojs-node";
+      import { scalar } from "@tensorflow/tfjs";
+      const grouped = new DataFrame([{ a: 1, b: 2 }, { a: 1, b: 3 }]).groupby(["a"]);
+      const others = () => [scalar(1).shape, scalar(1).bufferSync()] as const;`);
+    assert.deepEqual(kept.texts, []);
+    assert.deepEqual((await run("grouped.sum().values")).texts, ["[ [ 1, 5 ] ]"]);
+    assert.deepEqual((await run("grouped.nothing()")).texts, ["CompileError"]);
+  });
+
+  test("a client's own code takes no cell number, and shows nothing if silent", async () => {
+    const before = await run("0");
+    const seen: string[] = [];
+    for (const flags of [{ silent: true }, { store_history: false }]) {
+      await kernel.request("execute_request", { code: "1", ...flags }, ({ type }) =>
+        seen.push(type),
+      );
+    }
+    assert.deepEqual(seen, ["execute_input", "execute_result"]);
+    assert.equal((await run("0")).execution_count, before.execution_count + 1);
+  });
+
   test("an unhandled rejection fails its cell", async () => {
     const { status, evalue } = await run("void Promise.reject(new Error('lost'));");
     assert.deepEqual([status, evalue], ["error", "lost"]);
