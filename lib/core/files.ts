@@ -24,6 +24,11 @@ export async function writeAtomically(
   try {
     await writeFile(partial, content, { flush: true });
     await rename(partial, path);
+  } catch (error) {
+    // A failed write, as on a full disk, does not say which file it was.
+    const failure = error as NodeJS.ErrnoException;
+    if (["write", "fsync"].includes(failure?.syscall ?? "")) failure.message += ` '${path}'`;
+    throw error;
   } finally {
     await rm(partial, { force: true });
   }

@@ -1,9 +1,24 @@
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
 import { packageRoot } from "../../lib/core/paths";
-import { start } from "../workbench";
+import { scratchFolder, start } from "../workbench";
 import { file, scratch } from "./scratch";
+
+test("a write with no room names its file, and leaves the old one", async () => {
+  const folder = scratchFolder();
+  const path = join(folder, "full.txt");
+  writeFileSync(path, "old");
+  const program = `process.on("SIGXFSZ", () => {});
+    require("./dist/core/files").writeAtomically(process.argv[1], Buffer.alloc(1e6))
+      .catch(({ message }) => console.log(message));`;
+  const args = ["-c", 'ulimit -f 8 && exec "$@"', "sh", process.execPath, "-e", program, path];
+  const { stdout } = await start("sh", args, { cwd: packageRoot }).ended;
+  assert.match(stdout, /^EFBIG.*full\.txt'/);
+  assert.equal(readFileSync(path, "utf8"), "old");
+  assert.deepEqual(readdirSync(folder), ["full.txt"]);
+});
 
 test("a kill in the middle of a save leaves the old file, and a part under another name", async () => {
   const path = file("old", "kept.vec");
