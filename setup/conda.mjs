@@ -22,7 +22,7 @@ export function mainEnvironment() {
  * Takes an environment off the user's global list, which micromamba cannot be told to leave alone.
  * @param {string} path
  */
-function unlist(path) {
+export function unlist(path) {
   const list = join(homedir(), ".conda", "environments.txt");
   const lines = existsSync(list) ? readFileSync(list, "utf8").split("\n") : [];
   if (lines.includes(path)) writeFileSync(list, lines.filter((line) => line !== path).join("\n"));

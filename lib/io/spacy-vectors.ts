@@ -1,12 +1,18 @@
-import { execFile, spawnSync } from "node:child_process";
+import { execFile } from "node:child_process";
 import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
 import { InputError } from "../core/errors";
 import { currentHost, type TaskOptions } from "../core/host";
 import { packageRoot } from "../core/paths";
 import { runTask } from "../core/task";
 
-const CONDA_TOOLS = ["micromamba", "mamba", "conda"];
+/** setup/conda.mjs */
+interface Conda {
+  findConda(): string | undefined;
+  unlist(path: string): void;
+}
+
 const PACKAGES: Record<string, string[]> = {
   de: ["spacy-model-de_core_news_lg=3.8.0"],
   en: ["spacy-model-en_core_web_lg=3.8.0"],
@@ -20,12 +26,8 @@ async function run(
   options: TaskOptions,
 ): Promise<void> {
   const { signal = currentHost().signal } = options;
-  // The user's package cache stays as it is. micromamba lists the environment whatever it is told.
-  const env = {
-    CONDA_PKGS_DIRS: join(folder, "packages"),
-    CONDA_REGISTER_ENVS: "false",
-    ...process.env,
-  };
+  // The user's package cache stays as it is.
+  const env = { CONDA_PKGS_DIRS: join(folder, "packages"), ...process.env };
   await runTask({ label }, options, async (advance) => {
     await advance(0, { note: "this can take minutes" });
     try {
@@ -45,10 +47,13 @@ export async function exportSpacyVectors(
   folder: string,
   options: TaskOptions,
 ): Promise<void> {
-  const conda = CONDA_TOOLS.find((tool) => spawnSync(tool, ["--version"]).status === 0);
+  const { findConda, unlist }: Conda = await import(
+    pathToFileURL(join(packageRoot, "setup", "conda.mjs")).href
+  );
+  const conda = findConda();
   if (!conda) {
     throw new InputError(
-      `These vectors come from conda-forge, which needs one of ${CONDA_TOOLS.join(", ")} on PATH.`,
+      "These vectors come from conda-forge, which needs micromamba, mamba or conda on PATH.",
     );
   }
   const prefix = join(folder, "environment");
@@ -56,6 +61,7 @@ export async function exportSpacyVectors(
   const channel = ["--override-channels", "--channel", "conda-forge"];
   const packages = ["python=3.12", "spacy=3.8", ...PACKAGES[language]];
   await run("Installing the spaCy model", [...create, ...channel, ...packages], folder, options);
+  unlist(prefix);
   const python = join(prefix, process.platform === "win32" ? "python.exe" : "bin/python");
   const script = join(packageRoot, "data", "rebuild", "vectors.py");
   await run("Exporting the vectors", [python, "-I", "-B", script, language, path], folder, options);

@@ -183,7 +183,7 @@ test("the full vectors say what they need when there is no conda tool", async (t
   const { PATH } = process.env;
   t.after(() => (process.env.PATH = PATH));
   process.env.PATH = scratch;
-  await refuses(get("en-full"), /micromamba, mamba, conda/);
+  await refuses(get("en-full"), /micromamba, mamba or conda/);
   await refuses(get("en-ful"), /no data set "en-ful".*en-full/);
 });
 
