@@ -77,10 +77,8 @@ async function iterate(
       scanned += rows;
       const objective = history.length ? `, objective ${history.at(-1)!.objective.toFixed(5)}` : "";
       const share = scanned ? `, scanned ${Math.round((100 * scanned) / problem.x.rows)}%` : "";
-      return advance(history.length, {
-        note: `round ${history.length + 1}${objective}${share}`,
-        curve,
-      });
+      const round = history.length + (scanned || !history.length ? 1 : 0);
+      return advance(history.length, { note: `round ${round}${objective}${share}`, curve });
     };
     const converged = await SOLVERS[solver]({
       scanner,
