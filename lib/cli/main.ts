@@ -1,5 +1,7 @@
+import { join } from "node:path";
 import { Command } from "commander";
 import { InputError } from "../core/errors";
+import { packageRoot } from "../core/paths";
 import { addAlign } from "./align";
 import { addDoctor } from "./doctor";
 import { addInduce } from "./induce";
@@ -13,21 +15,11 @@ import { useTerminal } from "./terminal";
 const INTERRUPTED = 130;
 
 function createProgram(): Command {
-  const program = new Command("ortholab").description(
-    "Align alphabets and induce bilingual lexicons, in notebooks or from here.",
-  );
-  // Workbench
-  for (const add of [addSetup, addDoctor, addInit, addLab, addRun]) add(program);
-
-  // Data
-  addFetch(program);
-
-  // Letters
-  addAlign(program);
-
-  // Words
-  addInduce(program);
-
+  const program = new Command("ortholab")
+    .description("Align alphabets and induce bilingual lexicons, in notebooks or from here.")
+    .version(module.require(join(packageRoot, "package.json")).version);
+  const commands = [addSetup, addDoctor, addInit, addLab, addRun, addFetch, addAlign, addInduce];
+  for (const add of commands) add(program);
   return program;
 }
 
