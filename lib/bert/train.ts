@@ -117,7 +117,6 @@ async function train(run: Run): Promise<CharBert> {
         });
       }
     });
-    if (folder) await rm(folder, { recursive: true, force: true });
     return { ...model, parameters: learner.state().parameters };
   } finally {
     learner.dispose();
@@ -150,5 +149,8 @@ export async function trainCharBert(
   const inputs = { text: fingerprint(text), plan, masking, engine: await startEngine() };
   const run = { text, plan, rule, checkpointSeconds, signal, onProgress };
   const folder = checkpoint && join(checkpoint, folderName(run, { inputs, cacheKey }));
-  return cached(inputs, { cache, cacheKey }, () => train({ ...run, folder }));
+  const model = await cached(inputs, { cache, cacheKey }, () => train({ ...run, folder }));
+  // Only now, so that a kill while the result is being stored loses nothing.
+  if (folder) await rm(folder, { recursive: true, force: true });
+  return model;
 }

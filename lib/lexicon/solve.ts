@@ -126,8 +126,8 @@ export async function solve(
   const engine = await startEngine();
   const { cache = true } = options;
   const key = cache ? fingerprint({ problem, seeds, settings, engine, code }) : "";
-  return cached({ key }, options, async () => {
-    const path = cachePath(`self-learning-${key}.stopped`);
+  const path = cachePath(`self-learning-${key}.stopped`);
+  const solution = await cached({ key }, options, async () => {
     const from = (cache && (await readCheckpoint(path))) || {
       w: nearestOrthogonal(
         crossProduct(problem.x, problem.z, seeds.sources, seeds.targets),
@@ -138,8 +138,8 @@ export async function solve(
     const save = async (checkpoint: Checkpoint): Promise<void> => {
       if (cache) await writeCheckpoint(path, checkpoint);
     };
-    const solution = await iterate(problem, from, settings, options, save);
-    if (cache) await rm(path, { force: true }).catch(() => {});
-    return solution;
+    return iterate(problem, from, settings, options, save);
   });
+  if (cache) await rm(path, { force: true }).catch(() => {});
+  return solution;
 }
