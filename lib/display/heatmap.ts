@@ -110,7 +110,7 @@ function colourScale(
   diverging: boolean,
   [low = 0, high = 0]: readonly number[],
 ): [number, string][] {
-  const middle = diverging && low < 0 && high > 0 ? low / (low - high) : 0.5;
+  const middle = diverging ? low / (low - high) : 0.5;
   const stops = [0, middle / 2, middle, (1 + middle) / 2, 1];
   return (diverging ? PURPLE_GREEN : GREENS).map((colour, stop) => [stops[stop], colour]);
 }
@@ -122,6 +122,11 @@ export function heatmap(matrix: LabelledMatrix, options: HeatmapOptions = {}): F
   checkShape(checked);
   const { rows, columns, values } = checked;
   const limits = settings.range ?? colourRange(values, settings.diverging);
+  if (settings.diverging && !(limits[0]! < 0 && limits[1]! > 0)) {
+    throw new InputError(
+      `heatmap: a diverging scale needs a range across 0, got ${limits.join(" to ")}.`,
+    );
+  }
   const shades = values.map((row) => row.map(roundShade));
   const marks = settings.marks && locate(checked, settings.marks);
   const dots = settings.dots && locate(checked, settings.dots);

@@ -98,6 +98,7 @@ test("a diverging scale keeps white at zero", () => {
     const { zmin, zmax, colorscale } = heatmap(matrix, { diverging: true, range }).spec.data[0];
     assert.equal(zmin + colorscale[2][0] * (zmax - zmin), 0);
   }
+  assert.throws(() => heatmap(matrix, { diverging: true, range: [0, 1] }), /across 0, got 0 to 1/);
 });
 
 test("series share categories by name, in the order in which they first come", async () => {
