@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { TaskOptions } from "../core/host";
 import type { LabelledMatrix } from "../core/matrix";
-import { parseOptions } from "../core/options";
+import { parseOptions, taskOptions } from "../core/options";
 import { runTask } from "../core/task";
 import type { Corpus } from "../io/types";
 import { spellingScorer, type EditModel } from "../spelling/edit-model";
@@ -36,7 +36,7 @@ const CANDIDATES = 12;
 /** The part of a key that is left open to any letter. */
 const DOUBT = 0.2;
 
-const schema = z.object({ count: z.int().min(1).default(1000) });
+const schema = taskOptions.extend({ count: z.int().min(1).default(1000) });
 
 /** Without the discounts, the best pairs are common strings that look alike by chance. */
 export function targetPool(words: WordList, language: WordList = words): Pool {

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { TaskOptions } from "../core/host";
 import type { LabelledMatrix } from "../core/matrix";
-import { parseOptions } from "../core/options";
+import { parseOptions, taskOptions } from "../core/options";
 import { createRandom } from "../core/random";
 import { runTask } from "../core/task";
 import type { Corpus } from "../io/types";
@@ -21,7 +21,7 @@ export interface LetterKey extends LabelledMatrix {
   logLikelihood: number;
 }
 
-export const decipherSchema = z.object({
+export const decipherSchema = taskOptions.extend({
   seed: z.int().default(1),
   restarts: z.int().min(1).max(1000).default(16),
 });

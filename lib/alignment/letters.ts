@@ -1,3 +1,4 @@
+import { z } from "zod";
 import { resultCache, type CacheOptions } from "../core/cache";
 import { warn } from "../core/host";
 import type { LabelledMatrix } from "../core/matrix";
@@ -56,6 +57,11 @@ const STEPS = FIRST_STEPS + FINAL_ROUNDS + 1;
 /** A letter that no cognate holds keeps the key's guess, at this many votes. */
 const KEY_VOTES = 0.01;
 
+const schema = decipherSchema.extend({
+  warnings: z.boolean().default(true),
+  cache: z.boolean().optional(),
+  cacheKey: z.string().optional(),
+});
 const cached = resultCache("letters", module);
 
 /**
@@ -134,7 +140,8 @@ export async function alignLetters(
   target: Corpus,
   options: AlignLettersOptions = {},
 ): Promise<LetterAlignment> {
-  const settings = parseOptions("alignLetters", decipherSchema, options);
+  const { seed, restarts, warnings } = parseOptions("alignLetters", schema, options);
+  const settings = { seed, restarts };
   const inputs = {
     settings,
     corpora: [source, target].map(({ words, counts }) => [words, counts]),
@@ -144,7 +151,7 @@ export async function alignLetters(
       align(wordList(source), wordList(target), settings, advance),
     ),
   );
-  if (alignment.confidence < UNSURE && options.warnings !== false) {
+  if (alignment.confidence < UNSURE && warnings) {
     warn(
       `The letters of ${source.name} and ${target.name} are a guess (confidence ` +
         `${alignment.confidence.toFixed(2)}): too few words are spelled alike beyond chance. ` +

@@ -1,5 +1,11 @@
-import type { ZodType } from "zod";
+import { z, type ZodType } from "zod";
 import { InputError } from "./errors";
+
+/** An option that its user checks. Naming it lets a strict schema refuse only misspelt ones. */
+export const anyValue = z.unknown().optional();
+
+/** The base of every long call's options. */
+export const taskOptions = z.strictObject({ signal: anyValue, onProgress: anyValue });
 
 /** Fills in the defaults of `schema`, or says which option of `caller` is wrong and what came. */
 export function parseOptions<T>(caller: string, schema: ZodType<T>, options: unknown): T {

@@ -1,8 +1,5 @@
 import { z } from "zod";
+import { taskOptions } from "../core/options";
 
-/** What every reader takes. Strict, so that a misspelt option is not silently ignored. */
-export const readerOptions = z.strictObject({
-  encoding: z.string().default("utf-8"),
-  signal: z.unknown().optional(),
-  onProgress: z.unknown().optional(),
-});
+/** What every reader takes. */
+export const readerOptions = taskOptions.extend({ encoding: z.string().default("utf-8") });

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { InputError } from "../core/errors";
 import type { TaskOptions } from "../core/host";
-import { parseOptions } from "../core/options";
+import { anyValue, parseOptions, taskOptions } from "../core/options";
 import type { Embeddings } from "../io/types";
 import { codePoints, editDistance } from "../spelling/edit-distance";
 import { similarPairs } from "../spelling/symmetric-delete";
@@ -28,7 +28,12 @@ export interface AdjustmentOptions extends TaskOptions {
   stringSimilarity?: StringSimilarity;
 }
 
-const schema = z.object({ scale: z.number().min(0).default(1) });
+const schema = taskOptions.extend({
+  scale: z.number().min(0).default(1),
+  stringSimilarity: z.function().optional(),
+  k: anyValue,
+  maxLength: anyValue,
+});
 
 const fromDistance = (distance: number, longer: number): number =>
   Math.log(2 - distance / (longer || 1));
@@ -47,8 +52,9 @@ export async function similarityAdjustment(
   options: AdjustmentOptions = {},
 ): Promise<Adjustment> {
   const { scale } = parseOptions("similarityAdjustment", schema, options);
-  const { stringSimilarity } = options;
-  const { offsets, targets, distances } = await similarPairs(source.words, target.words, options);
+  const { stringSimilarity, k, maxLength, signal, onProgress } = options;
+  const search = { k, maxLength, signal, onProgress };
+  const { offsets, targets, distances } = await similarPairs(source.words, target.words, search);
   const targetLengths = target.words.map(lengthOf);
   const values = new Float32Array(targets.length);
   source.words.forEach((word, row) => {

@@ -64,7 +64,7 @@ export interface LexiconEvaluation extends Accuracy {
 
 const RESAMPLES = 1000;
 
-const schema = z.object({
+const schema = z.strictObject({
   identity: z.boolean().default(false),
   bands: z.array(z.int().min(1)).default([2000, 5000, 10_000, 20_000, 50_000, 100_000]),
   seed: z.int().default(0),

@@ -24,11 +24,12 @@ export interface Extended {
   columns: string[];
 }
 
-const schema = z.object({
+const schema = z.strictObject({
   scale: z
     .number()
     .min(0)
     .default(1 / 8),
+  features: z.function().optional(),
 });
 
 /** The extension of each side, over the features that either has. */

@@ -53,7 +53,10 @@ export interface LexiconEntry {
   confidence?: number;
 }
 
-const schema = z.object({ k: z.int().min(1).default(1), identity: z.boolean().default(false) });
+const schema = z.strictObject({
+  k: z.int().min(1).default(1),
+  identity: z.boolean().default(false),
+});
 
 /** Two vocabularies, the way of each into one space, and a way to rank translations there. */
 export class Mapping {

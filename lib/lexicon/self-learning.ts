@@ -2,7 +2,7 @@ import { z } from "zod";
 import { InputError } from "../core/errors";
 import { warn, type TaskOptions } from "../core/host";
 import type { FloatMatrix } from "../core/matrix";
-import { parseOptions } from "../core/options";
+import { anyValue, parseOptions, taskOptions } from "../core/options";
 import type { Embeddings } from "../io/types";
 import { similarityAdjustment, type StringSimilarity } from "./adjustment";
 import { collapseMessage, diagnose } from "./collapse";
@@ -53,8 +53,7 @@ export type LearnedMapping = Mapping & { training: Training; w: FloatMatrix };
 
 /** Far above any useful one. A scale that overflows float32 would keep a run from ever ending. */
 const scale = z.number().min(0).max(1e6).default(0);
-const anyValue = z.unknown().optional();
-const schema = z.strictObject({
+const schema = taskOptions.extend({
   extension: scale,
   similarity: scale,
   normalise: z.boolean().default(true),
@@ -70,8 +69,6 @@ const schema = z.strictObject({
   features: z.function().optional(),
   stringSimilarity: z.function().optional(),
   seeds: anyValue,
-  signal: anyValue,
-  onProgress: anyValue,
 });
 
 /** Both methods are off by default, so a function for one would be passed over in silence. */
@@ -99,6 +96,8 @@ export async function selfLearn(
 ): Promise<LearnedMapping> {
   const parsed = parseOptions("selfLearn", schema, options);
   const { solver, threshold, maxRounds, maxSeconds, seed } = parsed;
+  const { features, stringSimilarity, k, maxLength, signal, onProgress } = options;
+  const search = { stringSimilarity, k, maxLength, signal, onProgress };
   checkFunctions(options);
   checkSpaces(source, target);
   const seeds = seedRows(source, target, options.seeds ?? "numerals", parsed.warnings);
@@ -108,7 +107,7 @@ export async function selfLearn(
     target: parsed.normalise ? normalisation(target) : [],
   };
   if (parsed.extension > 0) {
-    const steps = extension(source, target, { ...options, scale: parsed.extension });
+    const steps = extension(source, target, { features, scale: parsed.extension });
     transforms.source.push(...steps.source);
     transforms.target.push(...steps.target);
   }
@@ -117,7 +116,7 @@ export async function selfLearn(
     z: asMatrix(applyTransform(target, transforms.target)),
     adjustment:
       parsed.similarity > 0
-        ? await similarityAdjustment(source, target, { ...options, scale: parsed.similarity })
+        ? await similarityAdjustment(source, target, { ...search, scale: parsed.similarity })
         : undefined,
   };
   const settings = { solver, threshold, maxRounds, maxSeconds, seed };

@@ -3,7 +3,7 @@ import { parseOptions } from "../core/options";
 import { createRandom } from "../core/random";
 import type { Dictionary } from "../io/types";
 
-const schema = z.object({ size: z.int().min(1).default(1000), seed: z.int().default(0) });
+const schema = z.strictObject({ size: z.int().min(1).default(1000), seed: z.int().default(0) });
 
 /** The paper's footnote 2: all the pairs of `size` (1,000) randomly chosen target words. */
 export function developmentSplit(

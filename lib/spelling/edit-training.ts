@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { InputError } from "../core/errors";
 import type { TaskOptions } from "../core/host";
-import { parseOptions } from "../core/options";
+import { parseOptions, taskOptions } from "../core/options";
 import { runTask } from "../core/task";
 import type { WordPair } from "../io/types";
 import { countEdits, MAX_EDIT_LETTERS, spell, type Spelled } from "./edit-lattice";
@@ -30,7 +30,7 @@ const STEPS_PER_SUBSTRING = 10_000;
 const SUBSTRING_SHARE = 0.3;
 const NEGLIGIBLE_COUNT = 0.01;
 
-const schema = z.object({
+const schema = taskOptions.extend({
   substrings: z.boolean().default(true),
   rounds: z.int().min(1).default(8),
 });

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { InputError } from "../core/errors";
 import type { TaskOptions } from "../core/host";
-import { parseOptions } from "../core/options";
+import { parseOptions, taskOptions } from "../core/options";
 import { runTask } from "../core/task";
 import { deletionCheck, NO_MATCH, type DeletionCheck } from "./deletion-check";
 import { entryCount, forEachCandidate, indexDeletions } from "./deletion-index";
@@ -27,7 +27,7 @@ export interface SimilarPairs {
 const MAX_INDEX_ENTRIES = 150e6;
 const SAMPLED_WORDS = 700;
 
-const schema = z.object({
+const schema = taskOptions.extend({
   k: z.int().min(1).max(3).default(1),
   maxLength: z.int().min(1).max(200).default(30),
   maxPairs: z.int().min(1).max(1e9).default(100e6),

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { TaskOptions } from "../../core/host";
-import { parseOptions } from "../../core/options";
+import { anyValue, parseOptions, taskOptions } from "../../core/options";
 import type { Seeds } from "../seeds";
 import { DEFAULT_WEIGHTS, type PairFeatures } from "./reranker";
 
@@ -39,13 +39,12 @@ export interface InduceLexiconOptions extends TaskOptions {
 }
 
 const on = z.boolean().default(true);
-const anyValue = z.unknown().optional();
 const names = Object.keys(DEFAULT_WEIGHTS);
 const weights = z.strictObject(
   Object.fromEntries(names.map((name) => [name, z.number().optional()])),
 );
 
-const schema = z.strictObject({
+const schema = taskOptions.extend({
   letters: z.boolean().optional(),
   selfLearning: on,
   cutoff: z.literal(Infinity).or(z.int().min(1)).default(20_000),
@@ -60,8 +59,6 @@ const schema = z.strictObject({
   cache: on,
   warnings: on,
   seeds: anyValue,
-  signal: anyValue,
-  onProgress: anyValue,
 });
 
 type Step =
