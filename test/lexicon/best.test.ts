@@ -18,6 +18,7 @@ import type { InduceLexiconOptions } from "../../lib/lexicon/best/settings";
 import { tuneReranker } from "../../lib/lexicon/best/tuning";
 import { evaluate } from "../../lib/lexicon/evaluation";
 import { loadMapping, saveMapping } from "../../lib/lexicon/mapping-file";
+import { createMapping } from "../../lib/lexicon/mapping";
 import { applyTransform } from "../../lib/lexicon/transform";
 import { asMatrix } from "../../lib/lexicon/vocabulary";
 import { scratchFolder } from "../workbench";
@@ -41,6 +42,21 @@ const respelled = (
 
 test("spelling at retrieval mends translations that the vectors alone get wrong", async () => {
   assert.ok(evaluate(await best, gold).accuracy > (await accuracy({ rerank: false })) + 0.1);
+});
+
+test("a common word is not translated by its stray copy far down the target", async () => {
+  const [common, rare] = [2, 291];
+  const from = respelled(source, (word, row) => (row === common ? "the" : word));
+  const to = respelled(target, (word, row) => ({ [common]: "il", [rare]: "the" })[row] ?? word);
+  const vectors = target.vectors.slice();
+  vectors.set(vectorOf(to, "il"), rare * target.width);
+  const mapping = await induce({ weights: { identical: 20 } }, from, { ...to, vectors });
+  assert.equal(mapping.translate("the")[0].word, "il");
+  assert.equal(mapping.translate("the", { k: 300 }).length, 300);
+  assert.equal(mapping.translate(gold[100][0])[0].word, gold[100][0]);
+
+  const retrieval = { ...(mapping.retrieval as Reranker), strays: [] };
+  assert.equal((await createMapping({ ...mapping, retrieval })).translate("the")[0].word, "the");
 });
 
 test("a look-alike whose vector is far off is found only as a spelling candidate", async () => {

@@ -20,6 +20,7 @@ import type { PairFeatures } from "./reranker";
 import { schedule } from "./schedule";
 import { parseSettings, type InduceLexiconOptions, type Settings } from "./settings";
 import { chooseStart, COMMON_WORDS } from "./start";
+import { strayRows } from "./strays";
 import { examples } from "./tuning";
 
 /** What `induceLexicon` gives: a mapping that is sure to have its training record. */
@@ -48,10 +49,8 @@ async function finish(
     { ...options, k: NEIGHBOURS, label: "Finding hubs" },
   );
   if (!settings.rerank) return { maps, retrieval: { kind: "csls", hubness: hubness(backward) } };
-  return {
-    maps,
-    retrieval: await makeReranker(problem, pairs, backward, settings, options.signal),
-  };
+  const reranker = await makeReranker(problem, pairs, backward, settings, options.signal);
+  return { maps, retrieval: { ...reranker, strays: strayRows(problem.x.words, problem.z.words) } };
 }
 
 /** Weights fitted to a part of the induced pairs, under a map and an edit model that never saw it. */

@@ -42,6 +42,8 @@ export interface Reranker {
   editModel?: EditModel;
   /** Whether words that are spelled alike join the nearest vectors as candidates. */
   spellingCandidates: boolean;
+  /** Rows of source words that strayed into the target. No far commoner word is translated by one. */
+  strays?: number[];
 }
 
 /** One model for every pair of languages, fitted on development words: see bench/best, `weights`. */

@@ -9,6 +9,7 @@ import type { Queries } from "../retrieval";
 import { asMatrix, rowsByWord } from "../vocabulary";
 import { lookAlikeSearch, plain } from "./look-alikes";
 import type { PairFeatures, Reranker } from "./reranker";
+import { isFarRarer } from "./strays";
 
 /** A source word's candidates: their rows in the target vocabulary, and their features. */
 export interface Shortlist {
@@ -57,6 +58,7 @@ export class Shortlister {
   list({ words, rows, vectors }: Queries, least = 1): Shortlist[] {
     const { hubness, rival, spellingCandidates } = this.#reranker;
     const nearest = this.#tiers.map(({ index }) => index.search(vectors, Math.max(least, NEAREST)));
+    const strays = new Set(this.#reranker.strays);
     const spellings = words.map(plain);
     const compare = this.#comparer(spellings);
     return words.map((word, query) => {
@@ -70,7 +72,8 @@ export class Shortlister {
       const itself = this.#rows.get(word);
       if (spellingCandidates && itself !== undefined) found.add(itself);
 
-      const targets = [...found];
+      const own = [...found].filter((row) => !(strays.has(row) && isFarRarer(row, rows[query])));
+      const targets = own.length >= least ? own : [...found];
       const features = targets.map((row): PairFeatures => {
         const { related, similarity } = row === itself ? UNRELATED : compare(query, row);
         const cosine = dotRows(vectors, query, this.#vectors, row);
