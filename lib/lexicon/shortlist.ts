@@ -6,7 +6,8 @@ import { addScaled, Candidates } from "./candidates";
 import type { Round, Run } from "./rounds";
 import { allRows } from "./scanner";
 
-const SAMPLE_ROWS = 2048;
+/** A sample is a tenth of the words, within these. Smaller ones settle on a lower objective. */
+const [LEAST_SAMPLE, MOST_SAMPLE] = [2048, 5000];
 /** The weight that earlier samples keep when a new one is added. */
 const MEMORY = 0.5;
 /** Sampling ends when the objective, averaged over WINDOW rounds, rises by less than this a round. */
@@ -32,11 +33,12 @@ async function warmUp(run: Run): Promise<FloatMatrix> {
   const { x, z } = run.scanner.problem;
   // A stopped run may have left a W that is only nearly orthogonal.
   let w = run.history.length > 0 ? turnToward(run.start, run.start) : run.start;
-  if (x.rows < 2 * SAMPLE_ROWS || run.history.some(({ kind }) => kind !== "sample")) return w;
+  if (x.rows < 2 * LEAST_SAMPLE || run.history.some(({ kind }) => kind !== "sample")) return w;
+  const size = Math.min(MOST_SAMPLE, Math.max(LEAST_SAMPLE, Math.floor(x.rows / 10)));
   let product: FloatMatrix | undefined;
   while (!run.mustEnd() && isRising(run.history)) {
     const random = createRandom(run.seed, run.history.length);
-    const sample = random.shuffle(allRows(x.rows)).subarray(0, SAMPLE_ROWS);
+    const sample = random.shuffle(allRows(x.rows)).subarray(0, size);
     const targets: number[] = [];
     let sum = 0;
     for (const { rows, best } of run.scanner.scan(sample, w, 1)) {
