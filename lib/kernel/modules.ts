@@ -1,5 +1,5 @@
 import Module from "node:module";
-import { join } from "node:path";
+import { join, relative } from "node:path";
 import { homePath, packageRoot } from "../core/paths";
 
 /** What a cell can import wherever its notebook lies, beside "ortholab": the kernel's own copies. */
@@ -11,12 +11,15 @@ const folders = [...module.paths, join(danfoHome, "node_modules")];
 /** With their inner files, or a cell could keep no value whose type a package does not export. */
 const lentPaths = [...LENT, ...LENT.map((name) => `${name}/*`)];
 
+/** The compiler names a file by one of its `paths` only if that is relative to their base. */
+const fromHere = (...parts: string[]): string => `./${relative(process.cwd(), join(...parts))}`;
+
 /** The compiler's `paths` option. */
 export const typePaths: Record<string, string[]> = {
   ortholab: [join(packageRoot, "dist", "index.d.ts")],
   "ortholab/*": [join(packageRoot, "*")],
   ...Object.fromEntries(
-    lentPaths.map((path) => [path, folders.map((folder) => join(folder, path))]),
+    lentPaths.map((path) => [path, folders.map((folder) => fromHere(folder, path))]),
   ),
 };
 
