@@ -2,38 +2,20 @@ import js from "@eslint/js";
 import { defineConfig } from "eslint/config";
 import globals from "globals";
 import ts from "typescript-eslint";
+import { importRules } from "./tools/import-rules.mjs";
 
-// A folder of lib/ imports only from the folders before it.
+// A folder of lib/ imports only from itself and the folders before it.
 const layers = [
   "core",
   "engine",
-  "io",
+  ...["io/formats", "io/datasets", "io"],
   "spelling",
-  "bert",
-  "alignment",
-  "lexicon",
+  ...["letters/bert", "letters/similarity", "letters/decipher", "letters"],
+  ...["words/mapping", "words/paper", "words/shortlist", "words/induction", "words"],
   "experiments",
-  "display",
-  "kernel",
+  ...["notebook/plots", "notebook/report", "notebook/kernel", "notebook"],
   "cli",
 ];
-
-const importDirection = layers.map((layer, position) => ({
-  files: [`lib/${layer}/**`],
-  rules: {
-    "no-restricted-imports": [
-      "error",
-      {
-        patterns: [
-          {
-            regex: `^(\\.\\./)+(${["index", ...layers.slice(position + 1)].join("|")})(/|$)|^ortholab$`,
-            message: `${layer}/ may import only from: ${layers.slice(0, position).join(", ") || "itself"}.`,
-          },
-        ],
-      },
-    ],
-  },
-}));
 
 export default defineConfig(
   { ignores: ["dist/", ".ortholab/", "report/"] },
@@ -46,5 +28,9 @@ export default defineConfig(
       "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }],
     },
   },
-  importDirection,
+  {
+    files: ["lib/**"],
+    plugins: { imports: importRules(layers) },
+    rules: { "imports/direction": "error", "imports/no-cycle": "error" },
+  },
 );

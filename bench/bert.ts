@@ -4,13 +4,17 @@ import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
-import { batchSampler, usefulShare, type Batch } from "../lib/bert/batches";
-import { huggingFaceConfig } from "../lib/bert/checkpoint";
-import { maskingRule } from "../lib/bert/masking";
-import { initialParameters } from "../lib/bert/parameters";
-import { planTraining, type BertSettings, type TrainingPlan } from "../lib/bert/settings";
-import { createLearner } from "../lib/bert/step";
-import type { TrainingText } from "../lib/bert/text";
+import { batchSampler, usefulShare, type Batch } from "../lib/letters/bert/batches";
+import { huggingFaceConfig } from "../lib/letters/bert/checkpoint";
+import { maskingRule } from "../lib/letters/bert/masking";
+import { initialParameters } from "../lib/letters/bert/parameters";
+import {
+  planTraining,
+  type BertSettings,
+  type TrainingPlan,
+} from "../lib/letters/bert/training-plan";
+import { createLearner } from "../lib/letters/bert/training-step";
+import type { TrainingText } from "../lib/letters/bert/training-text";
 import { createRandom, type Random } from "../lib/core/random";
 import { startEngine } from "../lib/engine/backend";
 import { bertPreset } from "../lib/experiments/bert-presets";

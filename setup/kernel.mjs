@@ -7,5 +7,5 @@ const problem = await ensureBuild().then(
   () => undefined,
   () => "lib/ has compile errors. To see them, run: npm run build",
 );
-const { launchKernel } = createRequire(import.meta.url)("../dist/kernel/launcher.js");
+const { launchKernel } = createRequire(import.meta.url)("../dist/notebook/kernel/launcher.js");
 await launchKernel(process.argv[2], problem);

@@ -1,12 +1,12 @@
 // One alignment in a process of its own, so that the peak memory is its alone.
 // Arguments: source, target, seed, and how many times the usual vocabulary.
-import { gold, scoreAlignment } from "../../lib/alignment/gold";
-import { alignLetters } from "../../lib/alignment/letters";
-import { decoyWords } from "../../lib/alignment/spelling-habits";
-import { wordList } from "../../lib/alignment/word-list";
+import { gold, scoreAlignment } from "../../lib/letters/similarity/gold";
+import { alignLetters } from "../../lib/letters/decipher/align-letters";
+import { decoyWords } from "../../lib/letters/decipher/spelling-habits";
+import { wordList } from "../../lib/letters/decipher/word-list";
 import { createRandom } from "../../lib/core/random";
-import { loadCorpus } from "../../lib/io/corpus";
-import type { Corpus } from "../../lib/io/types";
+import { loadCorpus } from "../../lib/io/load-corpus";
+import type { Corpus } from "../../lib/core/language-data";
 import { alphabetOf } from "../../lib/spelling/alphabet";
 
 export interface Run {

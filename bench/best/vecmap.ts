@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { writeAtomically } from "../../lib/core/files";
-import type { Dictionary, Embeddings } from "../../lib/io/types";
-import { coveredPairs } from "../../lib/lexicon/coverage";
-import type { Translator } from "../../lib/lexicon/evaluation";
-import { rowsByWord } from "../../lib/lexicon/vocabulary";
+import type { Dictionary, Embeddings } from "../../lib/core/language-data";
+import { coveredPairs } from "../../lib/words/mapping/coverage";
+import type { Translator } from "../../lib/words/mapping/evaluation";
+import { rowsByWord } from "../../lib/core/embeddings";
 import { runPeer } from "../peer";
 
 export interface Peer {

@@ -1,10 +1,10 @@
 // One uncached run of self-learning, described by the JSON file that is its argument.
 import { readFileSync } from "node:fs";
 import { startEngine, type EngineName } from "../../lib/engine/backend";
-import { loadEmbeddings } from "../../lib/io/embeddings";
-import type { Dictionary } from "../../lib/io/types";
-import { evaluate } from "../../lib/lexicon/evaluation";
-import { selfLearn, type SelfLearnOptions } from "../../lib/lexicon/self-learning";
+import { loadEmbeddings } from "../../lib/io/load-embeddings";
+import type { Dictionary } from "../../lib/core/language-data";
+import { evaluate } from "../../lib/words/mapping/evaluation";
+import { selfLearn, type SelfLearnOptions } from "../../lib/words/paper/self-learning";
 
 export interface Job {
   files: string[];

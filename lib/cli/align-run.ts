@@ -1,9 +1,9 @@
-import type { Cognate } from "../alignment/cognates";
-import { alignLetters } from "../alignment/letters";
-import { maxAlignment, type LetterPair } from "../alignment/matchers";
+import type { Cognate } from "../letters/decipher/cognates";
+import { alignLetters } from "../letters/decipher/align-letters";
+import { maxAlignment, type LetterPair } from "../letters/similarity/matchers";
 import { InputError } from "../core/errors";
-import { loadCorpus } from "../io/corpus";
-import type { Corpus } from "../io/types";
+import { loadCorpus } from "../io/load-corpus";
+import type { Corpus } from "../core/language-data";
 
 export interface AlignFlags {
   method: "bert" | "best";
@@ -33,8 +33,8 @@ async function byCognates(
 
 async function byBert([source, target]: Corpus[], flags: AlignFlags): Promise<Outcome> {
   // Only this method needs tfjs, which is slow to load.
-  const { trainCharBert } = await import("../bert/train.js");
-  const { characterSimilarity } = await import("../alignment/similarity.js");
+  const { trainCharBert } = await import("../letters/bert/train.js");
+  const { characterSimilarity } = await import("../letters/similarity/cosines.js");
   const { tokens, seed, cache } = flags;
   const model = await trainCharBert([source, target], { tokens, seed, cache });
   return { pairs: maxAlignment(characterSimilarity(model)) };

@@ -4,7 +4,7 @@ import { loadSetup } from "./setup";
 
 async function doctor({ json }: { json?: boolean }): Promise<void> {
   const { startEngine } = await import("../engine/backend.js");
-  const { listData } = await import("../io/catalogue.js");
+  const { listData } = await import("../io/datasets/catalogue.js");
   const { findConda, findJupyter } = await loadSetup();
   const report = {
     engine: await startEngine(),

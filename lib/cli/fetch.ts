@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { listData, type DataSet } from "../io/catalogue";
+import { listData, type DataSet } from "../io/datasets/catalogue";
 
 interface Flags {
   mirror?: string;
@@ -17,7 +17,7 @@ async function fetchAll(names: string[], { mirror, force, json }: Flags): Promis
     const data = listData();
     return console.log(json ? JSON.stringify({ data }) : data.map(describe).join("\n"));
   }
-  const { fetchData, findData } = await import("../io/fetch.js");
+  const { fetchData, findData } = await import("../io/datasets/fetch.js");
   // A misspelt last name should not wait for the first download.
   names.forEach(findData);
   const fetched: string[] = [];

@@ -1,24 +1,24 @@
 import { join } from "node:path";
 import { InputError } from "../core/errors";
 import { warn } from "../core/host";
-import { hasData } from "../io/catalogue";
-import { loadDictionary } from "../io/dictionary";
-import { loadEmbeddings } from "../io/embeddings";
-import type { Dictionary, Embeddings } from "../io/types";
-import { saveEmbeddings } from "../io/vector-writer";
-import { induceLexicon } from "../lexicon/best/induction";
-import type { InduceLexiconOptions } from "../lexicon/best/settings";
+import { hasData } from "../io/datasets/catalogue";
+import { loadDictionary } from "../io/load-dictionary";
+import { loadEmbeddings } from "../io/load-embeddings";
+import type { Dictionary, Embeddings } from "../core/language-data";
+import { saveEmbeddings } from "../io/formats/vector-writer";
+import { induceLexicon } from "../words/induction/induce-lexicon";
+import type { InduceLexiconOptions } from "../words/induction/induction-options";
 import {
   coveredWords,
   evaluate,
   type Accuracy,
   type LexiconEvaluation,
-} from "../lexicon/evaluation";
-import { saveLexicon } from "../lexicon/export";
-import type { Mapping } from "../lexicon/mapping";
-import { saveMapping } from "../lexicon/mapping-file";
-import { selfLearn } from "../lexicon/self-learning";
-import { checkSpaces, rowsByWord } from "../lexicon/vocabulary";
+} from "../words/mapping/evaluation";
+import { saveLexicon } from "../words/mapping/lexicon-file";
+import type { Mapping } from "../words/mapping/mapping";
+import { saveMapping } from "../words/mapping/mapping-file";
+import { selfLearn } from "../words/paper/self-learning";
+import { checkSpaces, rowsByWord } from "../core/embeddings";
 import { checkOutputs } from "./outputs";
 
 export interface InduceFlags {

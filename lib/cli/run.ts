@@ -39,8 +39,8 @@ function checkCopies(paths: string[], { out, inPlace }: Flags): void {
 export const defaultFolder = (): string => (existsSync("notebooks") ? "notebooks" : ".");
 
 export async function runNotebooks(given: string[], flags: Flags): Promise<void> {
-  const { runNotebook } = await import("../kernel/runner.js");
-  const { writeNotebook } = await import("../kernel/notebook.js");
+  const { runNotebook } = await import("../notebook/kernel/runner.js");
+  const { writeNotebook } = await import("../notebook/kernel/notebook.js");
   const preset = presetName(flags.preset);
   const roots = given.length > 0 ? given : [defaultFolder()];
   const paths = roots.flatMap(notebooksAt);
@@ -70,7 +70,7 @@ export async function runNotebooks(given: string[], flags: Flags): Promise<void>
   }
   const report = finished.length > 0 ? resolve(flags.out, "index.html") : null;
   if (report) {
-    const { renderReport } = await import("../display/report.js");
+    const { renderReport } = await import("../notebook/report/report.js");
     await writeAtomically(report, renderReport(finished));
     console.error(`The report of ${finished.length} of ${paths.length} notebooks is ${report}`);
   }

@@ -1,61 +1,34 @@
-import { createHash } from "node:crypto";
-import { readFileSync } from "node:fs";
-import { readFile } from "node:fs/promises";
-import { dirname, join, sep } from "node:path";
-import { deserialize, serialize } from "node:v8";
-import { writeAtomically } from "./files";
-import { fingerprint } from "./fingerprint";
-import { warn } from "./host";
-import { homePath } from "./paths";
+import { readEntry, removeEntry, writeEntry } from "./cache-folder";
+import { describeClosure } from "./closure";
+import { codeFingerprint, fingerprint } from "./fingerprint";
+import { notify, warn } from "./host";
 
 export interface CacheOptions {
   /** False computes the result again and stores nothing. Default: true. */
   cache?: boolean;
-  /** Lets a call with a function among its options be cached. Change it when the function does. */
+  /**
+   * Stands for all that a function among the options reads from outside itself, so change it when
+   * that changes. Needed only where the cache cannot see that, as with a tensor.
+   */
   cacheKey?: string;
 }
 
-export type Cached = <T>(
-  inputs: Record<string, unknown>,
-  options: CacheOptions,
-  compute: () => Promise<T>,
-) => Promise<T>;
-
-const LIBRARY = dirname(__dirname) + sep;
-const CHECKSUM_BYTES = 32;
-
-const checksum = (bytes: Uint8Array): Buffer => createHash("sha256").update(bytes).digest();
-
-/** A hash of `root` and every module of this library that it loads, directly or not. */
-export function codeFingerprint(root: NodeJS.Module): string {
-  const modules = new Set([root]);
-  for (const { children } of modules) {
-    for (const child of children) if (child.filename.startsWith(LIBRARY)) modules.add(child);
-  }
-  const files = [...modules].map(({ filename }) => filename).sort();
-  return fingerprint(files.map((file) => new Uint8Array(readFileSync(file))));
+/** Where a long call keeps its state, so that the same call can go on from there. */
+export interface Resumable<State> {
+  read(): Promise<State | undefined>;
+  /** Warns once if it cannot, and never throws. */
+  write(state: State): Promise<void>;
+  remove(): Promise<void>;
 }
 
-export function cachePath(name: string): string {
-  return join(process.env.ORTHOLAB_CACHE || homePath("cache"), name);
-}
+type Inputs = Record<string, unknown>;
 
-function holdsFunction(value: unknown): boolean {
-  if (typeof value === "function") return true;
-  if (typeof value !== "object" || value === null || ArrayBuffer.isView(value)) return false;
-  return Object.values(value).some(holdsFunction);
-}
-
-/** Undefined for an entry that is missing, damaged, or written by a newer Node. */
-async function readEntry<T>(path: string): Promise<{ value: T } | undefined> {
-  try {
-    const entry = await readFile(path);
-    const body = entry.subarray(CHECKSUM_BYTES);
-    if (!checksum(body).equals(entry.subarray(0, CHECKSUM_BYTES))) return undefined;
-    return { value: deserialize(body) as T };
-  } catch {
-    return undefined;
-  }
+export interface Cached {
+  <T>(inputs: Inputs, options: CacheOptions, compute: () => Promise<T>): Promise<T>;
+  /** Names the code and the inputs. Undefined if a function among them reads what cannot be seen. */
+  key(inputs: Inputs, options: CacheOptions): string | undefined;
+  /** Keeps nothing where the result would not be cached either. */
+  checkpoint<State>(inputs: Inputs, options: CacheOptions): Resumable<State>;
 }
 
 /**
@@ -65,20 +38,56 @@ async function readEntry<T>(path: string): Promise<{ value: T } | undefined> {
  */
 export function resultCache(name: string, owner: NodeJS.Module): Cached {
   const code = codeFingerprint(owner);
-  return async <T>(
-    inputs: Record<string, unknown>,
-    { cache = true, cacheKey }: CacheOptions,
+
+  function key(inputs: Inputs, { cacheKey }: CacheOptions): string | undefined {
+    if (cacheKey !== undefined) return fingerprint({ code, inputs, cacheKey });
+    let isOpaque = false;
+    const hash = fingerprint(
+      { code, inputs },
+      (closure) => describeClosure(closure) ?? (isOpaque = true),
+    );
+    return isOpaque ? undefined : hash;
+  }
+
+  function entryName(inputs: Inputs, options: CacheOptions): string | undefined {
+    const hash = options.cache === false ? undefined : key(inputs, options);
+    return hash && `${name}-${hash}`;
+  }
+
+  async function cached<T>(
+    inputs: Inputs,
+    options: CacheOptions,
     compute: () => Promise<T>,
-  ): Promise<T> => {
-    if (!cache || (cacheKey === undefined && holdsFunction(inputs))) return compute();
-    const path = cachePath(`${name}-${fingerprint({ code, inputs, cacheKey })}`);
-    const entry = await readEntry<T>(path);
-    if (entry) return entry.value;
+  ): Promise<T> {
+    const file = entryName(inputs, options);
+    if (!file) return compute();
+    const entry = await readEntry<T>(file);
+    if (entry) {
+      notify(`From the cache: ${name}`);
+      return entry.value;
+    }
     const value = await compute();
-    const body = serialize(value);
-    await writeAtomically(path, [checksum(body), body]).catch((error: Error) =>
+    await writeEntry(file, value).catch((error: Error) =>
       warn(`The result was not cached: ${error.message}`),
     );
     return value;
-  };
+  }
+
+  function checkpoint<State>(inputs: Inputs, options: CacheOptions): Resumable<State> {
+    const entry = entryName(inputs, options);
+    if (!entry) return { read: async () => undefined, async write() {}, async remove() {} };
+    const file = `${entry}.stopped`;
+    let hasWarned = false;
+    return {
+      read: async () => (await readEntry<State>(file))?.value,
+      write: (state) =>
+        writeEntry(file, state).catch((error: Error) => {
+          if (!hasWarned) warn(`This run cannot be resumed if it stops: ${error.message}`);
+          hasWarned = true;
+        }),
+      remove: () => removeEntry(file).catch(() => {}),
+    };
+  }
+
+  return Object.assign(cached, { key, checkpoint });
 }

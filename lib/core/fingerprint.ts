@@ -1,10 +1,15 @@
 import { createHash } from "node:crypto";
+import { readFileSync } from "node:fs";
+import { dirname, sep } from "node:path";
+
+/** The folder of this library's modules. */
+export const LIBRARY: string = dirname(__dirname) + sep;
 
 const sha256 = (content: string | Uint8Array): string =>
   createHash("sha256").update(content).digest("hex");
 
-function canonical(_key: string, value: unknown): unknown {
-  if (typeof value === "function" || value instanceof RegExp) return String(value);
+function canonical(value: unknown): unknown {
+  if (value instanceof RegExp) return String(value);
   if (typeof value === "number" && !Number.isFinite(value)) return String(value);
   if (ArrayBuffer.isView(value)) {
     return sha256(new Uint8Array(value.buffer, value.byteOffset, value.byteLength));
@@ -14,7 +19,22 @@ function canonical(_key: string, value: unknown): unknown {
   return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
 }
 
-/** A hash of plain data, typed arrays, Maps and Sets. A function counts by its source text only. */
-export function fingerprint(value: unknown): string {
-  return sha256(JSON.stringify(value, canonical));
+/** A hash of plain data, typed arrays, Maps and Sets. A function counts as `describe` gives it. */
+export function fingerprint(
+  value: unknown,
+  describe: (closure: unknown) => unknown = String,
+): string {
+  const replace = (_key: string, part: unknown): unknown =>
+    typeof part === "function" ? describe(part) : canonical(part);
+  return sha256(JSON.stringify(value, replace));
+}
+
+/** A hash of `root` and every module of this library that it loads, directly or not. */
+export function codeFingerprint(root: NodeJS.Module): string {
+  const modules = new Set([root]);
+  for (const { children } of modules) {
+    for (const child of children) if (child.filename.startsWith(LIBRARY)) modules.add(child);
+  }
+  const files = [...modules].map(({ filename }) => filename).sort();
+  return fingerprint(files.map((file) => new Uint8Array(readFileSync(file))));
 }

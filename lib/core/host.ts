@@ -25,6 +25,7 @@ export interface TaskOptions {
 /** The program that runs the library: the kernel, the command line, or nothing in particular. */
 export interface Host extends TaskOptions {
   onWarning?: (message: string) => void;
+  onNotice?: (message: string) => void;
 }
 
 // On globalThis, so that the host outlives a reload of the library in a running kernel.
@@ -41,4 +42,9 @@ export function currentHost(): Host {
 
 export function warn(message: string): void {
   (currentHost().onWarning ?? console.warn)(message);
+}
+
+/** One line on something that went as it should, such as how a file was read. Scripts get none. */
+export function notify(message: string): void {
+  currentHost().onNotice?.(message);
 }

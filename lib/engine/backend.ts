@@ -33,7 +33,7 @@ function remedy(): string {
   if (!isBuilt) return "For the native engine run: npx ortholab setup";
   // The binding needs a newer C++ library than most systems' Node has loaded.
   return realpathSync(node) === realpathSync(process.execPath)
-    ? `The native engine does not load: delete ${homePath("engine")} and run: npx ortholab setup`
+    ? `Delete ${homePath("engine")} and run: npx ortholab setup`
     : `For the native engine, run this script with ${node}`;
 }
 
@@ -41,10 +41,12 @@ async function chooseEngine(): Promise<EngineName> {
   if (process.env.ORTHOLAB_ENGINE !== "wasm") {
     try {
       if (!tf.findBackendFactory("tensorflow")) loadNative();
-      await tf.setBackend("tensorflow");
-      return "native";
-    } catch {
-      warn(`Running on WebAssembly, which is slow. ${remedy()}`);
+      if (await tf.setBackend("tensorflow")) return "native";
+      throw new Error("tfjs could not start it.");
+    } catch (error) {
+      const [reason] = (error as Error).message.split("\n");
+      const failure = `The native engine did not load (${reason}).`;
+      warn(`Running on WebAssembly, which is slow. ${failure} ${remedy()}`);
     }
   }
   load("@tensorflow/tfjs-backend-wasm");

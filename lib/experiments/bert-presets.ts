@@ -1,6 +1,6 @@
-import type { TrainOptions } from "../bert/settings";
-import { tokenCount, type TrainingText } from "../bert/text";
-import { trainCharBert } from "../bert/train";
+import type { TrainOptions } from "../letters/bert/training-plan";
+import { tokenCount, type TrainingText } from "../letters/bert/training-text";
+import { trainCharBert } from "../letters/bert/train";
 import type { Progress } from "../core/host";
 import { homePath } from "../core/paths";
 import { presetName, type PresetName } from "./preset";

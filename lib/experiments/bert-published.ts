@@ -1,4 +1,4 @@
-import type { LetterPair } from "../alignment/matchers";
+import type { LetterPair } from "../letters/similarity/matchers";
 import { alphabets } from "../spelling/alphabet";
 
 /** Figures from "BERT Cannot Align Characters" (Maronikolakis, Dufter and Schütze 2021). */

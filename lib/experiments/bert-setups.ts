@@ -1,10 +1,10 @@
-import { gold, type GoldTable } from "../alignment/gold";
-import { halves, trigrams } from "../bert/lines";
-import { prepareText, type CorpusPair, type TrainingText } from "../bert/text";
+import { gold, type GoldTable } from "../letters/similarity/gold";
+import { halves, trigrams } from "../letters/bert/corpus-splits";
+import { prepareText, type CorpusPair, type TrainingText } from "../letters/bert/training-text";
 import { InputError } from "../core/errors";
-import { hasData } from "../io/catalogue";
-import { loadCorpus } from "../io/corpus";
-import type { Corpus } from "../io/types";
+import { hasData } from "../io/datasets/catalogue";
+import { loadCorpus } from "../io/load-corpus";
+import type { Corpus } from "../core/language-data";
 import { alphabets } from "../spelling/alphabet";
 import { encipher, fakeLanguages, type FakeLanguage } from "../spelling/fake-language";
 import { bertPreset, type BertPreset } from "./bert-presets";

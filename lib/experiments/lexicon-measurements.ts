@@ -1,9 +1,9 @@
 // The measurements behind the second paper's claims. Accuracies are in percent, like the paper's.
-import { coveredPairs } from "../lexicon/coverage";
-import { evaluate, type LexiconEvaluation } from "../lexicon/evaluation";
-import { featureNames } from "../lexicon/features";
-import type { Training } from "../lexicon/mapping";
-import type { Seeds } from "../lexicon/seeds";
+import { coveredPairs } from "../words/mapping/coverage";
+import { evaluate, type LexiconEvaluation } from "../words/mapping/evaluation";
+import { featureNames } from "../words/mapping/features";
+import type { Training } from "../words/mapping/mapping";
+import type { Seeds } from "../words/mapping/seeds";
 import { codePoints } from "../spelling/edit-distance";
 import { similarPairs } from "../spelling/symmetric-delete";
 import { lexiconPreset } from "./lexicon-presets";

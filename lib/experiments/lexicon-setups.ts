@@ -1,14 +1,18 @@
 import { InputError } from "../core/errors";
 import { warn } from "../core/host";
 import { takeRows } from "../engine/algebra";
-import { hasData } from "../io/catalogue";
-import { loadDictionary } from "../io/dictionary";
-import { loadEmbeddings } from "../io/embeddings";
-import type { Dictionary, Embeddings } from "../io/types";
-import { coveredPairs } from "../lexicon/coverage";
-import { selfLearn, type LearnedMapping, type SelfLearnOptions } from "../lexicon/self-learning";
-import { developmentSplit } from "../lexicon/split";
-import { asMatrix } from "../lexicon/vocabulary";
+import { hasData } from "../io/datasets/catalogue";
+import { loadDictionary } from "../io/load-dictionary";
+import { loadEmbeddings } from "../io/load-embeddings";
+import type { Dictionary, Embeddings } from "../core/language-data";
+import { coveredPairs } from "../words/mapping/coverage";
+import {
+  selfLearn,
+  type LearnedMapping,
+  type SelfLearnOptions,
+} from "../words/paper/self-learning";
+import { developmentSplit } from "../words/mapping/development-split";
+import { asMatrix } from "../core/embeddings";
 import { lexiconPreset } from "./lexicon-presets";
 import type { LexiconLanguage, LexiconMethod } from "./lexicon-published";
 

@@ -1,4 +1,4 @@
-import type { Corpus } from "../io/types";
+import type { Corpus } from "../core/language-data";
 
 /** The lower-case letters that the first paper's tables and figures show. */
 export const alphabets: Readonly<Record<"latin" | "greek", readonly string[]>> = {

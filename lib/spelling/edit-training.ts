@@ -3,7 +3,7 @@ import { InputError } from "../core/errors";
 import type { TaskOptions } from "../core/host";
 import { parseOptions, taskOptions } from "../core/options";
 import { runTask } from "../core/task";
-import type { WordPair } from "../io/types";
+import type { WordPair } from "../core/language-data";
 import { countEdits, MAX_EDIT_LETTERS, spell, type Spelled } from "./edit-lattice";
 import {
   alignSpelling,

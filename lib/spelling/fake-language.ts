@@ -1,5 +1,5 @@
 import { InputError } from "../core/errors";
-import type { Corpus } from "../io/types";
+import type { Corpus } from "../core/language-data";
 import { alphabetOf } from "./alphabet";
 
 /**

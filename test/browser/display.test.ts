@@ -1,15 +1,15 @@
 import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
 import type { Browser, Page } from "playwright-core";
-import { barChart, lineChart, scatterPlot } from "../../lib/display/charts";
-import type { Figure } from "../../lib/display/figure";
-import { heatmap } from "../../lib/display/heatmap";
-import { note } from "../../lib/display/note";
-import { toBundle } from "../../lib/display/outlet";
-import { panels } from "../../lib/display/panels";
-import { renderReport } from "../../lib/display/report";
-import { table } from "../../lib/display/table";
-import { AWKWARD_WORDS as WORDS } from "../display/words";
+import { barChart, lineChart, scatterPlot } from "../../lib/notebook/plots/charts";
+import type { Figure } from "../../lib/notebook/plots/figure";
+import { heatmap } from "../../lib/notebook/plots/heatmap";
+import { note } from "../../lib/notebook/plots/note";
+import { toBundle } from "../../lib/notebook/plots/outlet";
+import { panels } from "../../lib/notebook/plots/panels";
+import { renderReport } from "../../lib/notebook/report/report";
+import { table } from "../../lib/notebook/plots/table";
+import { AWKWARD_WORDS as WORDS } from "../notebook/plots/words";
 import { launchChromium } from "./chromium";
 
 let browser: Browser;

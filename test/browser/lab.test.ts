@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { after, before, test } from "node:test";
 import type { Browser, Page } from "playwright-core";
 import { packageRoot } from "../../lib/core/paths";
-import { readNotebook } from "../../lib/kernel/notebook";
+import { readNotebook } from "../../lib/notebook/kernel/notebook";
 import { BIN, saveNotebook, scratchFolder, start, until } from "../workbench";
 import { launchChromium } from "./chromium";
 

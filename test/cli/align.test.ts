@@ -2,9 +2,9 @@ import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { gold, scoreAlignment } from "../../lib/alignment/gold";
-import type { LetterPair } from "../../lib/alignment/matchers";
-import { loadCorpus } from "../../lib/io/corpus";
+import { gold, scoreAlignment } from "../../lib/letters/similarity/gold";
+import type { LetterPair } from "../../lib/letters/similarity/matchers";
+import { loadCorpus } from "../../lib/io/load-corpus";
 import { BIN, scratchFolder, start } from "../workbench";
 
 const cwd = scratchFolder();

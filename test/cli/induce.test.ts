@@ -2,10 +2,10 @@ import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { before, test } from "node:test";
-import { loadEmbeddings } from "../../lib/io/embeddings";
-import { saveEmbeddings } from "../../lib/io/vector-writer";
-import { loadMapping } from "../../lib/lexicon/mapping-file";
-import { makeLanguages } from "../lexicon/languages";
+import { loadEmbeddings } from "../../lib/io/load-embeddings";
+import { saveEmbeddings } from "../../lib/io/formats/vector-writer";
+import { loadMapping } from "../../lib/words/mapping/mapping-file";
+import { makeLanguages } from "../words/languages";
 import { BIN, scratchFolder, start } from "../workbench";
 
 const cwd = scratchFolder();

@@ -3,6 +3,9 @@ import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync }
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, beforeEach, test } from "node:test";
+import { setTimeout } from "node:timers/promises";
+import * as tf from "@tensorflow/tfjs";
+import { Matrix } from "ml-matrix";
 import { resultCache } from "../../lib/core/cache";
 
 const scratch = mkdtempSync(join(tmpdir(), "ortholab-cache-"));
@@ -15,6 +18,7 @@ beforeEach(() => {
   runs = 0;
 });
 
+const plus = (step: number) => (x: number) => x + step;
 const cached = resultCache("test", module);
 const compute = async () => ({ run: ++runs, values: new Map([["a", Float32Array.of(1, 2)]]) });
 
@@ -31,12 +35,52 @@ test("any change to the inputs computes again", async () => {
   assert.equal(runs, 10);
 });
 
-test("a function bypasses the cache unless it has a key", async () => {
-  const inputs = { options: { rule: () => 1 } };
-  for (const cacheKey of [undefined, undefined, "a", "a", "b"]) {
-    await cached(inputs, { cacheKey }, compute);
+test("a function is cached until anything that it reaches changes", async () => {
+  let scale = 1;
+  let activation = tf.relu;
+  let helper = (x: number) => x;
+  const table = new Map([["a", Matrix.eye(2)]]);
+  const rule = (x: number) => [helper(x * scale), table.get("a"), activation];
+  const edits = [
+    () => {},
+    () => (scale = 2),
+    () => (helper = (x) => -x),
+    () => (helper = plus(1)),
+    () => (helper = plus(2)),
+    () => (activation = tf.tanh),
+    () => table.get("a")!.set(0, 1, 5),
+  ];
+  for (const [done, edit] of edits.entries()) {
+    edit();
+    await cached({ options: { rule } }, {}, compute);
+    await cached({ options: { rule } }, {}, compute);
+    assert.equal(runs, done + 1, String(edit));
   }
-  assert.equal(runs, 4);
+});
+
+test("a function whose state cannot be read bypasses the cache unless it has a key", async () => {
+  const hidden = new WeakMap();
+  for (const rule of [() => hidden, plus.bind(null, 1)]) {
+    runs = 0;
+    for (const cacheKey of [undefined, undefined, "a", "a", "b"]) {
+      await cached({ options: { rule } }, { cacheKey }, compute);
+    }
+    assert.equal(runs, 4);
+  }
+});
+
+test("past its limit the cache drops the longest unused entries, and no other file", async (t) => {
+  process.env.ORTHOLAB_CACHE_MB = "0.25";
+  t.after(() => delete process.env.ORTHOLAB_CACHE_MB);
+  writeFileSync(join(folder, "thesis.txt"), Buffer.alloc(1e6));
+  const computed = [];
+  for (const name of ["a", "b", "a", "c", "a", "b"]) {
+    await cached({ name }, {}, async () => (computed.push(name), new Uint8Array(1e5)));
+    await setTimeout(20);
+  }
+  assert.deepEqual(computed, ["a", "b", "c", "b"]);
+  assert.equal(readdirSync(folder).length, 3);
+  assert.ok(readdirSync(folder).includes("thesis.txt"));
 });
 
 test("an edit to a module that the owner imports computes again", async () => {

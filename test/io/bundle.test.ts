@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { hasData, listData } from "../../lib/io/catalogue";
-import { loadCorpus } from "../../lib/io/corpus";
-import { loadDictionary } from "../../lib/io/dictionary";
-import { loadEmbeddings } from "../../lib/io/embeddings";
+import { hasData, listData } from "../../lib/io/datasets/catalogue";
+import { loadCorpus } from "../../lib/io/load-corpus";
+import { loadDictionary } from "../../lib/io/load-dictionary";
+import { loadEmbeddings } from "../../lib/io/load-embeddings";
 import { file, scratch, withWarnings } from "./scratch";
 
 const bundled = (kind: string): string[] =>

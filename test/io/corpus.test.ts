@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 import fc from "fast-check";
-import { loadCorpus, type CorpusOptions } from "../../lib/io/corpus";
+import { loadCorpus, type CorpusOptions } from "../../lib/io/load-corpus";
 import { file, refuses, withWarnings } from "./scratch";
 
 async function read(content: string | Uint8Array, options?: CorpusOptions): Promise<string> {

@@ -3,7 +3,7 @@ import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 import { stringify } from "csv-stringify/sync";
 import fc from "fast-check";
-import { loadDictionary } from "../../lib/io/dictionary";
+import { loadDictionary } from "../../lib/io/load-dictionary";
 import { file, refuses, withWarnings } from "./scratch";
 
 const PAIRS = [

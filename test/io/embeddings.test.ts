@@ -5,8 +5,8 @@ import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { createRandom } from "../../lib/core/random";
-import { loadEmbeddings, type EmbeddingsOptions } from "../../lib/io/embeddings";
-import { saveEmbeddings } from "../../lib/io/vector-writer";
+import { loadEmbeddings, type EmbeddingsOptions } from "../../lib/io/load-embeddings";
+import { saveEmbeddings } from "../../lib/io/formats/vector-writer";
 import { file, refuses, scratch, withWarnings, word2vec } from "./scratch";
 
 type Rows = [string, number[]][];

@@ -22,7 +22,7 @@ test("a write with no room names its file, and leaves the old one", async () => 
 
 test("a kill in the middle of a save leaves the old file, and a part under another name", async () => {
   const path = file("old", "kept.vec");
-  const program = `const { saveEmbeddings } = require("./lib/io/vector-writer");
+  const program = `const { saveEmbeddings } = require("./lib/io/formats/vector-writer");
     const words = Array.from({ length: 3000 }, (_, row) => "w" + row);
     let now = 0;
     performance.now = () => (now += 1000); // so that every step is reported

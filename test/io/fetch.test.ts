@@ -10,12 +10,12 @@ import { promisify } from "node:util";
 import { gzipSync } from "node:zlib";
 import { Header, type HeaderData } from "tar";
 import { homePath } from "../../lib/core/paths";
-import { hasData, listData } from "../../lib/io/catalogue";
-import { loadCorpus } from "../../lib/io/corpus";
-import { loadDictionary } from "../../lib/io/dictionary";
-import { loadEmbeddings } from "../../lib/io/embeddings";
-import { fetchData, type FetchOptions } from "../../lib/io/fetch";
-import { RECIPES } from "../../lib/io/recipes";
+import { hasData, listData } from "../../lib/io/datasets/catalogue";
+import { loadCorpus } from "../../lib/io/load-corpus";
+import { loadDictionary } from "../../lib/io/load-dictionary";
+import { loadEmbeddings } from "../../lib/io/load-embeddings";
+import { fetchData, type FetchOptions } from "../../lib/io/datasets/fetch";
+import { RECIPES } from "../../lib/io/datasets/recipes";
 import { refuses, scratch } from "./scratch";
 
 type Answer = string | Buffer | ((response: ServerResponse) => void);

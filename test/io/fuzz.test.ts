@@ -3,10 +3,10 @@ import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { InputError } from "../../lib/core/errors";
-import { loadCorpus } from "../../lib/io/corpus";
-import { parseDecimals } from "../../lib/io/decimals";
-import { loadDictionary } from "../../lib/io/dictionary";
-import { loadEmbeddings } from "../../lib/io/embeddings";
+import { loadCorpus } from "../../lib/io/load-corpus";
+import { parseDecimals } from "../../lib/io/formats/decimals";
+import { loadDictionary } from "../../lib/io/load-dictionary";
+import { loadEmbeddings } from "../../lib/io/load-embeddings";
 import { file, word2vec } from "./scratch";
 
 const RUNS = Number(process.env.FUZZ_RUNS ?? 300);

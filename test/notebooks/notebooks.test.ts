@@ -1,26 +1,43 @@
 import assert from "node:assert/strict";
-import { copyFileSync, readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
 import { describe, test } from "node:test";
-import { packageRoot } from "../../lib/core/paths";
-import type { Notebook } from "../../lib/kernel/notebook";
-import { runNotebook } from "../../lib/kernel/runner";
 import { scratchFolder } from "../workbench";
+import {
+  disagreements,
+  names,
+  outputsOf,
+  readCommitted,
+  runAtSmoke,
+  showsFigure,
+  sourceOf,
+  tweaksOf,
+} from "./notebooks";
 
-const folder = join(packageRoot, "notebooks");
-const names = readdirSync(folder).filter((name) => name.endsWith(".ipynb"));
 process.env.ORTHOLAB_CACHE = scratchFolder();
-
-const outputsOf = ({ cells }: Notebook) => cells.flatMap(({ outputs = [] }) => outputs);
-const showsFigure = (notebook: Notebook) =>
-  outputsOf(notebook).some((output) => "data" in output && "image/png" in output.data);
 
 describe("at the smoke preset, away from the checkout", { concurrency: 2 }, () => {
   for (const name of names) {
-    test(`${name} runs and draws a figure`, async () => {
-      const copy = join(scratchFolder(), name);
-      copyFileSync(join(folder, name), copy);
-      assert.ok(showsFigure(await runNotebook(copy, { preset: "smoke", timeoutSeconds: 300 })));
+    test(`${name} draws a figure, agrees with the library, and its tweaks run`, async () => {
+      const notebook = readCommitted(name);
+      const ran = await runAtSmoke(notebook, tweaksOf(notebook));
+      const unedited = { ...ran, cells: ran.cells.slice(0, notebook.cells.length) };
+      assert.ok(showsFigure(unedited));
+      assert.deepEqual(disagreements(unedited), []);
+    });
+  }
+});
+
+describe("as written", () => {
+  for (const name of names) {
+    test(`${name} has cells that fit a screen, takes sizes from presets, and has tweaks`, () => {
+      const notebook = readCommitted(name);
+      for (const cell of notebook.cells.filter(({ cell_type }) => cell_type === "code")) {
+        const source = sourceOf(cell);
+        const lines = source.split("\n");
+        assert.ok(lines.length <= 20, `${lines.length} lines:\n${source}`);
+        assert.ok(Math.max(...lines.map((line) => [...line].length)) <= 100, source);
+        assert.doesNotMatch(source, /smoke/);
+      }
+      assert.ok(tweaksOf(notebook).length >= 2);
     });
   }
 });
@@ -28,7 +45,7 @@ describe("at the smoke preset, away from the checkout", { concurrency: 2 }, () =
 describe("as committed", () => {
   for (const name of names) {
     test(`${name} holds one whole run, with a figure and no path of a machine`, () => {
-      const notebook: Notebook = JSON.parse(readFileSync(join(folder, name), "utf8"));
+      const notebook = readCommitted(name);
       const counts = notebook.cells
         .filter(({ cell_type }) => cell_type === "code")
         .map(({ execution_count }) => execution_count);
@@ -37,6 +54,7 @@ describe("as committed", () => {
         counts.map((_, position) => position + 1),
       );
       assert.ok(showsFigure(notebook));
+      assert.deepEqual(disagreements(notebook), []);
       for (const output of outputsOf(notebook)) {
         assert.notEqual(output.output_type, "error");
         const text = "data" in output ? output.data["text/plain"] : JSON.stringify(output);

@@ -2,9 +2,9 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
 import { createRandom } from "../../lib/core/random";
-import { loadDictionary } from "../../lib/io/dictionary";
-import type { WordPair } from "../../lib/io/types";
-import { respell } from "../../lib/io/words";
+import { loadDictionary } from "../../lib/io/load-dictionary";
+import type { WordPair } from "../../lib/core/language-data";
+import { respell } from "../../lib/io/formats/word-splitting";
 import {
   alignSpelling,
   spellingScore,

@@ -1,0 +1,33 @@
+/**
+ * The papers' set-ups, presets and published figures.
+ * @module ortholab/experiments
+ */
+export { bertPreset, describeBertPreset, type BertPreset } from "./bert-presets";
+export { publishedBert, type PublishedBert } from "./bert-published";
+export { bertSetup, loadBertCorpus, type BertSetup, type BertSetupName } from "./bert-setups";
+export { greekSetup, inductionSteps } from "./induction-setups";
+export {
+  extensionCorrections,
+  lexiconSweep,
+  lexiconTable,
+  spellingFacts,
+  type Correction,
+  type RunResult,
+  type SpellingFacts,
+  type TableRow,
+} from "./lexicon-measurements";
+export { lexiconPreset, type LexiconPreset } from "./lexicon-presets";
+export {
+  publishedLexicon,
+  type LexiconLanguage,
+  type LexiconMethod,
+  type PublishedLexicon,
+} from "./lexicon-published";
+export {
+  lexiconLanguages,
+  lexiconMethods,
+  lexiconRun,
+  lexiconSetup,
+  type LexiconSetup,
+} from "./lexicon-setups";
+export { presetName, type PresetName } from "./preset";

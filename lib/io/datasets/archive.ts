@@ -1,0 +1,64 @@
+import { createReadStream, existsSync } from "node:fs";
+import { rm } from "node:fs/promises";
+import { basename, join, posix } from "node:path";
+import { pipeline } from "node:stream";
+import { createGunzip } from "node:zlib";
+import { InputError } from "../../core/errors";
+import { writeAtomically } from "../../core/files";
+import { runTask } from "../../core/task";
+import type { TransferOptions } from "./download";
+import { LIMITS } from "../formats/limits";
+
+/**
+ * Puts the files called `names` from a .tar.gz directly into `folder`. The archive's own paths,
+ * links and other entries are never followed, so nothing can land elsewhere.
+ */
+export async function unpack(
+  archive: string,
+  folder: string,
+  names: string[],
+  options: TransferOptions,
+): Promise<void> {
+  const { maxBytes = LIMITS.downloadBytes } = options;
+  const label = basename(archive);
+  const tarFile = `${archive}.tar`;
+  const { extract } = await import("tar");
+  try {
+    // Unzipping comes first: it checks the whole file, and it can be counted and stopped.
+    await runTask({ label: `Unpacking ${label}` }, options, (advance) => {
+      async function* counted(): AsyncGenerator<Buffer> {
+        let size = 0;
+        for await (const chunk of pipeline(createReadStream(archive), createGunzip(), () => {})) {
+          size += chunk.length;
+          if (size > maxBytes) {
+            throw new InputError(`${label} unpacks to more than the limit of ${maxBytes} bytes.`);
+          }
+          await advance(size, { note: `${Math.round(size / 1e6)} MB` });
+          yield chunk;
+        }
+      }
+      return writeAtomically(tarFile, counted());
+    });
+    let room = maxBytes;
+    await extract({
+      file: tarFile,
+      cwd: folder,
+      strict: true,
+      preserveOwner: false,
+      filter: (path, entry) =>
+        "type" in entry &&
+        entry.type === "File" &&
+        names.includes(posix.basename(path)) &&
+        (room -= entry.size) >= 0,
+      onReadEntry: (entry) => (entry.path = posix.basename(entry.path)),
+    });
+  } catch (error) {
+    const { code, message } = error as NodeJS.ErrnoException;
+    if (!/^(Z|TAR)_/.test(String(code))) throw error;
+    throw new InputError(`${label} is cut or damaged (${message}).`);
+  } finally {
+    await rm(tarFile, { force: true });
+  }
+  const missing = names.filter((name) => !existsSync(join(folder, name)));
+  if (missing.length > 0) throw new InputError(`Expected ${missing.join(", ")} in ${label}.`);
+}

@@ -1,0 +1,21 @@
+import { warn } from "../../core/host";
+import { quote } from "./text-lines";
+
+/** Counts the oddities of one file, so that each kind gets one warning with its first case. */
+export class Tally {
+  private readonly kinds = new Map<string, { count: number; first: string }>();
+
+  constructor(readonly path: string) {}
+
+  add(kind: string, place: string, text: string): void {
+    const seen = this.kinds.get(kind);
+    if (seen) seen.count++;
+    else this.kinds.set(kind, { count: 1, first: `${quote(text)}, ${place}` });
+  }
+
+  warn(): void {
+    for (const [kind, { count, first }] of this.kinds) {
+      warn(`${this.path}: ${kind}: ${count} (${count > 1 ? "the first is " : ""}${first}).`);
+    }
+  }
+}

@@ -1,0 +1,123 @@
+import { isUtf8 } from "node:buffer";
+import type { TextDecoder } from "node:util";
+import { InputError } from "../../core/errors";
+import { LIMITS } from "./limits";
+import { Tally } from "./skipped-rows";
+import type { Embeddings } from "../../core/language-data";
+
+/** A header is believed, and its memory taken, only once this many rows have borne it out. */
+const FIRST_ROWS = 256;
+
+export interface TablePlan {
+  path: string;
+  width: number;
+  /** The number of rows that the header claims, if there is one. */
+  declared?: number;
+  limit: number;
+  decoder: TextDecoder;
+}
+
+/**
+ * Collects the rows of a vector file, text or binary. A reader writes each row's numbers into
+ * `vectors` at `nextOffset()`, and then calls `add` with its word.
+ */
+export class VectorTable {
+  vectors: Float32Array = new Float32Array(0);
+  readonly oddities: Tally;
+  private readonly words = new Set<string>();
+  private rows = 0;
+
+  constructor(readonly plan: TablePlan) {
+    const { path, width, declared = 0, limit } = plan;
+    if (width < 1 || width > LIMITS.width) {
+      throw new InputError(`${path}: expected a width from 1 to ${LIMITS.width}, got ${width}.`);
+    }
+    if (declared > LIMITS.rows) {
+      throw new InputError(
+        `${path}: the header claims ${declared} rows, and the limit is ${LIMITS.rows}.`,
+      );
+    }
+    if (Math.min(declared, limit) * width > LIMITS.numbers) throw this.tooLarge();
+    this.oddities = new Tally(path);
+  }
+
+  /** At the header's own count reading goes on, to see that the file ends there too. */
+  get isFull(): boolean {
+    return this.words.size >= this.plan.limit && this.rows < (this.plan.declared ?? Infinity);
+  }
+
+  /** True once the header's rows are all read: any more are only counted, for the message. */
+  get isPastHeader(): boolean {
+    return this.rows >= (this.plan.declared ?? Infinity);
+  }
+
+  nextOffset(): number {
+    const offset = this.words.size * this.plan.width;
+    if (offset === this.vectors.length) this.grow();
+    return offset;
+  }
+
+  skip(): void {
+    this.rows++;
+  }
+
+  add(bytes: Buffer, place: string): void {
+    const { path, decoder } = this.plan;
+    this.rows++;
+    if (bytes.length > LIMITS.vectorWord) {
+      throw new InputError(
+        `${path}, ${place}: a word passes the limit of ${LIMITS.vectorWord} bytes.`,
+      );
+    }
+    const isPlain = decoder.encoding === "utf-8";
+    const word = (
+      isPlain ? bytes.toString() : decoder.decode(bytes, { stream: true }) + decoder.decode()
+    ).normalize("NFC");
+    if (isPlain && word.includes("\ufffd") && !isUtf8(bytes)) {
+      const kind = 'words with broken UTF-8 (if many, set the "encoding" option)';
+      this.oddities.add(kind, place, word);
+    }
+    if (word === "") this.oddities.add("rows left out for having no word", place, word);
+    else if (this.words.has(word)) {
+      this.oddities.add("duplicate words, of which the first vector was kept", place, word);
+    } else this.words.add(word);
+  }
+
+  finish(name: string): Embeddings {
+    const { path, width, declared = this.rows } = this.plan;
+    if (!this.isFull && this.rows !== declared) {
+      throw new InputError(
+        `${path}: the header says ${declared} rows, but the file holds ${this.rows}. ` +
+          (this.rows < declared ? "If it was cut on purpose, correct" : "Correct") +
+          " the header.",
+      );
+    }
+    if (this.words.size === 0) throw new InputError(`${path} holds no vectors.`);
+    this.oddities.warn();
+    const vectors = this.vectors.subarray(0, this.words.size * width);
+    return { name, words: [...this.words], width, vectors };
+  }
+
+  private grow(): void {
+    const { width, declared, limit } = this.plan;
+    const held = this.words.size;
+    const wanted = held === 0 ? FIRST_ROWS : (declared ?? 4 * held);
+    const rows = Math.min(wanted, limit, LIMITS.rows, Math.floor(LIMITS.numbers / width));
+    if (rows <= held) throw this.tooLarge();
+    const before = this.vectors;
+    try {
+      this.vectors = new Float32Array(rows * width);
+    } catch {
+      throw this.tooLarge("more vectors than fit in memory");
+    }
+    this.vectors.set(before);
+  }
+
+  private tooLarge(
+    what = `more than the limit of ${LIMITS.rows} rows or ${LIMITS.numbers} numbers`,
+  ): InputError {
+    return new InputError(
+      `${this.plan.path} holds ${what}. Read only its first words with "limit" (--limit).`,
+    );
+  }
+}

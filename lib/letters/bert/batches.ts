@@ -1,0 +1,96 @@
+// Attention stays within a word, so a word with no token to predict adds nothing to the loss or
+// its gradient. Such words count as read, but the model never computes on them.
+import { InputError } from "../../core/errors";
+import { createRandom, type Random } from "../../core/random";
+import { BERT_MASKING, type MaskingRule } from "./masking";
+import { lineLength, pack, type PackedWords } from "./packing";
+import { lineSampler, type Lines } from "./training-text";
+import { MASK, SPECIAL_TOKENS } from "./vocabulary";
+
+/** Packed words with some tokens corrupted. The three arrays below have a slot for each. */
+export interface Batch extends PackedWords {
+  /** Where each token to predict lies in `ids`. */
+  targets: Int32Array;
+  labels: Int32Array;
+  /** Each slot's share of the loss: equal, or 0 for a spare slot. */
+  shares: Float32Array;
+}
+
+export interface BatchPlan {
+  vocabulary: readonly string[];
+  maxLength: number;
+  /** Tokens read for a batch, on average. */
+  batchTokens: number;
+  rule: MaskingRule;
+}
+
+interface MaskedWord {
+  ids: number[];
+  hidden: { offset: number; label: number }[];
+}
+
+const SIZE_STEP = 16;
+const TRIAL_LINES = 5000;
+
+const roundUp = (size: number): number => Math.ceil(size / SIZE_STEP) * SIZE_STEP;
+
+function maskWord(word: number[], { vocabulary, rule }: BatchPlan, random: Random): MaskedWord {
+  const tokens = word.map((id) => vocabulary[id]);
+  const corruptions = rule(tokens, random);
+  const hidden: MaskedWord["hidden"] = [];
+  const ids = word.map((label, offset) => {
+    const corruption = corruptions[offset];
+    if (corruption) hidden.push({ offset, label });
+    if (corruption !== "random") return corruption === "mask" ? MASK : label;
+    return SPECIAL_TOKENS.length + random.integer(vocabulary.length - SPECIAL_TOKENS.length);
+  });
+  return { ids, hidden };
+}
+
+/** The share of tokens that lie in a word with something to predict, from a fixed sample. */
+export function usefulShare(parts: readonly Lines[], plan: BatchPlan): number {
+  const [sample, random] = [lineSampler(parts), createRandom(0)];
+  let [read, useful] = [0, 0];
+  for (let turn = 0; turn < TRIAL_LINES; turn++) {
+    const { ids, hidden } = maskWord(sample(turn, random), plan, random);
+    read += lineLength(ids);
+    if (hidden.length > 0) useful += lineLength(ids);
+  }
+  if (useful > 0) return useful / read;
+  throw new InputError(`The masking rule chose no token to predict in ${TRIAL_LINES} words.`);
+}
+
+/** A graph is compiled for each shape, so slots come in few sizes. The least suits BERT's rate. */
+function slotCount(targets: number, batchTokens: number): number {
+  let slots = roundUp(batchTokens * BERT_MASKING.rate);
+  while (slots < targets) slots *= 2;
+  return slots;
+}
+
+/** Gives a function that draws a batch. It keeps no state, so a run can resume at any step. */
+export function batchSampler(parts: readonly Lines[], plan: BatchPlan): (random: Random) => Batch {
+  const sample = lineSampler(parts);
+  const rowLength = roundUp(plan.maxLength + 2);
+  const rows = Math.max(1, Math.round((plan.batchTokens * usefulShare(parts, plan)) / rowLength));
+  return (random) => {
+    const hiddenIn = new Map<number[], MaskedWord["hidden"]>();
+    // A batch may end at any turn, so it must also start at any.
+    for (let turn = random.integer(parts.length), tokens = 0; tokens < rows * rowLength; turn++) {
+      const { ids, hidden } = maskWord(sample(turn, random), plan, random);
+      if (hidden.length === 0) continue;
+      hiddenIn.set(ids, hidden);
+      tokens += lineLength(ids);
+    }
+    const packed = pack([...hiddenIn.keys()], rows, rowLength);
+    const chosen = packed.placed.flatMap(({ word, at }) =>
+      hiddenIn.get(word)!.map(({ offset, label }) => ({ at: at + offset, label })),
+    );
+    const slots = { length: slotCount(chosen.length, plan.batchTokens) };
+    return {
+      ...packed,
+      targets: Int32Array.from(slots, (_, slot) => chosen[slot]?.at ?? 0),
+      labels: Int32Array.from(slots, (_, slot) => chosen[slot]?.label ?? 0),
+      shares: new Float32Array(slots.length).fill(1 / chosen.length, 0, chosen.length),
+    };
+  };
+}

@@ -1,0 +1,71 @@
+import * as tf from "@tensorflow/tfjs";
+import { InputError } from "../../core/errors";
+import type { CharBert } from "./char-bert";
+import { hiddenStates, logits, WORD_EMBEDDINGS, type Bert } from "./model";
+import { layOut, lineLength, type PackedWords } from "./packing";
+import { unflatten } from "./parameters";
+import { tokenTensors } from "./training-step";
+import { createEncoder, MASK, tokenize } from "./vocabulary";
+
+/**
+ * Where to read a vector: 0 is the embedding layer's output, and 1 the first layer's. "table" is
+ * the embedding table, before positions and normalisation. "mean" averages layers 1 and up.
+ */
+export type Layer = number | "table" | "mean";
+
+export type Side = "source" | "target";
+
+export const sideIndex = (side: Side): 0 | 1 => (side === "source" ? 0 : 1);
+
+function oneWordARow({ config }: CharBert, words: number[][]): PackedWords {
+  const rowLength = Math.max(...words.map(lineLength));
+  if (rowLength > config.maxPositions) {
+    const limit = config.maxPositions - 2;
+    throw new InputError(`This model reads words of up to ${limit} tokens, not ${rowLength - 2}.`);
+  }
+  return layOut(
+    words.map((word) => [word]),
+    rowLength,
+  );
+}
+
+function onEngine({ config, parameters }: CharBert): Bert {
+  return { config, weights: unflatten(config, tf.tensor1d(parameters)) };
+}
+
+/** For each word, given as tokens, a vector for its start, each token, and its end. */
+export function tokenVectors(model: CharBert, words: string[][], layer: Layer): number[][][] {
+  const { layers } = model.config;
+  if (![...Array(layers + 1).keys(), "table", "mean"].includes(layer)) {
+    throw new InputError(`layer must be 0 to ${layers}, "table" or "mean", got ${layer}.`);
+  }
+  const packed = oneWordARow(model, words.map(createEncoder(model.vocabulary)));
+  const rows = tf.tidy(() => {
+    const [bert, tokens] = [onEngine(model), tokenTensors(packed)];
+    if (layer === "table") return bert.weights[WORD_EMBEDDINGS].gather(tokens.ids).arraySync();
+    const states = hiddenStates(bert, tokens);
+    return (layer === "mean" ? tf.stack(states.slice(1)).mean(0) : states[layer]).arraySync();
+  }) as number[][];
+  return packed.placed.map(({ word, at }) => rows.slice(at - 1, at + word.length + 1));
+}
+
+/** The model's guesses, likeliest first, for the one "_" in a word such as "parl_ament". */
+export function fillMask(
+  model: CharBert,
+  word: string,
+  { side = "source" }: { side?: Side } = {},
+): { token: string; probability: number }[] {
+  const parts = word.split("_");
+  if (parts.length !== 2) throw new InputError(`Expected one "_" in the word, got "${word}".`);
+  const encode = createEncoder(model.vocabulary);
+  const language = model.languages[sideIndex(side)];
+  const [before, after] = parts.map((part) => encode(tokenize(language, part)));
+  const packed = oneWordARow(model, [[...before, MASK, ...after]]);
+  const probabilities = tf.tidy(() => {
+    const target = tf.tensor1d([before.length + 1], "int32");
+    return [...logits(onEngine(model), tokenTensors(packed), target).softmax().dataSync()];
+  });
+  return model.vocabulary
+    .map((token, id) => ({ token, probability: probabilities[id] }))
+    .sort((a, b) => b.probability - a.probability);
+}

@@ -1,0 +1,60 @@
+// All weights lie in one flat vector, so that the optimiser is a few large operations.
+import * as tf from "@tensorflow/tfjs";
+import type { Random } from "../../core/random";
+import { POSITION_EMBEDDINGS, weightShapes, type BertConfig, type Weights } from "./model";
+
+export const INITIAL_SPREAD = 0.02;
+
+export interface Slot {
+  name: string;
+  shape: number[];
+  start: number;
+  size: number;
+}
+
+/** Where each weight lies in the flat vector. */
+export function slotsOf(config: BertConfig): Slot[] {
+  let end = 0;
+  return [...weightShapes(config)].map(([name, shape]) => {
+    const size = tf.util.sizeFromShape(shape);
+    end += size;
+    return { name, shape, start: end - size, size };
+  });
+}
+
+export function parameterCount(config: BertConfig): number {
+  return slotsOf(config).reduce((sum, { size }) => sum + size, 0);
+}
+
+function fillSlots(config: BertConfig, value: (slot: Slot) => number): Float32Array {
+  const flat = new Float32Array(parameterCount(config));
+  for (const slot of slotsOf(config)) {
+    for (let at = slot.start; at < slot.start + slot.size; at++) flat[at] = value(slot);
+  }
+  return flat;
+}
+
+const isMatrix = ({ shape }: Slot): boolean => shape.length === 2;
+
+/** As BERT starts: small normal matrices, gains of 1, biases of 0. */
+export function initialParameters(config: BertConfig, random: Random): Float32Array {
+  return fillSlots(config, (slot) => {
+    if (slot.name === POSITION_EMBEDDINGS && !config.positions) return 0;
+    if (isMatrix(slot)) return random.normal() * INITIAL_SPREAD;
+    return slot.name.endsWith("LayerNorm.weight") ? 1 : 0;
+  });
+}
+
+/** The weight decay of each parameter. As in BERT, gains and biases have none. */
+export function decayRates(config: BertConfig, weightDecay: number): Float32Array {
+  return fillSlots(config, (slot) => (isMatrix(slot) ? weightDecay : 0));
+}
+
+export function unflatten(config: BertConfig, flat: tf.Tensor): Weights {
+  return Object.fromEntries(
+    slotsOf(config).map(({ name, shape, start, size }) => [
+      name,
+      flat.slice(start, size).reshape(shape),
+    ]),
+  );
+}

@@ -1,0 +1,156 @@
+import { existsSync } from "node:fs";
+import { rm } from "node:fs/promises";
+import { join } from "node:path";
+import { resultCache } from "../../core/cache";
+import { InputError } from "../../core/errors";
+import { codeFingerprint, fingerprint } from "../../core/fingerprint";
+import type { TaskOptions } from "../../core/host";
+import { createRandom } from "../../core/random";
+import { runTask } from "../../core/task";
+import { startEngine } from "../../engine/backend";
+import { batchSampler, type Batch } from "./batches";
+import type { CharBert, Evaluation } from "./char-bert";
+import { MODEL_FILE, readCheckpoint, writeCheckpoint, type Checkpoint } from "./checkpoint";
+import { BERT_MASKING, maskingRule, type MaskingRule } from "./masking";
+import { initialParameters } from "./parameters";
+import { planTraining, type TrainingPlan, type TrainOptions } from "./training-plan";
+import { createLearner, type Learner } from "./training-step";
+import { prepareText, type CorpusPair, type Lines, type TrainingText } from "./training-text";
+
+const cached = resultCache("bert", module);
+const code = codeFingerprint(module);
+
+const CURVE_POINTS = 100;
+const EVALUATION_TOKENS = 24_576;
+// Independent streams of one seed.
+const [START, DROPOUT, STEPS] = [0, 1, 2];
+
+interface Run extends TaskOptions {
+  text: TrainingText;
+  plan: TrainingPlan;
+  rule: MaskingRule;
+  folder?: string;
+  checkpointSeconds: number;
+}
+
+/** Every run on a text is measured on the same batches, masked by BERT's own rule. */
+function createEvaluator({ text, plan }: Run): (learner: Learner) => Omit<Evaluation, "tokens"> {
+  // Measuring must not outlast a very short run.
+  const count = Math.ceil(Math.min(EVALUATION_TOKENS / plan.batchTokens, plan.steps / 10));
+  const batchesOf = (parts: Lines[]): Batch[] | undefined => {
+    if (parts.every(({ ids }) => ids.length === 0)) return undefined;
+    const draw = batchSampler(parts, { ...text, ...plan, rule: maskingRule() });
+    return Array.from({ length: count }, (_, index) => draw(createRandom(0, index)));
+  };
+  const [training, heldOut, unseen] = [text.training, text.heldOut, text.unseen].map(batchesOf);
+  return (learner) => ({
+    training: learner.loss(training!),
+    ...(heldOut && { heldOut: learner.loss(heldOut) }),
+    ...(unseen && { unseen: learner.loss(unseen) }),
+  });
+}
+
+async function startingPoint({ text, plan, folder }: Run): Promise<Required<Checkpoint>> {
+  if (folder && existsSync(join(folder, MODEL_FILE))) {
+    const { model, unfinished } = await readCheckpoint(folder);
+    if (unfinished) return { model, unfinished };
+  }
+  const { languages, vocabulary } = text;
+  const parameters = initialParameters(plan.config, createRandom(plan.seed, START));
+  const [mean, square] = [0, 0].map(() => new Float32Array(parameters.length));
+  return {
+    model: { config: plan.config, languages, vocabulary, parameters, curve: [], evaluations: [] },
+    unfinished: { step: 0, losses: [], mean, square },
+  };
+}
+
+async function train(run: Run): Promise<CharBert> {
+  const { text, plan, folder } = run;
+  const { steps, seed } = plan;
+  const { model, unfinished } = await startingPoint(run);
+  const { losses } = unfinished;
+  let { step } = unfinished;
+  const draw = batchSampler(text.training, { ...text, ...plan, rule: run.rule });
+  const evaluate = createEvaluator(run);
+  const start = { parameters: model.parameters, ...unfinished };
+  const learner = createLearner(plan.config, start, plan, createRandom(seed, DROPOUT));
+  const endsOneOf = (parts: number): boolean =>
+    Math.floor((step * parts) / steps) > Math.floor(((step - 1) * parts) / steps);
+
+  function takeStep(): void {
+    const random = createRandom(seed, STEPS, step);
+    const loss = learner.step(step, draw(random), random);
+    if (!Number.isFinite(loss)) {
+      throw new InputError(`The loss became ${loss} at step ${step}. Try a lower learningRate.`);
+    }
+    losses.push(loss);
+    const tokens = ++step * plan.batchTokens;
+    if (endsOneOf(CURVE_POINTS)) {
+      model.curve.push({ tokens, loss: losses.reduce((a, b) => a + b) / losses.length });
+      losses.length = 0;
+    }
+    if (endsOneOf(plan.evaluations)) model.evaluations.push({ tokens, ...evaluate(learner) });
+  }
+
+  let savedAt = performance.now();
+  async function save(): Promise<void> {
+    if (!folder) return;
+    const { parameters, ...moments } = learner.state();
+    const unfinished = { step, losses, ...moments };
+    await writeCheckpoint(folder, { model: { ...model, parameters }, unfinished });
+    savedAt = performance.now();
+  }
+
+  const names = text.languages.map(({ name }) => name).join(" and ");
+  const label = `BERT on ${names} (${plan.config.layers} × ${plan.config.width}, seed ${seed})`;
+  try {
+    await runTask({ label, total: steps, alreadyDone: step }, run, async (advance) => {
+      while (step < steps) {
+        takeStep();
+        if (performance.now() - savedAt >= run.checkpointSeconds * 1000) await save();
+        const [x, y] = [model.curve.map((at) => at.tokens), model.curve.map((at) => at.loss)];
+        const note = `loss ${(losses.at(-1) ?? y.at(-1)!).toFixed(2)}`;
+        const curve = { name: "loss", xLabel: "tokens", x, y };
+        await advance(step, { note, curve }).catch(async (stopped: unknown) => {
+          await save();
+          throw stopped;
+        });
+      }
+    });
+    return { ...model, parameters: learner.state().parameters };
+  } finally {
+    learner.dispose();
+  }
+}
+
+/**
+ * A folder for each run, so that none resumes from another's checkpoint, or from an edited model's.
+ * Two masking rules can share their source text, so a batch shows what this one does.
+ */
+function folderName({ text, plan, rule }: Run, identity: object): string {
+  const batch = batchSampler(text.training, { ...text, ...plan, rule })(createRandom(0));
+  return `run-${fingerprint({ identity, code, batch }).slice(0, 16)}`;
+}
+
+/**
+ * Trains a masked language model from scratch on the letters of two languages (§3.2). Give it two
+ * corpora, or the result of `prepareText` to choose how they are prepared.
+ */
+export async function trainCharBert(
+  data: CorpusPair | TrainingText,
+  options: TrainOptions = {},
+): Promise<CharBert> {
+  const { signal, onProgress, cache, cacheKey, ...rest } = options;
+  const { masking: given = BERT_MASKING, checkpoint, checkpointSeconds = 60, ...settings } = rest;
+  const text = "vocabulary" in data ? data : prepareText(data);
+  const plan = planTraining(text, settings);
+  const masking = typeof given === "function" ? given : { rate: BERT_MASKING.rate, ...given };
+  const rule = typeof masking === "function" ? masking : maskingRule(masking);
+  const inputs = { text: fingerprint(text), plan, masking, engine: await startEngine() };
+  const run = { text, plan, rule, checkpointSeconds, signal, onProgress };
+  const folder = checkpoint && join(checkpoint, folderName(run, { inputs, cacheKey }));
+  const model = await cached(inputs, { cache, cacheKey }, () => train({ ...run, folder }));
+  // Only now, so that a kill while the result is being stored loses nothing.
+  if (folder) await rm(folder, { recursive: true, force: true });
+  return model;
+}

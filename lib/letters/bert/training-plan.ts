@@ -1,0 +1,106 @@
+import { z } from "zod";
+import type { CacheOptions } from "../../core/cache";
+import { InputError } from "../../core/errors";
+import type { TaskOptions } from "../../core/host";
+import { parseOptions } from "../../core/options";
+import type { MaskingRule, MaskingSplit } from "./masking";
+import type { BertConfig } from "./model";
+import { parameterCount } from "./parameters";
+import type { StepSettings } from "./training-step";
+import { tokenCount, type TrainingText } from "./training-text";
+
+/** The size of a model, and how it learns. */
+export interface BertSettings {
+  /** Default: 3. */
+  layers?: number;
+  /** Default: 64. */
+  width?: number;
+  /** Must divide the width. Default: 2. */
+  heads?: number;
+  /** Of the feed-forward part. Default: 4 × width. */
+  innerWidth?: number;
+  /** False trains without position embeddings. Default: true. */
+  positions?: boolean;
+  /** On embeddings, attention and each sub-layer. Default: 0. BERT's own is 0.1. */
+  dropout?: number;
+  /** How long to train, in tokens, with the start and end of each word. Default: 3,000,000. */
+  tokens?: number;
+  /** Instead of `tokens`: that many times the tokens of the training lines. */
+  epochs?: number;
+  /** Tokens read at each step, on average. Default: 1,024. */
+  batchTokens?: number;
+  /** At its peak. Default: 0.002. */
+  learningRate?: number;
+  /** The share of the steps over which the rate rises, before it falls to 0. Default: 0.1. */
+  warmUp?: number;
+  /** Default: 0.01. */
+  weightDecay?: number;
+  /** The largest norm of the gradient. Default: 1. */
+  clip?: number;
+  /** How many times to measure the held-out loss. Default: 8. */
+  evaluations?: number;
+  /** Fixes the start, the batches and the dropout. Default: 1. */
+  seed?: number;
+  /** False runs each operation eagerly: slower, but a tensor can be printed. Default: true. */
+  graph?: boolean;
+}
+
+export interface TrainOptions extends BertSettings, TaskOptions, CacheOptions {
+  /** Default: 15% of tokens, of which 80% are masked, 10% kept and 10% replaced. */
+  masking?: MaskingSplit | MaskingRule;
+  /** A folder in which a run saves itself as it goes. The same call then resumes from there. */
+  checkpoint?: string;
+  /** Default: 60. */
+  checkpointSeconds?: number;
+}
+
+export interface TrainingPlan extends StepSettings {
+  config: BertConfig;
+  batchTokens: number;
+  evaluations: number;
+  seed: number;
+}
+
+const MAX_PARAMETERS = 200_000_000;
+
+const size = z.int().positive();
+const settingsSchema = z.strictObject({
+  layers: size.max(96).default(3),
+  width: size.default(64),
+  heads: size.default(2),
+  innerWidth: size.optional(),
+  positions: z.boolean().default(true),
+  dropout: z.number().min(0).max(0.95).default(0),
+  tokens: z.number().positive().optional(),
+  epochs: z.number().positive().optional(),
+  batchTokens: size.min(64).max(65_536).default(1024),
+  learningRate: z.number().positive().default(0.002),
+  warmUp: z.number().min(0).max(1).default(0.1),
+  weightDecay: z.number().min(0).default(0.01),
+  clip: z.number().positive().default(1),
+  evaluations: size.default(8),
+  seed: z.int().default(1),
+  graph: z.boolean().default(true),
+});
+
+/** Checks the settings, fills in their defaults, and turns the budget into steps. */
+export function planTraining(text: TrainingText, settings: BertSettings): TrainingPlan {
+  const parsed = parseOptions("trainCharBert", settingsSchema, settings);
+  const { layers, width, heads, innerWidth = 4 * width, positions, dropout, ...rest } = parsed;
+  const { tokens, epochs, ...learning } = rest;
+  if (width % heads !== 0) {
+    throw new InputError(`trainCharBert: ${heads} heads do not divide the width of ${width}.`);
+  }
+  if (tokens !== undefined && epochs !== undefined) {
+    throw new InputError("trainCharBert: give the budget as tokens or as epochs, not both.");
+  }
+  const sizes = { vocabularySize: text.vocabulary.length, maxPositions: text.maxLength + 2 };
+  const config = { ...sizes, layers, width, heads, innerWidth, positions, dropout };
+  if (parameterCount(config) > MAX_PARAMETERS) {
+    throw new InputError(
+      `trainCharBert: this model has ${parameterCount(config)} parameters, and the limit is ${MAX_PARAMETERS}.`,
+    );
+  }
+  const budget = epochs === undefined ? (tokens ?? 3_000_000) : epochs * tokenCount(text.training);
+  return { ...learning, config, steps: Math.ceil(budget / learning.batchTokens) };
+}

@@ -1,0 +1,160 @@
+import { z } from "zod";
+import { InputError } from "../../core/errors";
+import { warn } from "../../core/host";
+import { parseOptions } from "../../core/options";
+import { createRandom, type Random } from "../../core/random";
+import type { Corpus } from "../../core/language-data";
+import { alphabetOf } from "../../spelling/alphabet";
+import { encipher, type FakeCorpus } from "../../spelling/fake-language";
+import { drawLines } from "./corpus-splits";
+import { buildVocabulary, createEncoder, END, START, tokenize, type Language } from "./vocabulary";
+
+/** Distinct lines as token ids, without start and end, and how often each stands in the text. */
+export interface Lines {
+  ids: number[][];
+  counts: number[];
+}
+
+/** Two languages, ready for a model. Each part holds the source's lines, then the target's. */
+export interface TrainingText {
+  languages: [source: Language, target: Language];
+  vocabulary: string[];
+  /** The most tokens that a word may have. */
+  maxLength: number;
+  training: Lines[];
+  heldOut: Lines[];
+  /** The held-out lines whose word is on no training line. Only these can show over-fitting. */
+  unseen: Lines[];
+  /** Lines left out for being longer than `maxLength`, in each language. */
+  tooLong: number[];
+}
+
+export interface TextOptions {
+  /** The share of lines that training never reads. Default: 0.3. */
+  heldOut?: number;
+  /** The most tokens that a word may have. Default: 30. */
+  maxLength?: number;
+  /** Draws the held-out lines. Default: 1. */
+  seed?: number;
+}
+
+export type CorpusPair = readonly [source: Corpus | FakeCorpus, target: Corpus | FakeCorpus];
+
+const textSchema = z.strictObject({
+  heldOut: z.number().min(0).lt(1).default(0.3),
+  maxLength: z.int().min(1).max(510).default(30),
+  seed: z.int().default(1),
+});
+
+function languageOf(corpus: Corpus | FakeCorpus): Language {
+  if ("spelling" in corpus) return { name: corpus.name, spelling: corpus.spelling };
+  const spelling = new Map(alphabetOf(corpus).map((letter) => [letter, [letter]]));
+  return { name: corpus.name, spelling };
+}
+
+/** A letter of both languages would be one token, aligned before training starts. */
+function keptApart([first, second]: CorpusPair): [Language, Language] {
+  const [source, target] = [languageOf(first), languageOf(second)];
+  const isFake = "spelling" in first || "spelling" in second;
+  const sharesLetters = [...target.spelling.keys()].some((letter) => source.spelling.has(letter));
+  if (isFake || !sharesLetters) return [source, target];
+  return [source, { name: target.name, spelling: encipher(second).spelling }];
+}
+
+function linesWith(ids: number[][], count: (index: number) => number): Lines {
+  const kept = [...ids.keys()].filter((index) => count(index) > 0);
+  return { ids: kept.map((index) => ids[index]), counts: kept.map(count) };
+}
+
+/**
+ * Prepares two corpora as in §3.1: a word a line, a token a letter, and some lines held out.
+ * If they share letters, the second is enciphered, as the paper does with German.
+ */
+export function prepareText(corpora: CorpusPair, options: TextOptions = {}): TrainingText {
+  const { heldOut, maxLength, seed } = parseOptions("prepareText", textSchema, options);
+  if (corpora.length !== 2) throw new InputError(`Expected 2 corpora, got ${corpora.length}.`);
+  const languages = keptApart(corpora);
+  const vocabulary = buildVocabulary(languages);
+  const encode = createEncoder(vocabulary);
+
+  const sides = corpora.map(({ name, words, counts }, side) => {
+    if (words.length === 0) throw new InputError(`The corpus ${name} has no words.`);
+    const random = createRandom(seed, side);
+    const ids = words.map((word) => encode(tokenize(languages[side], word)));
+    const usable = counts.map((count, index) => (ids[index].length > maxLength ? 0 : count));
+    const held = usable.map((count) => drawLines(count, heldOut, random));
+    const tooLong = counts.reduce((sum, count, index) => sum + count - usable[index], 0);
+    if (tooLong > 0) {
+      warn(`${name}: left out ${tooLong} word(s) of over ${maxLength} tokens (maxLength).`);
+    }
+    const training = linesWith(ids, (index) => usable[index] - held[index]);
+    if (training.ids.length === 0) {
+      throw new InputError(`No word of ${name} is left to train on: all are held out or too long.`);
+    }
+    return {
+      training,
+      heldOut: linesWith(ids, (index) => held[index]),
+      unseen: linesWith(ids, (index) => (held[index] === usable[index] ? held[index] : 0)),
+      tooLong,
+    };
+  });
+  return {
+    languages,
+    vocabulary,
+    maxLength,
+    training: sides.map((side) => side.training),
+    heldOut: sides.map((side) => side.heldOut),
+    unseen: sides.map((side) => side.unseen),
+    tooLong: sides.map((side) => side.tooLong),
+  };
+}
+
+/** Adds lines of tokens, from either language or both, that take a turn of their own in training. */
+export function withExtraLines(text: TrainingText, lines: string[][]): TrainingText {
+  const fitting = lines.filter(({ length }) => length > 0 && length <= text.maxLength);
+  const extra = { ids: fitting.map(createEncoder(text.vocabulary)), counts: fitting.map(() => 1) };
+  return { ...text, training: [...text.training, extra] };
+}
+
+/** The tokens in one pass over some lines, with the start and end of each. */
+export function tokenCount(parts: readonly Lines[]): number {
+  const inPart = ({ ids, counts }: Lines): number =>
+    counts.reduce((sum, count, index) => sum + count * (ids[index].length + 2), 0);
+  return parts.reduce((sum, part) => sum + inPart(part), 0);
+}
+
+/** Gives the ids of the line that takes turn number `turn`. */
+export type LineSampler = (turn: number, random: Random) => number[];
+
+/** The languages alternate, and within one each line is as likely as it is frequent. */
+export function lineSampler(parts: readonly Lines[]): LineSampler {
+  const samplers = parts
+    .filter(({ ids }) => ids.length > 0)
+    .map(({ ids, counts }) => {
+      let total = 0;
+      const upTo = Float64Array.from(counts, (count) => (total += count));
+      return (random: Random): number[] => {
+        const drawn = random.uniform() * total;
+        let [low, high] = [0, upTo.length - 1];
+        while (low < high) {
+          const middle = (low + high) >> 1;
+          if (upTo[middle] > drawn) high = middle;
+          else low = middle + 1;
+        }
+        return ids[low];
+      };
+    });
+  return (turn, random) => samplers[turn % samplers.length](random);
+}
+
+/** Training lines as a model meets them: tokens between a start and an end, languages in turn. */
+export function sampleLines(
+  text: TrainingText,
+  count: number,
+  { seed = 1 }: { seed?: number } = {},
+): string[][] {
+  const [random, sample] = [createRandom(seed), lineSampler(text.training)];
+  return Array.from({ length: count }, (_, turn) =>
+    [START, ...sample(turn, random), END].map((id) => text.vocabulary[id]),
+  );
+}

@@ -1,0 +1,51 @@
+/**
+ * Which letter stands for which: the character BERT, its analysis, and decipherment.
+ * @module ortholab/letters
+ */
+export type { CharBert, Evaluation } from "./bert/char-bert";
+export { loadCharBert, saveCharBert, weightsOf } from "./bert/checkpoint";
+export { halves, trigrams } from "./bert/corpus-splits";
+export { fillMask, type Layer, type Side } from "./bert/inference";
+export { maskingRule, type Corruption, type MaskingRule, type MaskingSplit } from "./bert/masking";
+export { trainCharBert } from "./bert/train";
+export type { BertSettings, TrainOptions } from "./bert/training-plan";
+export {
+  prepareText,
+  sampleLines,
+  tokenCount,
+  withExtraLines,
+  type CorpusPair,
+  type Lines,
+  type TextOptions,
+  type TrainingText,
+} from "./bert/training-text";
+export { tokenize, type Language } from "./bert/vocabulary";
+export {
+  alignLetters,
+  type AlignLettersOptions,
+  type LetterAlignment,
+} from "./decipher/align-letters";
+export { mineCognates, type Cognate, type MiningOptions } from "./decipher/cognates";
+export { decipherLetters, type DecipherOptions, type LetterKey } from "./decipher/decipherment";
+export { letterSimilarity, type RatedLetterPair } from "./decipher/letter-votes";
+export {
+  characterSimilarity,
+  cosineMatrix,
+  type CosineOptions,
+  type SimilarityOptions,
+} from "./similarity/cosines";
+export { gold, scoreAlignment, type AlignmentScore, type GoldTable } from "./similarity/gold";
+export {
+  contextualVectors,
+  letterVectors,
+  type LetterVectors,
+  type ReadingOptions,
+} from "./similarity/letter-vectors";
+export {
+  csls,
+  maxAlignment,
+  mutualAlignment,
+  oneToOneAlignment,
+  type LetterPair,
+} from "./similarity/matchers";
+export { trainSkipGram, type SkipGram, type SkipGramOptions } from "./similarity/skip-gram";

@@ -1,0 +1,75 @@
+import { extname } from "node:path";
+import { InputError } from "../../core/errors";
+import { writeAtomically } from "../../core/files";
+import { displayable, type Displayable, type MimeBundle } from "./bundle";
+
+// eslint-disable-next-line @typescript-eslint/no-explicit-any -- plotly's attributes are open-ended
+export type Attributes = Record<string, any>;
+
+/** The arguments of `Plotly.newPlot`. */
+export interface PlotlySpec {
+  data: Attributes[];
+  layout: Attributes;
+  config?: Attributes;
+}
+
+export interface Figure extends Displayable {
+  /** Change it before the figure is shown or saved. Text put here is read as plotly's markup. */
+  spec: PlotlySpec;
+  /** Writes a .png, at twice the size on screen, or a .svg. */
+  save(path: string): Promise<void>;
+}
+
+/** What `panels` needs in order to lay a figure out afresh. Widths are in pixels. */
+export interface Plot {
+  draw(width?: number, withLegend?: boolean): PlotlySpec;
+  /** Plots with the same key can share one legend. */
+  legend?: { key: string; width: number };
+}
+
+export const PLOT: unique symbol = Symbol.for("ortholab.plot");
+
+const SIGNIFICANT_DIGITS = 6;
+
+/** A copy as plain JSON, without the digits that would only swell a saved notebook. */
+function rounded(spec: PlotlySpec): PlotlySpec {
+  const round = (_: string, value: unknown): unknown =>
+    typeof value === "number" && !Number.isInteger(value) && Math.abs(value) < 1e4
+      ? Number(value.toPrecision(SIGNIFICANT_DIGITS))
+      : value;
+  return JSON.parse(JSON.stringify(spec, round));
+}
+
+// The renderer takes a second or two to load, which a program that draws nothing should not pay.
+// eslint-disable-next-line @typescript-eslint/no-require-imports
+const renderer = (): typeof import("./renderer") => require("./renderer");
+
+export function createFigure(kind: string, title: string | undefined, plot: Plot): Figure {
+  const text = title ? `[${kind}: ${title}]` : `[${kind}]`;
+
+  async function bundle(): Promise<MimeBundle> {
+    const spec = rounded(figure.spec);
+    const png = await renderer().renderPng(spec, 1);
+    return {
+      "application/vnd.plotly.v1+json": spec,
+      "image/png": Buffer.from(png).toString("base64"),
+      "text/plain": text,
+    };
+  }
+
+  async function save(path: string): Promise<void> {
+    const format = extname(path).toLowerCase();
+    if (format !== ".png" && format !== ".svg") {
+      throw new InputError(`save: expected a path that ends in .png or .svg, got "${path}"`);
+    }
+    const spec = rounded(figure.spec);
+    const { renderPng, renderSvg } = renderer();
+    await writeAtomically(path, await (format === ".png" ? renderPng(spec, 2) : renderSvg(spec)));
+  }
+
+  // Plotly's toolbar would otherwise offer to upload the figure's data.
+  const config = { displaylogo: false, showSendToCloud: false };
+  const spec = { ...rounded(plot.draw()), config };
+  const figure = { ...displayable(() => text, bundle), spec, save, [PLOT]: plot };
+  return figure;
+}

@@ -1,0 +1,108 @@
+import { inspect } from "node:util";
+import { InputError } from "../../core/errors";
+
+/** What a table needs of a danfo DataFrame, so that danfo is no dependency of the library. */
+export interface DataFrameLike {
+  columns: readonly string[];
+  index: readonly (string | number)[];
+  values: readonly unknown[];
+}
+
+/** The part of a table that is shown, as text. */
+export interface Grid {
+  columns: { name: string; isNumeric: boolean }[];
+  /** cells[row][column] */
+  cells: string[][];
+  /** Says what was left out, if anything was. */
+  remark?: string;
+}
+
+const MAX_COLUMNS = 60;
+const MAX_CELL_LENGTH = 300;
+
+/** A danfo Series has the same three fields, but its values are not rows. */
+export function isDataFrame(value: unknown): value is DataFrameLike {
+  const frame = value as (DataFrameLike & { $isSeries?: boolean }) | null | undefined;
+  return frame?.$isSeries === false && Array.isArray(frame.columns);
+}
+
+function formatNumber(value: number, digits: number): string {
+  // A count in a column of fractions.
+  if (Number.isInteger(value) && Math.abs(value) >= 1000) return String(value);
+  const wouldVanish = digits > 0 && value !== 0 && Math.abs(value) < 0.5 * 10 ** -digits;
+  return wouldVanish ? value.toExponential(1) : value.toFixed(digits).replace(/^-0$/, "0");
+}
+
+function formatCell(value: unknown, digits: number): string {
+  if (value === undefined || value === null) return "";
+  if (typeof value === "number") return formatNumber(value, digits);
+  if (Array.isArray(value) && value.every((item) => typeof item === "string")) {
+    return value.join(", ");
+  }
+  return typeof value === "object" ? inspect(value, { breakLength: Infinity }) : String(value);
+}
+
+function shorten(text: string): string {
+  return text.length > MAX_CELL_LENGTH ? `${text.slice(0, MAX_CELL_LENGTH)}…` : text;
+}
+
+/** The fewest decimals, up to `digits`, that show every number of a column as `digits` would. */
+function decimalsFor(numbers: number[], digits: number): number {
+  const finite = numbers.filter(Number.isFinite);
+  const suffice = (decimals: number): boolean =>
+    finite.every((value) => Number(value.toFixed(decimals)) === value);
+  return Array.from({ length: digits }, (_, decimals) => decimals).find(suffice) ?? digits;
+}
+
+function fromObjects(objects: readonly object[]): { names: string[]; rows: unknown[][] } {
+  const maps = objects.map((row, position) => {
+    if (typeof row !== "object" || row === null) {
+      throw new InputError(`table: expected an object as row ${position}, got ${inspect(row)}`);
+    }
+    return new Map<unknown, unknown>(row instanceof Map ? row : Object.entries(row));
+  });
+  const keys = [...new Set(maps.flatMap((row) => [...row.keys()]))];
+  return { names: keys.map(String), rows: maps.map((row) => keys.map((key) => row.get(key))) };
+}
+
+function fromFrame(frame: DataFrameLike, maxRows: number): { names: string[]; rows: unknown[][] } {
+  const rows = frame.values.slice(0, maxRows) as unknown[][];
+  // Row numbers, which a filter or a sort leaves jumbled, tell a reader nothing.
+  if (frame.index.every(Number.isInteger)) return { names: frame.columns.map(String), rows };
+  return {
+    names: ["", ...frame.columns.map(String)],
+    rows: rows.map((row, position) => [frame.index[position], ...row]),
+  };
+}
+
+export function toGrid(
+  source: readonly object[] | DataFrameLike,
+  { digits, maxRows }: { digits: number; maxRows: number },
+): Grid {
+  if (!Array.isArray(source) && !isDataFrame(source)) {
+    const got = inspect(source, { depth: 0, breakLength: Infinity });
+    throw new InputError(`table: expected an array of objects or a DataFrame, got ${shorten(got)}`);
+  }
+  const rowCount = isDataFrame(source) ? source.values.length : source.length;
+  const { names, rows } = isDataFrame(source)
+    ? fromFrame(source, maxRows)
+    : fromObjects(source.slice(0, maxRows));
+
+  const columns = names.slice(0, MAX_COLUMNS).map((name, column) => {
+    const numbers = rows.map((row) => row[column]).filter((value) => typeof value === "number");
+    return {
+      name: shorten(name),
+      isNumeric: numbers.length > 0,
+      decimals: decimalsFor(numbers, digits),
+    };
+  });
+  const cells = rows.map((row) =>
+    columns.map(({ decimals }, column) => shorten(formatCell(row[column], decimals))),
+  );
+  const remarks = [
+    rowCount === 0 && "No rows.",
+    rowCount > maxRows && `The first ${maxRows} of ${rowCount.toLocaleString("en")} rows.`,
+    names.length > MAX_COLUMNS && `The first ${MAX_COLUMNS} of ${names.length} columns.`,
+  ];
+  return { columns, cells, remark: remarks.filter(Boolean).join(" ") || undefined };
+}

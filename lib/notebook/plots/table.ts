@@ -1,0 +1,72 @@
+import { z } from "zod";
+import { parseOptions } from "../../core/options";
+import { displayable, type Displayable } from "./bundle";
+import { toGrid, type DataFrameLike, type Grid } from "./grid";
+import { escapeHtml, NO_MATH, RULE_COLOUR } from "./html";
+
+export interface TableOptions {
+  title?: string;
+  /** The most decimals that a number gets. A column of whole numbers gets none. Default: 3. */
+  digits?: number;
+  /** Later rows are left out, and the table says so. Default: 100. */
+  maxRows?: number;
+}
+
+const tableOptions = z.strictObject({
+  title: z.string().optional(),
+  digits: z.int().min(0).max(20).default(3),
+  maxRows: z.int().min(1).max(10_000).default(100),
+});
+
+function toText({ columns, cells, remark }: Grid, title?: string): string {
+  const oneLine = (text: string): string =>
+    text.replace(/\p{Cc}/gu, (control) => JSON.stringify(control).slice(1, -1));
+  const rows = [columns.map(({ name }) => name), ...cells].map((row) => row.map(oneLine));
+  const widths = columns.map((_, column) => Math.max(...rows.map((row) => row[column].length)));
+  rows.splice(
+    1,
+    0,
+    widths.map((width) => "-".repeat(width)),
+  );
+  const pad = (text: string, column: number): string =>
+    columns[column].isNumeric ? text.padStart(widths[column]) : text.padEnd(widths[column]);
+  const lines = rows.map((row) => row.map(pad).join("  ").trimEnd());
+  return [title, ...(columns.length > 0 ? lines : []), remark]
+    .filter((line) => line !== undefined)
+    .join("\n");
+}
+
+/** Sets no text or background colour, so that it follows the theme. */
+function toHtml({ columns, cells, remark }: Grid, title?: string): string {
+  const cell = (tag: string, text: string, column: number): string => {
+    const side = columns[column].isNumeric ? "right" : "left";
+    return `<${tag} style="text-align:${side}">${escapeHtml(text)}</${tag}>`;
+  };
+  const head = columns.map(({ name }, column) => cell("th", name, column)).join("");
+  const body = cells.map((row) => row.map((text, column) => cell("td", text, column)).join(""));
+  return [
+    `<div ${NO_MATH} style="overflow-x:auto">`,
+    title && `<div style="font-weight:bold;margin:4px 0">${escapeHtml(title)}</div>`,
+    `<table style="margin:0 0 4px;white-space:pre-wrap;border-bottom:1px solid ${RULE_COLOUR}">`,
+    `<thead><tr>${head}</tr></thead>`,
+    `<tbody>${body.map((row) => `<tr>${row}</tr>`).join("")}</tbody></table>`,
+    remark && `<div><em>${remark}</em></div>`,
+    "</div>",
+  ].join("");
+}
+
+/**
+ * A table with a column for each key of `rows`, or of a danfo DataFrame. Strings are never read as
+ * numbers or markup. JavaScript puts keys such as "100" first; a row that is a Map keeps its order.
+ */
+export function table(
+  rows: readonly object[] | DataFrameLike,
+  options: TableOptions = {},
+): Displayable {
+  const { title, ...limits } = parseOptions("table", tableOptions, options);
+  const grid = toGrid(rows, limits);
+  return displayable(
+    () => toText(grid, title),
+    () => ({ "text/plain": toText(grid, title), "text/html": toHtml(grid, title) }),
+  );
+}

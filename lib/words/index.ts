@@ -1,0 +1,46 @@
+/**
+ * Which word stands for which: self-learning, mappings, and `induceLexicon`.
+ * @module ortholab/words
+ */
+export { induceLexicon, type InducedMapping } from "./induction/induce-lexicon";
+export type { InduceLexiconOptions } from "./induction/induction-options";
+export type { Calibration, PairFeatures, Reranker } from "./induction/reranker";
+export { tuneReranker } from "./induction/tuning";
+export { diagnose, type Diagnosis } from "./mapping/collapse";
+export { developmentSplit } from "./mapping/development-split";
+export {
+  bootstrapInterval,
+  evaluate,
+  type Accuracy,
+  type EvaluateOptions,
+  type LexiconEvaluation,
+  type Prediction,
+  type Translator,
+} from "./mapping/evaluation";
+export { featureNames, letterCounts, type WordFeatures } from "./mapping/features";
+export { saveLexicon, type SaveLexiconOptions } from "./mapping/lexicon-file";
+export {
+  createMapping,
+  type LexiconEntry,
+  type Mapping,
+  type MappingParts,
+  type Training,
+  type TranslateOptions,
+} from "./mapping/mapping";
+export { loadMapping, saveMapping } from "./mapping/mapping-file";
+export { normalise } from "./mapping/normalisation";
+export type { Retrieval, Translation } from "./mapping/retrieval";
+export { identicalWords, numerals, type Seeds } from "./mapping/seeds";
+export type { Transform, TransformStep } from "./mapping/transform";
+export {
+  orthographicSimilarity,
+  similarityAdjustment,
+  type Adjustment,
+  type AdjustmentOptions,
+  type StringSimilarity,
+} from "./paper/adjustment";
+export { extend, type Extended, type ExtendOptions } from "./paper/extension";
+export { letterMap } from "./paper/letter-map";
+export { induce, procrustes, type Induction } from "./paper/procrustes-and-induction";
+export type { Round } from "./paper/rounds";
+export { selfLearn, type LearnedMapping, type SelfLearnOptions } from "./paper/self-learning";

@@ -1,0 +1,167 @@
+import { z } from "zod";
+import { InputError } from "../../core/errors";
+import { warn } from "../../core/host";
+import { parseOptions } from "../../core/options";
+import { createRandom } from "../../core/random";
+import type { Dictionary } from "../../core/language-data";
+import { coverageAdvice, coveredPairs } from "./coverage";
+import { identityFirst } from "./mapping";
+import type { Translation } from "./retrieval";
+import { rowsByWord } from "../../core/embeddings";
+
+/** Anything that translates. Words are listed commonest first. */
+export interface Translator {
+  source: { words: readonly string[] };
+  target: { words: readonly string[] };
+  translateAll(words: readonly string[], options: { k: number }): Translation[][];
+}
+
+export interface EvaluateOptions {
+  /** The identity rule: a word that the target vocabulary also holds is its own first translation. */
+  identity?: boolean;
+  /** The last frequency rank of each band but the rarest. Default: 2,000, 5,000, 10,000 … 100,000. */
+  bands?: number[];
+  /** For the bootstrap. Default: 0. */
+  seed?: number;
+}
+
+/** One tested word. */
+export interface Prediction {
+  source: string;
+  /** 1 for the commonest word. */
+  frequencyRank: number;
+  predicted: string;
+  /** Its listed translations that are in the target vocabulary. */
+  gold: string[];
+  correct: boolean;
+  /** Whether the word is one of its own listed translations. */
+  identical: boolean;
+  /** The place of the first right answer, or 0 if there is none in the top 10. */
+  place: number;
+  confidence?: number;
+}
+
+/** Shares run from 0 to 1, and are NaN for no words. */
+export interface Accuracy {
+  words: number;
+  accuracy: number;
+  /** A 95% bootstrap interval over the tested words. */
+  interval: [low: number, high: number];
+}
+
+export interface LexiconEvaluation extends Accuracy {
+  /** The share of the dictionary's source words with a pair wholly in vocabulary. Only they count. */
+  coverage: number;
+  /** The share with a right answer among the first 1, 5 and 10. */
+  precisionAt: { 1: number; 5: number; 10: number };
+  identical: Accuracy;
+  nonIdentical: Accuracy;
+  /** By the frequency rank of the source word. Empty bands are left out. */
+  bands: (Accuracy & { from: number; to: number })[];
+  /** Not enumerable, so that printing an evaluation shows only its figures. */
+  predictions: Prediction[];
+}
+
+const RESAMPLES = 1000;
+
+const schema = z.strictObject({
+  identity: z.boolean().default(false),
+  bands: z.array(z.int().min(1)).default([2000, 5000, 10_000, 20_000, 50_000, 100_000]),
+  seed: z.int().default(0),
+});
+
+/** The 2.5th and 97.5th percentiles of the mean of `values`, drawn again with replacement. */
+export function bootstrapInterval(
+  values: readonly number[],
+  seed = 0,
+): [low: number, high: number] {
+  const random = createRandom(seed);
+  const count = values.length;
+  const means = new Float64Array(RESAMPLES).map(() => {
+    let sum = 0;
+    for (let draw = 0; draw < count; draw++) sum += values[Math.floor(random.uniform() * count)];
+    return sum / count;
+  });
+  means.sort();
+  return [means[0.025 * RESAMPLES], means[0.975 * RESAMPLES - 1]];
+}
+
+function accuracyOf(predictions: Prediction[], seed: number): Accuracy {
+  const hits = predictions.map(({ correct }) => Number(correct));
+  const accuracy = hits.reduce((sum, hit) => sum + hit, 0) / hits.length;
+  return { words: hits.length, accuracy, interval: bootstrapInterval(hits, seed) };
+}
+
+/** Each covered source word's translations. Refuses a test with none, and warns of many lost. */
+export function coveredWords(
+  dictionary: Dictionary,
+  source: Map<string, number>,
+  target: Map<string, number>,
+): { gold: Map<string, string[]>; warning?: string } {
+  const gold = new Map<string, string[]>();
+  for (const [from, to] of coveredPairs(dictionary, source, target)) {
+    gold.set(from, [...new Set(gold.get(from)).add(to)]);
+  }
+  const cause = coverageAdvice(dictionary, source, target);
+  if (gold.size === 0) {
+    throw new InputError(
+      `None of the test dictionary's ${dictionary.length} pairs is in both vocabularies. ` +
+        (cause ?? "Check that it is for these two languages, or load more words."),
+    );
+  }
+  return { gold, warning: cause && `The test dictionary covers ${gold.size} words. ${cause}` };
+}
+
+/** Scores the first translation of each covered source word: any listed translation is right. */
+export function evaluate(
+  translator: Translator,
+  dictionary: Dictionary,
+  options: EvaluateOptions = {},
+): LexiconEvaluation {
+  const { identity, bands, seed } = parseOptions("evaluate", schema, options);
+  const sourceRows = rowsByWord(translator.source.words);
+  const targetRows = rowsByWord(translator.target.words);
+  const { gold, warning } = coveredWords(dictionary, sourceRows, targetRows);
+  if (warning) warn(warning);
+
+  const words = [...gold.keys()];
+  const predictions = translator.translateAll(words, { k: 10 }).map((found, at): Prediction => {
+    const source = words[at];
+    const right = gold.get(source)!;
+    const ranked = identity && targetRows.has(source) ? identityFirst(source, found) : found;
+    const place = ranked.slice(0, 10).findIndex(({ word }) => right.includes(word)) + 1;
+    const { word: predicted = "", confidence } = ranked[0] ?? {};
+    return {
+      source,
+      frequencyRank: sourceRows.get(source)! + 1,
+      predicted,
+      gold: right,
+      correct: place === 1,
+      identical: right.includes(source),
+      place,
+      ...(confidence === undefined ? {} : { confidence }),
+    };
+  });
+
+  const among = (keep: (prediction: Prediction) => boolean): Accuracy =>
+    accuracyOf(predictions.filter(keep), seed);
+  const precision = (k: number): number =>
+    predictions.filter(({ place }) => place > 0 && place <= k).length / words.length;
+  const size = translator.source.words.length;
+  const ends = [...bands.filter((end) => end < size), size].sort((a, b) => a - b);
+  const evaluation = {
+    ...accuracyOf(predictions, seed),
+    coverage: words.length / new Set(dictionary.map(([word]) => word)).size,
+    precisionAt: { 1: precision(1), 5: precision(5), 10: precision(10) },
+    identical: among(({ identical }) => identical),
+    nonIdentical: among(({ identical }) => !identical),
+    bands: ends
+      .map((to, band) => {
+        const from = (ends[band - 1] ?? 0) + 1;
+        return { from, to, ...among(({ frequencyRank: rank }) => rank >= from && rank <= to) };
+      })
+      .filter((band) => band.words > 0),
+    predictions,
+  };
+  return Object.defineProperty(evaluation, "predictions", { enumerable: false });
+}

@@ -1,0 +1,76 @@
+// A safetensors file. Its metadata holds the mapping as JSON, with each array of numbers replaced
+// by the name of a tensor, so a new kind of transform or retrieval needs no new version.
+import { readFile } from "node:fs/promises";
+import {
+  checksum,
+  decodeSafetensors,
+  encodeSafetensors,
+  type StoredTensor,
+} from "../../io/formats/safetensors";
+import { InputError } from "../../core/errors";
+import { writeAtomically } from "../../core/files";
+import { createMapping, type Mapping, type MappingParts } from "./mapping";
+
+const FORMAT = "ortholab-mapping";
+const VERSION = 1;
+/** Node reads no larger file in one call. */
+const MAX_BYTES = 2 ** 31 - 1;
+
+/** Saves all that translating needs, both vocabularies' vectors included. */
+export async function saveMapping(path: string, mapping: Mapping): Promise<void> {
+  const { source, target, transforms, retrieval, training } = mapping;
+  const tensors = new Map<string, StoredTensor>();
+  const parts: MappingParts = { source, target, transforms, retrieval, training };
+  const description = JSON.stringify(parts, (key, value: unknown) => {
+    if (!ArrayBuffer.isView(value)) return value;
+    if (!(value instanceof Float32Array)) {
+      throw new InputError(`saveMapping: "${key}" should be a Float32Array or a plain array.`);
+    }
+    const name = `${tensors.size}.${key}`;
+    tensors.set(name, { shape: [value.length], values: value });
+    return { $tensor: name };
+  });
+  const metadata = {
+    format: FORMAT,
+    version: String(VERSION),
+    mapping: description,
+    checksum: checksum(description, tensors),
+  };
+  const chunks = encodeSafetensors({ metadata, tensors });
+  const bytes = chunks.reduce((sum, chunk) => sum + chunk.length, 0);
+  if (bytes > MAX_BYTES) {
+    throw new InputError(
+      `saveMapping: the file would take ${(bytes / 2 ** 30).toFixed(1)} GiB, over the limit of 2. ` +
+        "Use fewer words, or export the mapped vectors.",
+    );
+  }
+  await writeAtomically(path, chunks);
+}
+
+function decodeMapping(file: Buffer): MappingParts {
+  const { metadata, tensors } = decodeSafetensors(file);
+  if (metadata.format !== FORMAT) throw new Error("it is not a mapping saved by ortholab");
+  if (Number(metadata.version) > VERSION) {
+    throw new Error(
+      `it has format ${metadata.version}, and this ortholab reads up to ${VERSION}. Upgrade ortholab`,
+    );
+  }
+  if (metadata.checksum !== checksum(metadata.mapping, tensors)) {
+    throw new Error("it is damaged, for its checksum does not match");
+  }
+  return JSON.parse(metadata.mapping, (_, value) =>
+    typeof value?.$tensor === "string" ? tensors.get(value.$tensor)!.values : value,
+  );
+}
+
+export async function loadMapping(path: string): Promise<Mapping> {
+  let parts: MappingParts;
+  try {
+    parts = decodeMapping(await readFile(path));
+  } catch (cause) {
+    throw new InputError(`Cannot open the mapping ${path}: ${(cause as Error).message}.`, {
+      cause,
+    });
+  }
+  return createMapping(parts);
+}

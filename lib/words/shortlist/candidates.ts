@@ -1,0 +1,183 @@
+import type { FloatMatrix } from "../../core/matrix";
+import { dotRows } from "../../engine/algebra";
+import type { Run } from "../paper/rounds";
+import { allRows, type Scanned } from "../paper/scanner";
+import { Tally } from "./running-cross-product";
+
+/** Longer lists last longer but cost more to draw, which only a long scan makes up for. */
+const shortlistSize = (targets: number): number => Math.min(targets, targets > 20_000 ? 32 : 16);
+const BLOCK_ROWS = 2048;
+/**
+ * A vector that moves by 1 could change a score by 1, but in hundreds of dimensions it seldom
+ * changes one by more than this. Only the cheap rounds count on that.
+ */
+const LIKELY_SHIFT = 0.06;
+
+/** a + weight × b */
+export function addScaled(a: FloatMatrix, weight: number, b: FloatMatrix): FloatMatrix {
+  const data = new Float32Array(a.data.length);
+  for (let index = 0; index < data.length; index++)
+    data[index] = a.data[index] + weight * b.data[index];
+  return { ...a, data };
+}
+
+function* blocksOf(rows: Int32Array): Generator<Int32Array> {
+  for (let start = 0; start < rows.length; start += BLOCK_ROWS)
+    yield rows.subarray(start, start + BLOCK_ROWS);
+}
+
+/** Each source row's best targets at its last scan, and bounds on what has changed since. */
+export class Candidates {
+  readonly tally: Tally;
+  private readonly size: number;
+  // rows × size, in the order of their scores at the scan.
+  private readonly targets: Int32Array;
+  private readonly bonuses: Float32Array;
+  private readonly scanScores: Float32Array;
+  /** The last known score less `shift` at that time, so that adding `shift` gives a likely bound. */
+  private readonly ceilings: Float32Array;
+  /** The slot of each row's present choice. */
+  private readonly chosen: Int32Array;
+  /** The value of `shift` at which a row's lead may be gone. */
+  private readonly dueAt: Float32Array;
+  /** The rows last scanned under each W. */
+  private scans = new Map<FloatMatrix, Int32Array>();
+  private readonly longestTarget: number = 0;
+  /** How far scores are likely to have moved, summed over all rounds. */
+  private shift = 0;
+  /** The W under which rows are scored. Change it with `moveTo`. */
+  w: FloatMatrix;
+  /** A few rows whose movement stands for that of all. */
+  private readonly sampleRows: Int32Array;
+
+  constructor(private readonly run: Run) {
+    const { x, z } = run.scanner.problem;
+    this.size = shortlistSize(z.rows);
+    this.targets = new Int32Array(x.rows * this.size);
+    this.bonuses = new Float32Array(this.targets.length);
+    this.scanScores = new Float32Array(this.targets.length);
+    this.ceilings = new Float32Array(this.targets.length);
+    this.chosen = new Int32Array(x.rows);
+    this.dueAt = new Float32Array(x.rows);
+    this.tally = new Tally(run.scanner.problem);
+    this.w = run.start;
+    this.sampleRows = allRows(64).map((place) => Math.floor((place * x.rows) / 64));
+    for (let row = 0; row < z.rows; row++) {
+      this.longestTarget = Math.max(this.longestTarget, Math.sqrt(dotRows(z, row, z, row)));
+    }
+  }
+
+  moveTo(w: FloatMatrix): void {
+    const distances = this.distances(this.sampleRows, addScaled(w, -1, this.w));
+    this.shift += (LIKELY_SHIFT * distances.reduce((sum, each) => sum + each)) / distances.length;
+    this.w = w;
+  }
+
+  /** Draws new shortlists for `rows` from all targets. */
+  async scan(rows: Int32Array): Promise<void> {
+    for (const scanned of this.run.scanner.scan(rows, this.w, this.size)) {
+      this.store(scanned);
+      await this.run.pause(scanned.rows.length);
+    }
+    if (rows.length > 0) this.scans.set(this.w, rows);
+  }
+
+  /** A cheap round: rescores only the rows whose lead is thin, and only their close candidates. */
+  async rescore(): Promise<void> {
+    const due = allRows(this.dueAt.length).filter((row) => this.dueAt[row] < this.shift);
+    for (const rows of blocksOf(due)) {
+      const mapped = this.run.scanner.map(rows, this.w);
+      rows.forEach((row, place) => this.choose(row, mapped, place, this.ceilings, this.shift));
+      await this.run.pause();
+    }
+  }
+
+  /**
+   * Scans the rows whose best target may have left their shortlist. A score moves by at most the
+   * distance that its source vector moved times the length of the target. With `caution` 1 that
+   * whole bound is used, and the result is that of a scan of all rows. Less scans fewer.
+   */
+  async refresh(caution: number): Promise<void> {
+    const stale: number[] = [];
+    const scans = new Map<FloatMatrix, Int32Array>();
+    const isComplete = this.size === this.run.scanner.problem.z.rows;
+    for (const [earlier, scannedRows] of this.scans) {
+      const change = addScaled(this.w, -1, earlier);
+      const kept: number[] = [];
+      for (const rows of blocksOf(scannedRows)) {
+        const distances = this.distances(rows, change);
+        const mapped = this.run.scanner.map(rows, this.w);
+        rows.forEach((row, place) => {
+          const bound = caution * this.longestTarget * distances[place];
+          const outside = isComplete
+            ? -Infinity
+            : this.scanScores[(row + 1) * this.size - 1] + bound;
+          const isSafe = this.score(this.chosen[row], mapped, place) >= outside;
+          if (isSafe) this.choose(row, mapped, place, this.scanScores, bound);
+          (isSafe ? kept : stale).push(row);
+        });
+        await this.run.pause();
+      }
+      if (kept.length > 0) scans.set(earlier, Int32Array.from(kept));
+    }
+    this.scans = scans;
+    await this.scan(Int32Array.from(stale));
+  }
+
+  private distances(rows: Int32Array, change: FloatMatrix): Float32Array {
+    const moves = this.run.scanner.map(rows, change);
+    return Float32Array.from(rows, (_, place) => Math.sqrt(dotRows(moves, place, moves, place)));
+  }
+
+  private score(slot: number, mapped: FloatMatrix, place: number): number {
+    return this.run.scanner.dot(mapped, place, this.targets[slot]) + this.bonuses[slot];
+  }
+
+  /** Picks a row's best candidate, passing over any that `known + bound` puts out of reach. */
+  private choose(
+    row: number,
+    mapped: FloatMatrix,
+    place: number,
+    known: Float32Array,
+    bound: number,
+  ): void {
+    const before = this.chosen[row];
+    let winner = before;
+    let top = this.score(before, mapped, place);
+    this.ceilings[before] = top - this.shift;
+    for (let slot = row * this.size; slot < (row + 1) * this.size; slot++) {
+      if (slot === before || known[slot] + bound < top) continue;
+      const score = this.score(slot, mapped, place);
+      this.ceilings[slot] = score - this.shift;
+      if (score > top) {
+        winner = slot;
+        top = score;
+      }
+    }
+    this.settle(row, winner, top);
+  }
+
+  private store({ rows, best, bonuses }: Scanned): void {
+    const { size } = this;
+    rows.forEach((row, place) => {
+      for (let rank = 0; rank < size; rank++) {
+        const [from, to] = [place * size + rank, row * size + rank];
+        this.targets[to] = best.indices[from];
+        this.bonuses[to] = bonuses[from];
+        this.scanScores[to] = best.scores[from];
+        this.ceilings[to] = best.scores[from] - this.shift;
+      }
+      this.settle(row, row * size, best.scores[place * size]);
+    });
+  }
+
+  private settle(row: number, winner: number, score: number): void {
+    let rival = -Infinity;
+    for (let slot = row * this.size; slot < (row + 1) * this.size; slot++) {
+      if (slot !== winner && this.ceilings[slot] > rival) rival = this.ceilings[slot];
+    }
+    this.chosen[row] = winner;
+    this.dueAt[row] = score - rival;
+    this.tally.assign(row, this.targets[winner], this.bonuses[winner]);
+  }
+}
