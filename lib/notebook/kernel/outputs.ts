@@ -1,3 +1,6 @@
+import { randomUUID } from "node:crypto";
+import { escapeHtml, NO_MATH } from "../plots/html";
+import type { Publish } from "../plots/outlet";
 import type { Message } from "./protocol";
 
 // Jupyter's server drops output above 1,000 messages a second, so text past this is joined up.
@@ -45,4 +48,17 @@ export function captureStreams(output: CellOutput): void {
     // Started from a terminal, Node would colour for it and draw cursor movements.
     process[name].isTTY = false;
   }
+}
+
+/** An `onNotice` that shows each message as one grey line, and counts its repeats there. */
+export function noticeDisplay(publish: Publish): (message: string) => void {
+  const lines = new Map<string, { id: string; times: number }>();
+  return (message) => {
+    const line = lines.get(message) ?? { id: randomUUID(), times: 0 };
+    lines.set(message, line);
+    const update = ++line.times > 1;
+    const text = update ? `${message} (${line.times} times)` : message;
+    const html = `<div ${NO_MATH}><small style="opacity:0.65">${escapeHtml(text)}</small></div>`;
+    publish({ "text/plain": text, "text/html": html }, { id: line.id, update });
+  };
 }

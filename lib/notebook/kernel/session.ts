@@ -4,7 +4,7 @@ import { createExecutor, type Executor } from "tslab/dist/executor";
 import { setHost } from "../../core/host";
 import { flushOutlet, progressDisplay, setOutlet, toBundle, type Publish } from "../plots/outlet";
 import type { Compiler } from "./compiler";
-import { captureStreams, CellOutput } from "./outputs";
+import { captureStreams, CellOutput, noticeDisplay } from "./outputs";
 import type { ErrorContent, ExecuteReply, Message } from "./protocol";
 import { StopButton } from "./stop";
 import { cellScript, describeCompileError, describeError } from "./traceback";
@@ -107,7 +107,11 @@ export class Session {
       send({ data, metadata: {}, transient: { display_id: target?.id } }, target?.update);
     captureStreams(output);
     setOutlet(display);
-    setHost({ signal: stop.signal, onProgress: progressDisplay(display) });
+    setHost({
+      signal: stop.signal,
+      onProgress: progressDisplay(display),
+      onNotice: noticeDisplay(display),
+    });
     // For cells that use tslab's own `display`.
     Object.assign(module.require("tslab/dist/jupyter"), { lastWriteDisplayData: send });
     return (this.run = { output, stop, compileProblems: [] });

@@ -158,6 +158,16 @@ describe("the kernel, in a folder with no node_modules", { timeout: 240_000 }, (
     assert.equal((await run("0")).execution_count, before.execution_count + 1);
   });
 
+  test("a notice is a quiet line, and its repeats in one cell are counted there", async () => {
+    const code = `const { onNotice } = globalThis[Symbol.for("ortholab.host")];
+      for (const message of ["a", "<b>", "a", "a"]) onNotice(message);`;
+    await run(code);
+    const { outputs, texts } = await run(code);
+    assert.deepEqual(texts, ["a (3 times)", "<b>"]);
+    assert.ok(outputs.every(({ output_type }) => output_type === "display_data"));
+    assert.match(JSON.stringify(outputs[1]), /<small[^>]*>&(lt|#60);b/);
+  });
+
   test("an unhandled rejection fails its cell", async () => {
     const { status, evalue } = await run("void Promise.reject(new Error('lost'));");
     assert.deepEqual([status, evalue], ["error", "lost"]);
