@@ -23,7 +23,7 @@ export default defineConfig(
   js.configs.recommended,
   ts.configs.recommended,
   {
-    files: ["lib/**", "bench/**/*.ts"],
+    files: ["lib/**", "bench/**/*.ts", "tools/**/*.ts"],
     rules: {
       "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }],
     },

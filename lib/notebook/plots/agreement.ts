@@ -13,7 +13,8 @@ function plain(value: unknown): unknown {
 
 /** The largest gap between two numbers in the same place; Infinity where anything else differs. */
 function largestGap(first: unknown, second: unknown): number {
-  if (Object.is(first, second)) return 0;
+  if (first === second) return 0;
+  if (first instanceof Promise || second instanceof Promise) return Infinity;
   const [a, b] = [first, second].map(plain).map((x) => (Array.isArray(x) ? x.flat(Infinity) : x));
   if (typeof a === "number" && typeof b === "number") {
     return Number.isNaN(a - b) ? Infinity : Math.abs(a - b);
@@ -21,7 +22,8 @@ function largestGap(first: unknown, second: unknown): number {
   if (Object(a) !== a || Object(b) !== b) return Infinity;
   const [mine, theirs] = [a, b] as Record<string, unknown>[];
   const keys = Object.keys(mine);
-  if (keys.length !== Object.keys(theirs).length) return Infinity;
+  if (keys.length !== Object.keys(theirs).length || keys.some((key) => !(key in theirs)))
+    return Infinity;
   return keys.reduce((gap, key) => Math.max(gap, largestGap(mine[key], theirs[key])), 0);
 }
 
