@@ -1,5 +1,4 @@
 // node --import tsx test/api/make-fixtures.ts RELEASE FOLDER saves files with a built release.
-// FOLDER must already hold vectors.int8.gz, from `as_int8` of that release's data/rebuild/vectors.py.
 import { writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type * as Library from "../../lib";

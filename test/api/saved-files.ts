@@ -21,10 +21,8 @@ export async function readSavedFiles(library: typeof Library, folder: string) {
     guesses: library.fillMask(model, "th_").slice(0, 3),
     evaluations: model.evaluations,
   };
-  for (const name of ["vectors.vec.gz", "vectors.int8.gz"]) {
-    const { words, vectors } = await library.loadEmbeddings(join(folder, name));
-    answers[name] = { words, vectors: [...vectors] };
-  }
+  const { words, vectors } = await library.loadEmbeddings(join(folder, "vectors.vec.gz"));
+  answers.vectors = { words, vectors: [...vectors] };
   answers.lexicon = await library.loadDictionary(join(folder, "lexicon.tsv"));
   return answers;
 }
