@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync } from "node:fs";
+import { mkdirSync, readdirSync, realpathSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { ensureEnvironment, mainEnvironment } from "./conda.mjs";
@@ -18,6 +18,16 @@ function engineFolder() {
 export function bestNode() {
   const isUsable = isReady(mainEnvironment()) && isReady(engineFolder());
   return isUsable ? homePath("env", "bin", "node") : process.execPath;
+}
+
+/** What to do when the native engine does not load. */
+export function engineAdvice() {
+  if (!isReady(mainEnvironment()) || !isReady(engineFolder())) {
+    return "For the native engine run: npx ortholab setup";
+  }
+  return realpathSync(bestNode()) === realpathSync(process.execPath)
+    ? `Delete ${homePath("engine")} and run: npx ortholab setup`
+    : `For the native engine, run this script with ${bestNode()}`;
 }
 
 /**

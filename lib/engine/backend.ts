@@ -1,8 +1,10 @@
-import { existsSync, realpathSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import * as tf from "@tensorflow/tfjs";
 import { warn } from "../core/host";
-import { homePath } from "../core/paths";
+import { homePath, packageRoot } from "../core/paths";
 import { transposeBeforeProducts } from "./wasm";
 
 export type EngineName = "native" | "wasm";
@@ -27,14 +29,10 @@ function loadNative(): void {
   load(entry);
 }
 
-function remedy(): string {
-  const node = homePath("env", "bin", "node");
-  const isBuilt = existsSync(node) && existsSync(homePath("engine", ".ortholab-ready"));
-  if (!isBuilt) return "For the native engine run: npx ortholab setup";
-  // The binding needs a newer C++ library than most systems' Node has loaded.
-  return realpathSync(node) === realpathSync(process.execPath)
-    ? `Delete ${homePath("engine")} and run: npx ortholab setup`
-    : `For the native engine, run this script with ${node}`;
+/** Set-up alone knows whether the private folder is missing, moved, out of date or broken. */
+async function remedy(): Promise<string> {
+  const setup = await import(pathToFileURL(join(packageRoot, "setup", "engine.mjs")).href);
+  return setup.engineAdvice();
 }
 
 async function chooseEngine(): Promise<EngineName> {
@@ -46,7 +44,7 @@ async function chooseEngine(): Promise<EngineName> {
     } catch (error) {
       const [reason] = (error as Error).message.split("\n");
       const failure = `The native engine did not load (${reason}).`;
-      warn(`Running on WebAssembly, which is slow. ${failure} ${remedy()}`);
+      warn(`Running on WebAssembly, which is slow. ${failure} ${await remedy()}`);
     }
   }
   load("@tensorflow/tfjs-backend-wasm");

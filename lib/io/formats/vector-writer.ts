@@ -1,7 +1,5 @@
-import { pipeline } from "node:stream";
-import { createGzip } from "node:zlib";
 import { InputError } from "../../core/errors";
-import { writeAtomically } from "../../core/files";
+import { writeOutput } from "../../core/files";
 import type { TaskOptions } from "../../core/host";
 import { runTask, type Advance } from "../../core/task";
 import { formatDecimals, MAX_DECIMAL_BYTES } from "./decimals";
@@ -67,11 +65,7 @@ export async function saveEmbeddings(
 ): Promise<void> {
   checkWritable(embeddings);
   const words = withoutSpaces(embeddings.words, path);
-  await runTask({ label: "Writing vectors", total: words.length }, options, (advance) => {
-    const text = vecText({ ...embeddings, words }, advance);
-    return writeAtomically(
-      path,
-      /\.gz$/i.test(path) ? pipeline(text, createGzip(), () => {}) : text,
-    );
-  });
+  await runTask({ label: "Writing vectors", total: words.length }, options, (advance) =>
+    writeOutput(path, vecText({ ...embeddings, words }, advance)),
+  );
 }

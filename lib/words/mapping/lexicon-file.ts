@@ -1,6 +1,6 @@
 import { stringify } from "csv-stringify/sync";
 import { InputError } from "../../core/errors";
-import { writeAtomically } from "../../core/files";
+import { writeOutput } from "../../core/files";
 import type { LexiconEntry } from "./mapping";
 
 export interface SaveLexiconOptions {
@@ -58,5 +58,5 @@ export async function saveLexicon(
   }
   const text =
     format === "spreadsheet" ? spreadsheet(entries) : plainLines(entries, format === "tsv");
-  await writeAtomically(path, text);
+  await writeOutput(path, text);
 }

@@ -1,6 +1,7 @@
 // A safetensors file. Its metadata holds the mapping as JSON, with each array of numbers replaced
 // by the name of a tensor, so a new kind of transform or retrieval needs no new version.
 import { readFile } from "node:fs/promises";
+import { gunzipSync } from "node:zlib";
 import {
   checksum,
   decodeSafetensors,
@@ -8,13 +9,15 @@ import {
   type StoredTensor,
 } from "../../io/formats/safetensors";
 import { InputError } from "../../core/errors";
-import { writeAtomically } from "../../core/files";
+import { writeOutput } from "../../core/files";
 import { createMapping, type Mapping, type MappingParts } from "./mapping";
 
 const FORMAT = "ortholab-mapping";
 const VERSION = 1;
 /** Node reads no larger file in one call. */
 const MAX_BYTES = 2 ** 31 - 1;
+/** No safetensors file starts so, for its first number is a multiple of 8. */
+const GZIP = Buffer.from([0x1f, 0x8b, 0x08]);
 
 /** Saves all that translating needs, both vocabularies' vectors included. */
 export async function saveMapping(path: string, mapping: Mapping): Promise<void> {
@@ -44,7 +47,7 @@ export async function saveMapping(path: string, mapping: Mapping): Promise<void>
         "Use fewer words, or export the mapped vectors.",
     );
   }
-  await writeAtomically(path, chunks);
+  await writeOutput(path, chunks);
 }
 
 function decodeMapping(file: Buffer): MappingParts {
@@ -66,7 +69,8 @@ function decodeMapping(file: Buffer): MappingParts {
 export async function loadMapping(path: string): Promise<Mapping> {
   let parts: MappingParts;
   try {
-    parts = decodeMapping(await readFile(path));
+    const file = await readFile(path);
+    parts = decodeMapping(file.subarray(0, GZIP.length).equals(GZIP) ? gunzipSync(file) : file);
   } catch (cause) {
     throw new InputError(`Cannot open the mapping ${path}: ${(cause as Error).message}.`, {
       cause,
