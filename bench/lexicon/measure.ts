@@ -4,7 +4,7 @@ import { startEngine, type EngineName } from "../../lib/engine/backend";
 import { loadEmbeddings } from "../../lib/io/load-embeddings";
 import type { Dictionary } from "../../lib/core/language-data";
 import { evaluate } from "../../lib/words/mapping/evaluation";
-import { selfLearn, type SelfLearnOptions } from "../../lib/words/paper/self-learning";
+import { selfLearn, type SelfLearnOptions } from "../../lib/words/self-learning";
 
 export interface Job {
   files: string[];

@@ -17,7 +17,7 @@ import {
 import { saveLexicon } from "../words/mapping/lexicon-file";
 import type { Mapping } from "../words/mapping/mapping";
 import { saveMapping } from "../words/mapping/mapping-file";
-import { selfLearn } from "../words/paper/self-learning";
+import { selfLearn } from "../words/self-learning";
 import { checkSpaces, rowsByWord } from "../core/embeddings";
 import { checkOutputs } from "./outputs";
 

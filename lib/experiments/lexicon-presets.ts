@@ -1,4 +1,4 @@
-import type { SelfLearnOptions } from "../words/paper/self-learning";
+import type { SelfLearnOptions } from "../words/self-learning";
 import { presetName, type PresetName } from "./preset";
 
 /** The size of the second paper's experiments. */

@@ -6,11 +6,7 @@ import { loadDictionary } from "../io/load-dictionary";
 import { loadEmbeddings } from "../io/load-embeddings";
 import type { Dictionary, Embeddings } from "../core/language-data";
 import { coveredPairs } from "../words/mapping/coverage";
-import {
-  selfLearn,
-  type LearnedMapping,
-  type SelfLearnOptions,
-} from "../words/paper/self-learning";
+import { selfLearn, type LearnedMapping, type SelfLearnOptions } from "../words/self-learning";
 import { developmentSplit } from "../words/mapping/development-split";
 import { asMatrix } from "../core/embeddings";
 import { lexiconPreset } from "./lexicon-presets";

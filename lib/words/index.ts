@@ -2,6 +2,7 @@
  * Which word stands for which: self-learning, mappings, and `induceLexicon`.
  * @module ortholab/words
  */
+export { createMapping, loadMapping } from "./create-mapping";
 export { induceLexicon, type InducedMapping } from "./induction/induce-lexicon";
 export type { InduceLexiconOptions } from "./induction/induction-options";
 export type { Calibration, PairFeatures, Reranker } from "./induction/reranker";
@@ -20,14 +21,14 @@ export {
 export { featureNames, letterCounts, type WordFeatures } from "./mapping/features";
 export { saveLexicon, type SaveLexiconOptions } from "./mapping/lexicon-file";
 export {
-  createMapping,
   type LexiconEntry,
   type Mapping,
   type MappingParts,
+  type Round,
   type Training,
   type TranslateOptions,
 } from "./mapping/mapping";
-export { loadMapping, saveMapping } from "./mapping/mapping-file";
+export { saveMapping } from "./mapping/mapping-file";
 export { normalise } from "./mapping/normalisation";
 export type { Retrieval, Translation } from "./mapping/retrieval";
 export { identicalWords, numerals, type Seeds } from "./mapping/seeds";
@@ -41,6 +42,5 @@ export {
 } from "./paper/adjustment";
 export { extend, type Extended, type ExtendOptions } from "./paper/extension";
 export { letterMap } from "./paper/letter-map";
-export { induce, procrustes, type Induction } from "./paper/procrustes-and-induction";
-export type { Round } from "./paper/rounds";
-export { selfLearn, type LearnedMapping, type SelfLearnOptions } from "./paper/self-learning";
+export { induce, procrustes, type Induction } from "./procrustes-and-induction";
+export { selfLearn, type LearnedMapping, type SelfLearnOptions } from "./self-learning";

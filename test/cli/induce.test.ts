@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { before, test } from "node:test";
 import { loadEmbeddings } from "../../lib/io/load-embeddings";
 import { saveEmbeddings } from "../../lib/io/formats/vector-writer";
-import { loadMapping } from "../../lib/words/mapping/mapping-file";
+import { loadMapping } from "../../lib/words/create-mapping";
 import { makeLanguages } from "../words/languages";
 import { BIN, scratchFolder, start } from "../workbench";
 

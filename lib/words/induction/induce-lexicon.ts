@@ -17,6 +17,7 @@ import { fitLogit } from "./logit";
 import { hubness, NEIGHBOURS, pairList, toRowPairs } from "./matching";
 import { preparation } from "./preparation";
 import type { PairFeatures } from "./reranker";
+import { openWithReranking } from "./reranking";
 import { schedule } from "./schedule";
 import { parseSettings, type InduceLexiconOptions, type Settings } from "./induction-options";
 import { chooseStart, COMMON_WORDS } from "./start";
@@ -139,7 +140,10 @@ export async function induceLexicon(
     converged: true,
     collapsed,
   };
-  return Object.assign(new Mapping({ source, target, transforms, retrieval, training }), {
-    training,
-  });
+  return Object.assign(
+    new Mapping({ source, target, transforms, retrieval, training }, openWithReranking),
+    {
+      training,
+    },
+  );
 }

@@ -1,7 +1,7 @@
 import type { Advance } from "../../core/task";
 import type { Leaders } from "../../engine/leaders";
 import type { Embeddings } from "../../core/language-data";
-import type { Round } from "../paper/rounds";
+import type { Round } from "../mapping/mapping";
 import type { RowPairs } from "../mapping/seeds";
 import { applyTransform } from "../mapping/transform";
 import { asMatrix, commonest } from "../../core/embeddings";

@@ -46,6 +46,12 @@ export interface Reranker {
   strays?: number[];
 }
 
+declare module "../mapping/retrieval" {
+  interface RetrievalKinds {
+    rerank: Reranker;
+  }
+}
+
 /** One model for every pair of languages, fitted on development words: see bench/best, `weights`. */
 export const DEFAULT_WEIGHTS: PairFeatures = {
   cosine: 23.1,

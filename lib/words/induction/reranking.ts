@@ -1,5 +1,5 @@
 import type { Embeddings } from "../../core/language-data";
-import type { Retriever } from "../mapping/retrieval";
+import { openRetriever, type Retrieval, type Retriever } from "../mapping/retrieval";
 import { rank, signsOfTrust, weighted, type Reranker } from "./reranker";
 import { Shortlister } from "./shortlists";
 
@@ -23,4 +23,11 @@ export function byReranking(target: Embeddings, reranker: Reranker): Retriever {
       }),
     dispose: () => shortlister.dispose(),
   };
+}
+
+/** What a `Mapping` needs in order to open a reranker as well as the plain kinds of retrieval. */
+export function openWithReranking(retrieval: Retrieval, target: Embeddings): Retriever {
+  return retrieval.kind === "rerank"
+    ? byReranking(target, retrieval)
+    : openRetriever(retrieval, target);
 }

@@ -7,6 +7,7 @@ import { Mapping } from "../mapping/mapping";
 import { asMatrix, rowsByWord } from "../../core/embeddings";
 import { fitLogit, type Choice } from "./logit";
 import { rank, signsOfTrust, type Calibration, type PairFeatures, type Reranker } from "./reranker";
+import { openWithReranking } from "./reranking";
 import { Shortlister } from "./shortlists";
 
 export type Example = Choice<keyof PairFeatures>;
@@ -76,5 +77,8 @@ export function tuneReranker(mapping: Mapping, development: Dictionary): Mapping
   }
   const weights = fitLogit(found, reranker.weights);
   const calibration = fitCalibration(found, weights, reranker.calibration);
-  return new Mapping({ ...mapping, retrieval: { ...reranker, weights, calibration } });
+  return new Mapping(
+    { ...mapping, retrieval: { ...reranker, weights, calibration } },
+    openWithReranking,
+  );
 }

@@ -10,7 +10,7 @@ import {
 } from "../../io/formats/safetensors";
 import { InputError } from "../../core/errors";
 import { writeOutput } from "../../core/files";
-import { createMapping, type Mapping, type MappingParts } from "./mapping";
+import type { Mapping, MappingParts } from "./mapping";
 
 const FORMAT = "ortholab-mapping";
 const VERSION = 1;
@@ -66,15 +66,13 @@ function decodeMapping(file: Buffer): MappingParts {
   );
 }
 
-export async function loadMapping(path: string): Promise<Mapping> {
-  let parts: MappingParts;
+export async function readMappingParts(path: string): Promise<MappingParts> {
   try {
     const file = await readFile(path);
-    parts = decodeMapping(file.subarray(0, GZIP.length).equals(GZIP) ? gunzipSync(file) : file);
+    return decodeMapping(file.subarray(0, GZIP.length).equals(GZIP) ? gunzipSync(file) : file);
   } catch (cause) {
     throw new InputError(`Cannot open the mapping ${path}: ${(cause as Error).message}.`, {
       cause,
     });
   }
-  return createMapping(parts);
 }

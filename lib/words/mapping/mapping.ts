@@ -4,16 +4,30 @@ import type { TaskOptions } from "../../core/host";
 import { parseOptions } from "../../core/options";
 import { runTask } from "../../core/task";
 import { takeRows } from "../../engine/algebra";
-import { startEngine } from "../../engine/backend";
 import { TILE_QUERIES } from "../../engine/neighbours";
 import type { Embeddings } from "../../core/language-data";
 import type { WordFeatures } from "./features";
 import { openRetriever, type Retrieval, type Retriever, type Translation } from "./retrieval";
-import type { Round } from "../paper/rounds";
 import { applyTransform, widthAfter, type Transform } from "./transform";
 import { asMatrix, rowsByWord } from "../../core/embeddings";
 
 export type Side = "source" | "target";
+
+/** One new W, and the dictionary induced from it. */
+export interface Round {
+  /**
+   * "full": every source word got its best target of all, so the objective is the paper's.
+   * "sample": so did a random sample of source words, and the objective is theirs.
+   * "shortlist": source words chose among their candidates, so the objective is a lower bound.
+   * "frequent": only the commonest words of each side took part, as in `induceLexicon`.
+   */
+  kind: "full" | "sample" | "shortlist" | "frequent";
+  objective: number;
+  /** Source words that were scored against the whole target vocabulary. */
+  scanned: number;
+  /** Since the run began. */
+  seconds: number;
+}
 
 /** How a mapping was learned. */
 export interface Training {
@@ -66,15 +80,12 @@ export class Mapping {
   readonly retrieval: Retrieval;
   readonly training?: Training;
   readonly #rows: Record<Side, Map<string, number>>;
+  readonly #open: typeof openRetriever;
 
-  /** Use `createMapping`, which also starts the engine. */
-  constructor({
-    source,
-    target,
-    transforms = {},
-    retrieval = { kind: "dot" },
-    training,
-  }: MappingParts) {
+  /** Use `createMapping`, which starts the engine and can `open` every kind of retrieval. */
+  constructor(parts: MappingParts, open: typeof openRetriever = openRetriever) {
+    const { source, target, transforms = {}, retrieval = { kind: "dot" }, training } = parts;
+    this.#open = open;
     this.source = source;
     this.target = target;
     this.transforms = { source: transforms.source ?? [], target: transforms.target ?? [] };
@@ -103,7 +114,7 @@ export class Mapping {
 
   /** Much faster than a call for each word. A word with no vector gets no translations. */
   translateAll(words: readonly string[], options: TranslateOptions = {}): Translation[][] {
-    const retriever = openRetriever(this.retrieval, this.mapped("target"));
+    const retriever = this.#open(this.retrieval, this.mapped("target"));
     try {
       return this.#retrieve(retriever, words, options);
     } finally {
@@ -114,7 +125,7 @@ export class Mapping {
   /** Every source word with the translation that `evaluate` would score. */
   async lexicon(options: TaskOptions & { identity?: boolean } = {}): Promise<LexiconEntry[]> {
     const { words } = this.source;
-    const retriever = openRetriever(this.retrieval, this.mapped("target"));
+    const retriever = this.#open(this.retrieval, this.mapped("target"));
     return runTask({ label: "Translating", total: words.length }, options, async (advance) => {
       const entries: LexiconEntry[] = [];
       for (let start = 0; start < words.length; start += TILE_QUERIES) {
@@ -198,10 +209,4 @@ export function identityFirst(word: string, ranked: Translation[]): Translation[
     0,
     Math.max(1, ranked.length),
   );
-}
-
-/** A mapping from its parts. `createMapping({ ...mapping, retrieval })` changes one of them. */
-export async function createMapping(parts: MappingParts): Promise<Mapping> {
-  await startEngine();
-  return new Mapping(parts);
 }

@@ -3,8 +3,6 @@ import type { FloatMatrix } from "../../core/matrix";
 import { sliceRows, zeroMatrix } from "../../engine/algebra";
 import { NeighbourIndex } from "../../engine/neighbours";
 import type { Embeddings } from "../../core/language-data";
-import type { Reranker } from "../induction/reranker";
-import { byReranking } from "../induction/reranking";
 import { asMatrix } from "../../core/embeddings";
 
 export interface Translation {
@@ -14,12 +12,15 @@ export interface Translation {
   confidence?: number;
 }
 
-/** How a mapping ranks targets. Plain data (JSON and typed arrays), so that it can be saved. */
-export type Retrieval =
-  | { kind: "dot" }
+/** A folder with a kind of its own adds it to this interface, and gives `Mapping` a way to open it. */
+export interface RetrievalKinds {
+  dot: { kind: "dot" };
   /** Twice the dot product, less the target's mean similarity to its nearest source words. */
-  | { kind: "csls"; hubness: Float32Array }
-  | Reranker;
+  csls: { kind: "csls"; hubness: Float32Array };
+}
+
+/** How a mapping ranks targets: `{ kind: "dot" }`, `{ kind: "csls", hubness }` or a `Reranker`. */
+export type Retrieval = RetrievalKinds[keyof RetrievalKinds];
 
 /** Some source words: their spellings, their rows in the vocabulary, and their mapped vectors. */
 export interface Queries {
@@ -74,18 +75,16 @@ function byCsls(target: Embeddings, hubness: Float32Array): Retriever {
   };
 }
 
-/** `target` is already in the shared space. A new kind of retrieval adds a case here. */
+/** `target` is already in the shared space. */
 export function openRetriever(retrieval: Retrieval, target: Embeddings): Retriever {
   switch (retrieval.kind) {
     case "dot":
       return byDotProduct(target.words, asMatrix(target));
     case "csls":
       return byCsls(target, retrieval.hubness);
-    case "rerank":
-      return byReranking(target, retrieval);
     default:
       throw new InputError(
-        `This mapping retrieves by "${(retrieval as { kind: string }).kind}", which needs a newer ortholab.`,
+        `This mapping retrieves by "${retrieval.kind}", which needs a newer ortholab.`,
       );
   }
 }

@@ -1,21 +1,6 @@
 import type { FloatMatrix } from "../../core/matrix";
+import type { Round } from "../mapping/mapping";
 import type { Scanner } from "./scanner";
-
-/** One new W, and the dictionary induced from it. */
-export interface Round {
-  /**
-   * "full": every source word got its best target of all, so the objective is the paper's.
-   * "sample": so did a random sample of source words, and the objective is theirs.
-   * "shortlist": source words chose among their candidates, so the objective is a lower bound.
-   * "frequent": only the commonest words of each side took part, as in `induceLexicon`.
-   */
-  kind: "full" | "sample" | "shortlist" | "frequent";
-  objective: number;
-  /** Source words that were scored against the whole target vocabulary. */
-  scanned: number;
-  /** Since the run began. */
-  seconds: number;
-}
 
 /** What a solver is given. */
 export interface Run {

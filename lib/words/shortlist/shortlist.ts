@@ -3,7 +3,8 @@ import { createRandom } from "../../core/random";
 import { crossProduct } from "../../engine/algebra";
 import { nearestOrthogonal, turnToward } from "../../engine/svd";
 import { addScaled, Candidates } from "./candidates";
-import type { Round, Run } from "../paper/rounds";
+import type { Round } from "../mapping/mapping";
+import type { Run } from "../paper/rounds";
 import { allRows } from "../paper/scanner";
 
 /** A sample is a tenth of the words, within these. Smaller ones settle on a lower objective. */

@@ -6,9 +6,9 @@ import { after, test } from "node:test";
 import { parse } from "csv-parse/sync";
 import type { Embeddings } from "../../../lib/core/language-data";
 import { saveLexicon } from "../../../lib/words/mapping/lexicon-file";
-import { createMapping } from "../../../lib/words/mapping/mapping";
-import { loadMapping, saveMapping } from "../../../lib/words/mapping/mapping-file";
-import { selfLearn } from "../../../lib/words/paper/self-learning";
+import { createMapping, loadMapping } from "../../../lib/words/create-mapping";
+import { saveMapping } from "../../../lib/words/mapping/mapping-file";
+import { selfLearn } from "../../../lib/words/self-learning";
 import { dot, makeLanguages, vectorOf } from "../languages";
 
 const folder = mkdtempSync(join(tmpdir(), "ortholab-"));

@@ -1,20 +1,20 @@
 import { readFile, rm } from "node:fs/promises";
 import { deserialize, serialize } from "node:v8";
-import { resultCache } from "../../core/cache";
-import { cachePath } from "../../core/cache-folder";
-import { writeAtomically } from "../../core/files";
-import { codeFingerprint, fingerprint } from "../../core/fingerprint";
-import { warn, type TaskOptions } from "../../core/host";
-import type { FloatMatrix } from "../../core/matrix";
-import { runTask } from "../../core/task";
-import { crossProduct } from "../../engine/algebra";
-import { startEngine } from "../../engine/backend";
-import { nearestOrthogonal } from "../../engine/svd";
-import { solveExactly } from "./exact";
-import type { Round } from "./rounds";
-import { Scanner, type Problem } from "./scanner";
-import type { RowPairs } from "../mapping/seeds";
-import { solveByShortlist } from "../shortlist/shortlist";
+import { resultCache } from "../core/cache";
+import { cachePath } from "../core/cache-folder";
+import { writeAtomically } from "../core/files";
+import { codeFingerprint, fingerprint } from "../core/fingerprint";
+import { warn, type TaskOptions } from "../core/host";
+import type { FloatMatrix } from "../core/matrix";
+import { runTask } from "../core/task";
+import { crossProduct } from "../engine/algebra";
+import { startEngine } from "../engine/backend";
+import { nearestOrthogonal } from "../engine/svd";
+import { solveExactly } from "./paper/loop";
+import type { Round } from "./mapping/mapping";
+import { Scanner, type Problem } from "./paper/scanner";
+import type { RowPairs } from "./mapping/seeds";
+import { solveByShortlist } from "./shortlist/shortlist";
 
 export interface Settings {
   solver: "exact" | "shortlist";

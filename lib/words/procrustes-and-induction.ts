@@ -1,16 +1,16 @@
 // The two halves of a round, for readers who write the loop themselves.
-import { InputError } from "../../core/errors";
-import type { TaskOptions } from "../../core/host";
-import type { FloatMatrix } from "../../core/matrix";
-import { runTask } from "../../core/task";
-import { crossProduct } from "../../engine/algebra";
-import { startEngine } from "../../engine/backend";
-import { nearestOrthogonal } from "../../engine/svd";
-import type { Dictionary, Embeddings } from "../../core/language-data";
-import type { Adjustment } from "./adjustment";
-import { allRows, Scanner } from "./scanner";
-import { rowPairs } from "../mapping/seeds";
-import { asMatrix, checkSpaces } from "../../core/embeddings";
+import { InputError } from "../core/errors";
+import type { TaskOptions } from "../core/host";
+import type { FloatMatrix } from "../core/matrix";
+import { runTask } from "../core/task";
+import { crossProduct } from "../engine/algebra";
+import { startEngine } from "../engine/backend";
+import { nearestOrthogonal } from "../engine/svd";
+import type { Dictionary, Embeddings } from "../core/language-data";
+import type { Adjustment } from "./paper/adjustment";
+import { allRows, Scanner } from "./paper/scanner";
+import { rowPairs } from "./mapping/seeds";
+import { asMatrix, checkSpaces } from "../core/embeddings";
 
 export interface Induction {
   /** Each source word with its best target, in the order of the vocabulary. */

@@ -3,19 +3,19 @@ import { mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
-import type { Progress } from "../../../lib/core/host";
-import { orthographicSimilarity, similarityAdjustment } from "../../../lib/words/paper/adjustment";
-import { evaluate } from "../../../lib/words/mapping/evaluation";
-import { extend } from "../../../lib/words/paper/extension";
-import { normalise } from "../../../lib/words/mapping/normalisation";
-import { numerals } from "../../../lib/words/mapping/seeds";
-import { selfLearn, type SelfLearnOptions } from "../../../lib/words/paper/self-learning";
-import { solve } from "../../../lib/words/paper/solve";
-import { induce, procrustes } from "../../../lib/words/paper/procrustes-and-induction";
-import { asMatrix, commonest } from "../../../lib/core/embeddings";
-import authors from "../../fixtures/words/authors.json";
-import { loadEdited } from "../../core/edited";
-import { dot, makeLanguages, vectorOf, warningsOf } from "../languages";
+import type { Progress } from "../../lib/core/host";
+import { orthographicSimilarity, similarityAdjustment } from "../../lib/words/paper/adjustment";
+import { evaluate } from "../../lib/words/mapping/evaluation";
+import { extend } from "../../lib/words/paper/extension";
+import { normalise } from "../../lib/words/mapping/normalisation";
+import { numerals } from "../../lib/words/mapping/seeds";
+import { selfLearn, type SelfLearnOptions } from "../../lib/words/self-learning";
+import { solve } from "../../lib/words/solve";
+import { induce, procrustes } from "../../lib/words/procrustes-and-induction";
+import { asMatrix, commonest } from "../../lib/core/embeddings";
+import authors from "../fixtures/words/authors.json";
+import { loadEdited } from "../core/edited";
+import { dot, makeLanguages, vectorOf, warningsOf } from "./languages";
 
 const cacheFolder = (process.env.ORTHOLAB_CACHE = mkdtempSync(join(tmpdir(), "ortholab-")));
 after(() => rmSync(cacheFolder, { recursive: true }));
@@ -141,10 +141,7 @@ test("edited code does not go on from a run of the old", async (t) => {
   const settings = { solver: "exact", threshold: 1e-6, seed: 0 } as const;
   const stopped = (): string[] =>
     readdirSync(cacheFolder).filter((name) => name.endsWith(".stopped"));
-  const edited = loadEdited<{ solve: typeof solve }>(
-    t,
-    require.resolve("../../../lib/words/paper/solve"),
-  );
+  const edited = loadEdited<{ solve: typeof solve }>(t, require.resolve("../../lib/words/solve"));
   for (const run of [solve, solve, edited.solve]) {
     await assert.rejects(run(problem, seeds, settings, { signal: AbortSignal.abort() }));
   }

@@ -1,19 +1,19 @@
 import { z } from "zod";
-import { InputError } from "../../core/errors";
-import { warn, type TaskOptions } from "../../core/host";
-import type { FloatMatrix } from "../../core/matrix";
-import { anyValue, parseOptions, taskOptions } from "../../core/options";
-import type { Embeddings } from "../../core/language-data";
-import { similarityAdjustment, type StringSimilarity } from "./adjustment";
-import { collapseMessage, diagnose } from "../mapping/collapse";
-import { extension } from "./extension";
-import type { WordFeatures } from "../mapping/features";
-import { Mapping, type Training } from "../mapping/mapping";
-import { normalisation } from "../mapping/normalisation";
-import { seedRows, type Seeds } from "../mapping/seeds";
+import { InputError } from "../core/errors";
+import { warn, type TaskOptions } from "../core/host";
+import type { FloatMatrix } from "../core/matrix";
+import { anyValue, parseOptions, taskOptions } from "../core/options";
+import type { Embeddings } from "../core/language-data";
+import { similarityAdjustment, type StringSimilarity } from "./paper/adjustment";
+import { collapseMessage, diagnose } from "./mapping/collapse";
+import { extension } from "./paper/extension";
+import type { WordFeatures } from "./mapping/features";
+import { Mapping, type Training } from "./mapping/mapping";
+import { normalisation } from "./mapping/normalisation";
+import { seedRows, type Seeds } from "./mapping/seeds";
 import { solve } from "./solve";
-import { applyTransform } from "../mapping/transform";
-import { asMatrix, checkSpaces } from "../../core/embeddings";
+import { applyTransform } from "./mapping/transform";
+import { asMatrix, checkSpaces } from "../core/embeddings";
 
 export interface SelfLearnOptions extends TaskOptions {
   /** Default: the numerals that both vocabularies hold. */
