@@ -12,8 +12,8 @@ import { InputError } from "./errors";
 type Chunk = string | Uint8Array;
 type Chunks = Iterable<Chunk> | AsyncIterable<Chunk>;
 
-/** NAME.ortholab-MACHINE-PROCESS-RANDOM.partial, which no user's own file is called. */
-const PARTIAL_NAME = /\.ortholab-([0-9a-f]{8})-(\d+)-[0-9a-f]{8}\.partial$/;
+/** NAME.ortholab_MACHINE_PROCESS_RANDOM.partial, which no user's own file is called. */
+const PARTIAL_NAME = /\.ortholab_([0-9a-f]{8})_(\d+)_[0-9a-f]{8}\.partial$/;
 const WEEK_MS = 7 * 24 * 3600 * 1000;
 
 const ignore = (): undefined => undefined;
@@ -67,11 +67,17 @@ async function writeThrough(descriptor: number, chunks: Chunks): Promise<void> {
   }
 }
 
+let filesInProgress = 0;
+
+/** Whether ending this process now would lose a file that is being saved. */
+export const isSaving = (): boolean => filesInProgress > 0;
+
 async function replaceFile(path: string, chunks: Chunks, old?: Stats): Promise<void> {
   await removeAbandoned(dirname(path));
-  const writer = `ortholab-${await machineName()}-${process.pid}-${randomUUID().slice(0, 8)}`;
+  const writer = `ortholab_${await machineName()}_${process.pid}_${randomUUID().slice(0, 8)}`;
   // Cut, so that the longest name that a folder allows can still be written.
   const partial = join(dirname(path), `${basename(path).slice(0, 60)}.${writer}.partial`);
+  filesInProgress++;
   try {
     await fs.writeFile(partial, chunks, { flush: true, mode: old && 0o600 });
     if (old) {
@@ -82,6 +88,7 @@ async function replaceFile(path: string, chunks: Chunks, old?: Stats): Promise<v
     }
     await fs.rename(partial, path);
   } finally {
+    filesInProgress--;
     await fs.rm(partial, { force: true });
   }
 }

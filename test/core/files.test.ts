@@ -102,7 +102,7 @@ test("an output named .gz is gzipped, and bytes that already are stay as they ar
 
 test("a killed writer's partial file is removed, but not a live one's or the user's", async (t) => {
   const cwd = newFolder();
-  const elsewhere = (age: string): string => `${age}.ortholab-00000000-1-00000000.partial`;
+  const elsewhere = (age: string): string => `${age}.ortholab_00000000_1_00000000.partial`;
   const kept = ["out.partial", "out.12345678.partial", elsewhere("recent")];
   for (const name of [...kept, elsewhere("old")]) fs.writeFileSync(join(cwd, name), "");
   for (const name of [kept[0], kept[1], elsewhere("old")]) fs.utimesSync(join(cwd, name), 0, 0);
@@ -113,7 +113,7 @@ test("a killed writer's partial file is removed, but not a live one's or the use
   t.after(() => writer.kill());
   await once(writer.stdout, "data");
   await writeAtomically(join(cwd, "other"), "");
-  assert.equal(fs.readdirSync(cwd).filter((name) => name.includes(`-${writer.pid}-`)).length, 1);
+  assert.equal(fs.readdirSync(cwd).filter((name) => name.includes(`_${writer.pid}_`)).length, 1);
   writer.kill("SIGKILL");
   await once(writer, "exit");
   await writeAtomically(join(cwd, "other"), "");
