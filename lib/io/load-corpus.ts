@@ -1,16 +1,11 @@
 import { basename } from "node:path";
 import { z } from "zod";
-import { InputError } from "../core/errors";
 import type { TaskOptions } from "../core/host";
-import { parseOptions } from "../core/options";
-import { readBytes } from "./formats/bytes";
-import { locate } from "./datasets/catalogue";
-import { LIMITS } from "./formats/limits";
-import { readerOptions } from "./formats/reader-options";
-import { textLines } from "./formats/text-lines";
 import type { Corpus } from "../core/language-data";
-import { countWords } from "./formats/word-counts";
-import { respell } from "./formats/word-splitting";
+import { parseOptions, taskOptions } from "../core/options";
+import { locate } from "./datasets/catalogue";
+import { respell } from "./formats/case-folding";
+import { readWordCounts } from "./formats/corpus-file";
 
 export interface CorpusOptions extends TaskOptions {
   /** Default: true. */
@@ -21,26 +16,22 @@ export interface CorpusOptions extends TaskOptions {
   encoding?: string;
 }
 
-const schema = readerOptions.extend({
+const schema = taskOptions.extend({
   lowerCase: z.boolean().default(true),
   foldAccents: z.boolean().default(false),
+  encoding: z.string().optional(),
 });
 
 /** Reads a named corpus, or a file of running text, of one word a line, or of word<TAB>count. */
 export async function loadCorpus(source: string, options: CorpusOptions = {}): Promise<Corpus> {
   const settings = parseOptions("loadCorpus", schema, options);
   const path = locate("corpus", source);
-  const encoding = path === source ? settings.encoding : "utf-8";
-  const spellings = await readBytes(path, options, (chunks) =>
-    countWords(path, textLines(chunks, { path, encoding, maxLine: LIMITS.corpusLine })),
-  );
+  if (path !== source) options = { ...options, encoding: "utf-8" };
   const counts = new Map<string, number>();
-  for (const [spelling, count] of spellings) {
+  for (const [spelling, count] of await readWordCounts(path, options)) {
     const word = respell(spelling, settings);
     counts.set(word, (counts.get(word) ?? 0) + count);
   }
-  if (counts.size === 0)
-    throw new InputError(`${path} holds no words: it has no letters to count.`);
   // Ties go by spelling, so that the order of the lines never changes a result.
   const entries = [...counts].sort((a, b) => b[1] - a[1] || (a[0] < b[0] ? -1 : 1));
   return {

@@ -4,7 +4,7 @@ import fc from "fast-check";
 import { createRandom } from "../../lib/core/random";
 import { loadDictionary } from "../../lib/io/load-dictionary";
 import type { WordPair } from "../../lib/core/language-data";
-import { respell } from "../../lib/io/formats/word-splitting";
+import { respell } from "../../lib/io/formats/case-folding";
 import {
   alignSpelling,
   spellingScore,

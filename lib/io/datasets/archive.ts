@@ -1,10 +1,8 @@
 import { createReadStream, existsSync } from "node:fs";
-import { rm } from "node:fs/promises";
 import { basename, join, posix } from "node:path";
 import { pipeline } from "node:stream";
 import { createGunzip } from "node:zlib";
 import { InputError } from "../../core/errors";
-import { writeAtomically } from "../../core/files";
 import { runTask } from "../../core/task";
 import type { TransferOptions } from "./download";
 import { LIMITS } from "../formats/limits";
@@ -21,43 +19,38 @@ export async function unpack(
 ): Promise<void> {
   const { maxBytes = LIMITS.downloadBytes } = options;
   const label = basename(archive);
-  const tarFile = `${archive}.tar`;
   const { extract } = await import("tar");
+  let room = maxBytes;
+  const files = extract({
+    cwd: folder,
+    sync: true,
+    strict: true,
+    preserveOwner: false,
+    filter: (path, entry) =>
+      "type" in entry &&
+      entry.type === "File" &&
+      names.includes(posix.basename(path)) &&
+      (room -= entry.size) >= 0,
+    onReadEntry: (entry) => (entry.path = posix.basename(entry.path)),
+  });
   try {
-    // Unzipping comes first: it checks the whole file, and it can be counted and stopped.
-    await runTask({ label: `Unpacking ${label}` }, options, (advance) => {
-      async function* counted(): AsyncGenerator<Buffer> {
-        let size = 0;
-        for await (const chunk of pipeline(createReadStream(archive), createGunzip(), () => {})) {
-          size += chunk.length;
-          if (size > maxBytes) {
-            throw new InputError(`${label} unpacks to more than the limit of ${maxBytes} bytes.`);
-          }
-          await advance(size, { note: `${Math.round(size / 1e6)} MB` });
-          yield chunk;
+    // Unzipped here, so that the bytes can be counted and gzip's checksum is met.
+    await runTask({ label: `Unpacking ${label}` }, options, async (advance) => {
+      let size = 0;
+      for await (const chunk of pipeline(createReadStream(archive), createGunzip(), () => {})) {
+        size += chunk.length;
+        if (size > maxBytes) {
+          throw new InputError(`${label} unpacks to more than the limit of ${maxBytes} bytes.`);
         }
+        await advance(size, { note: `${Math.round(size / 1e6)} MB` });
+        files.write(chunk);
       }
-      return writeAtomically(tarFile, counted());
-    });
-    let room = maxBytes;
-    await extract({
-      file: tarFile,
-      cwd: folder,
-      strict: true,
-      preserveOwner: false,
-      filter: (path, entry) =>
-        "type" in entry &&
-        entry.type === "File" &&
-        names.includes(posix.basename(path)) &&
-        (room -= entry.size) >= 0,
-      onReadEntry: (entry) => (entry.path = posix.basename(entry.path)),
+      files.end();
     });
   } catch (error) {
     const { code, message } = error as NodeJS.ErrnoException;
     if (!/^(Z|TAR)_/.test(String(code))) throw error;
     throw new InputError(`${label} is cut or damaged (${message}).`);
-  } finally {
-    await rm(tarFile, { force: true });
   }
   const missing = names.filter((name) => !existsSync(join(folder, name)));
   if (missing.length > 0) throw new InputError(`Expected ${missing.join(", ")} in ${label}.`);

@@ -4,7 +4,9 @@ import { InputError } from "../../core/errors";
 import { warn } from "../../core/host";
 import { homePath, packageRoot } from "../../core/paths";
 
+/** Which loader reads a data set. */
 export type DataKind = "corpus" | "vectors" | "dictionary";
+/** Tune on "dev" and report on "test". In a fetched dictionary, "dev" is the training file. */
 export type DictionaryPart = "dev" | "test";
 
 /** A data set that the loaders know by name. */
@@ -14,95 +16,48 @@ export interface DataSet {
   description: string;
   /** False for those that `ortholab fetch` brings. */
   bundled: boolean;
+  /** Whether it is on this machine. */
   present: boolean;
 }
 
-interface Family {
-  kind: DataKind;
-  description: string;
-  names: string[];
-  /** The folder under data/ of a bundled family. */
-  folder?: string;
-  extension: string;
-}
+type Family = [kind: DataKind, names: string, file: string, description: string];
 
+/** In `file`, a star stands for the name. Those in a folder are bundled, under data/. */
+// prettier-ignore
 const FAMILIES: Family[] = [
-  {
-    kind: "corpus",
-    description: "word counts of a Europarl sample",
-    names: ["da", "de", "el", "en", "es", "fi", "fr", "it", "nl", "pt", "sv"],
-    folder: "corpora",
-    extension: "tsv.gz",
-  },
-  {
-    kind: "vectors",
-    description: "up to 20,000 of spaCy's word vectors",
-    names: ["de", "el", "en", "fi", "it"],
-    folder: "vectors",
-    extension: "int8.gz",
-  },
-  {
-    kind: "dictionary",
-    description: "Wiktionary lemmas that share a WordNet synset",
-    names: ["en-de", "en-el", "en-fi", "en-it"],
-    folder: "dictionaries",
-    extension: "tsv.gz",
-  },
-  {
-    kind: "corpus",
-    description: "word counts of all of Europarl v7",
-    names: ["de-europarl", "el-europarl", "en-europarl"],
-    extension: "tsv",
-  },
-  {
-    kind: "vectors",
-    description: "200,000 of spaCy's word vectors (needs a conda tool)",
-    names: ["de-full", "en-full", "fi-full"],
-    extension: "bin",
-  },
-  {
-    kind: "vectors",
-    description: "the vectors of Dinu et al. and Artetxe et al.",
-    names: ["de-dinu", "en-dinu", "fi-dinu", "it-dinu"],
-    extension: "vec.gz",
-  },
-  {
-    kind: "dictionary",
-    description: "the dictionaries of Dinu et al. and Artetxe et al.",
-    names: ["en-de-dinu", "en-fi-dinu", "en-it-dinu"],
-    extension: "txt",
-  },
-  {
-    kind: "dictionary",
-    description: "the MUSE dictionaries (CC BY-NC 4.0)",
-    names: ["en-de-muse", "en-el-muse", "en-fi-muse", "en-it-muse"],
-    extension: "txt",
-  },
+  ["corpus", "da de el en es fi fr it nl pt sv", "corpora/*.tsv.gz", "word counts of a Europarl sample"],
+  ["vectors", "de el en fi it", "vectors/*.int8.gz", "up to 20,000 of spaCy's word vectors"],
+  ["dictionary", "en-de en-el en-fi en-it", "dictionaries/*.tsv.gz", "Wiktionary lemmas that share a WordNet synset"],
+  ["corpus", "de-europarl el-europarl en-europarl", "*.tsv", "word counts of all of Europarl v7"],
+  ["vectors", "de-full en-full fi-full", "*.bin", "200,000 of spaCy's word vectors (needs a conda tool)"],
+  ["vectors", "de-dinu en-dinu fi-dinu it-dinu", "*.vec.gz", "the vectors of Dinu et al. and Artetxe et al."],
+  ["dictionary", "en-de-dinu en-fi-dinu en-it-dinu", "*.txt", "the dictionaries of Dinu et al. and Artetxe et al."],
+  ["dictionary", "en-de-muse en-el-muse en-fi-muse en-it-muse", "*.txt", "the MUSE dictionaries (CC BY-NC 4.0)"],
 ];
+
+const SETS = FAMILIES.flatMap(([kind, names, file, description]) =>
+  names.split(" ").map((name) => ({ name, kind, description, bundled: file.includes("/"), file })),
+);
+type Entry = (typeof SETS)[number];
 
 export const DICTIONARY_PARTS: DictionaryPart[] = ["dev", "test"];
 
-function pathOf({ folder, extension }: Family, name: string, part?: DictionaryPart): string {
-  const file = [name, part, extension].filter(Boolean).join(".");
-  return folder ? join(packageRoot, "data", folder, file) : homePath("data", file);
+function pathOf({ name, bundled, file }: Entry, part?: DictionaryPart): string {
+  const named = file.replace("*", part ? `${name}.${part}` : name);
+  return bundled ? join(packageRoot, "data", named) : homePath("data", named);
 }
 
-function isPresent(family: Family, name: string): boolean {
-  const parts = family.kind === "dictionary" ? DICTIONARY_PARTS : [undefined];
-  return parts.every((part) => existsSync(pathOf(family, name, part)));
+function isPresent(set: Entry): boolean {
+  const parts = set.kind === "dictionary" ? DICTIONARY_PARTS : [undefined];
+  return parts.every((part) => existsSync(pathOf(set, part)));
 }
 
 /** Every named data set, and whether it is on this machine. */
 export function listData(): DataSet[] {
-  return FAMILIES.flatMap((family) =>
-    family.names.map((name) => ({
-      name,
-      kind: family.kind,
-      description: family.description,
-      bundled: family.folder !== undefined,
-      present: isPresent(family, name),
-    })),
-  );
+  return SETS.map((set) => {
+    const { name, kind, description, bundled } = set;
+    return { name, kind, description, bundled, present: isPresent(set) };
+  });
 }
 
 /** Whether the data set of this name is bundled or was fetched. */
@@ -115,11 +70,11 @@ export function locate(kind: DataKind, source: string, part?: DictionaryPart): s
   if (typeof source !== "string") {
     throw new InputError(`Expected a path or the name of a data set, but got ${typeof source}.`);
   }
-  const families = FAMILIES.filter((family) => family.kind === kind);
-  const family = families.find(({ names }) => names.includes(source));
-  if (!family) {
+  const sets = SETS.filter((set) => set.kind === kind);
+  const set = sets.find(({ name }) => name === source);
+  if (!set) {
     if (part === undefined && existsSync(source)) return source;
-    const names = families.flatMap(({ names }) => names).join(", ");
+    const names = sets.map(({ name }) => name).join(", ");
     throw new InputError(
       part === undefined
         ? `There is no file "${source}", and no ${kind} of that name. The names are: ${names}.`
@@ -133,8 +88,8 @@ export function locate(kind: DataKind, source: string, part?: DictionaryPart): s
   if (kind === "dictionary" && part === undefined) {
     throw new InputError(`Say which part of the dictionary "${source}" to read: "dev" or "test".`);
   }
-  if (!family.folder && !isPresent(family, source)) {
+  if (!set.bundled && !isPresent(set)) {
     throw new InputError(`"${source}" has not been fetched yet. Run: npx ortholab fetch ${source}`);
   }
-  return pathOf(family, source, part);
+  return pathOf(set, part);
 }

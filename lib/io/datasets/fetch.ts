@@ -1,7 +1,8 @@
 import { mkdir, mkdtemp, rename, rm } from "node:fs/promises";
-import { join } from "node:path";
 import { InputError } from "../../core/errors";
 import { homePath } from "../../core/paths";
+import { readDictionary } from "../formats/dictionary-file";
+import { readVectors } from "../formats/vector-file";
 import { listData, type DataSet } from "./catalogue";
 import type { TransferOptions } from "./download";
 import { RECIPES } from "./recipes";
@@ -25,7 +26,7 @@ export function findData(name: string): DataSet {
 
 /**
  * Brings a named data set into the private folder, and says whether there was anything to do.
- * Its files are made and checked apart, and get their real names last.
+ * Its files are made apart and read through, and get their real names last.
  */
 export async function fetchData(name: string, options: FetchOptions = {}): Promise<boolean> {
   const { kind, bundled, present } = findData(name);
@@ -35,7 +36,11 @@ export async function fetchData(name: string, options: FetchOptions = {}): Promi
   const folder = await mkdtemp(homePath("data", "partial-"));
   try {
     const files = await RECIPES[`${kind} ${family}`](languages, { ...options, folder });
-    for (const file of files) await rename(join(folder, file), homePath("data", file));
+    for (const path of Object.values(files)) {
+      if (kind === "vectors") await readVectors(path, options);
+      if (kind === "dictionary") await readDictionary(path, options);
+    }
+    for (const [file, path] of Object.entries(files)) await rename(path, homePath("data", file));
     return true;
   } finally {
     await rm(folder, { recursive: true, force: true, maxRetries: 5 });

@@ -1,6 +1,7 @@
 import { TextDecoder } from "node:util";
 import { InputError } from "../../core/errors";
-import type { Chunks } from "./bytes";
+import type { TaskOptions } from "../../core/host";
+import { readBytes } from "./bytes";
 
 /** Enough lines to tell a layout by, however the bytes happen to arrive. */
 const MIN_BATCH = 200;
@@ -23,18 +24,17 @@ export function quote(text: string): string {
   return JSON.stringify(text.length > 60 ? `${text.slice(0, 60)}…` : text);
 }
 
-export interface TextFile {
-  path: string;
-  encoding: string;
-  /** The longest line to accept, in characters. */
-  maxLine: number;
+export interface ReadOptions extends TaskOptions {
+  encoding?: string;
 }
 
-/** The lines of a text, a batch at a time. Unlike in `readline`, U+2028 ends no line. */
-export async function* textLines(
-  chunks: Chunks,
-  { path, encoding, maxLine }: TextFile,
-): AsyncGenerator<string[]> {
+/** Gives `visit` the lines of a text, a batch at a time. Unlike in `readline`, U+2028 ends no line. */
+export async function readLines(
+  path: string,
+  { encoding = "utf-8", ...task }: ReadOptions,
+  maxLine: number,
+  visit: (lines: string[]) => void,
+): Promise<void> {
   const decoder = createDecoder(encoding, { fatal: true });
   const notText = (): InputError =>
     new InputError(`${path} is not ${encoding} text. ${ENCODING_ADVICE}`);
@@ -49,20 +49,22 @@ export async function* textLines(
   let unfinished = "";
   let afterReturn = false;
   let batch: string[] = [];
-  for await (const chunk of chunks) {
-    const text = decode(chunk);
-    if (text === "") continue;
-    if (text.includes("\0")) throw notText();
-    const lines = text.split(/\r\n?|\n/);
-    if (afterReturn && text.startsWith("\n")) lines.shift();
-    afterReturn = text.endsWith("\r");
-    lines[0] = unfinished + lines[0];
-    if (lines.some((line) => line.length > maxLine)) {
-      throw new InputError(`${path} has a line longer than the limit of ${maxLine} characters.`);
+  await readBytes(path, task, async (chunks) => {
+    for await (const chunk of chunks) {
+      const text = decode(chunk);
+      if (text === "") continue;
+      if (text.includes("\0")) throw notText();
+      const lines = text.split(/\r\n?|\n/);
+      if (afterReturn && text.startsWith("\n")) lines.shift();
+      afterReturn = text.endsWith("\r");
+      lines[0] = unfinished + lines[0];
+      if (lines.some((line) => line.length > maxLine)) {
+        throw new InputError(`${path} has a line longer than the limit of ${maxLine} characters.`);
+      }
+      unfinished = lines.pop()!;
+      batch = batch.concat(lines);
+      if (batch.length >= MIN_BATCH) visit(batch.splice(0));
     }
-    unfinished = lines.pop()!;
-    batch = batch.concat(lines);
-    if (batch.length >= MIN_BATCH) yield batch.splice(0);
-  }
-  yield [...batch, unfinished + decode()];
+  });
+  visit([...batch, unfinished + decode()]);
 }

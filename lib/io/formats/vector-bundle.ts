@@ -1,17 +1,17 @@
 import { buffer } from "node:stream/consumers";
 import { InputError } from "../../core/errors";
-import type { Chunks } from "./bytes";
+import type { TaskOptions } from "../../core/host";
+import { readBytes } from "./bytes";
 import type { Embeddings } from "../../core/language-data";
 
 const VERSION = 1;
 
 /** The bundled form: a line of JSON, a float32 scale for each row, then the rows as int8. */
 export async function readBundledVectors(
-  name: string,
-  chunks: Chunks,
-  limit: number,
-): Promise<Embeddings> {
-  const bytes = await buffer(chunks);
+  path: string,
+  { limit, ...task }: TaskOptions & { limit?: number },
+): Promise<Omit<Embeddings, "name">> {
+  const bytes = await readBytes(path, task, buffer);
   const scalesAt = bytes.indexOf("\n") + 1;
   const header: { version: number; width: number; words: string[] } = JSON.parse(
     bytes.toString("utf8", 0, scalesAt),
@@ -27,5 +27,5 @@ export async function readBundledVectors(
     const scale = bytes.readFloatLE(scalesAt + 4 * row);
     for (let at = row * width; at < (row + 1) * width; at++) vectors[at] = scale * steps[at];
   }
-  return { name, words, width, vectors };
+  return { words, width, vectors };
 }

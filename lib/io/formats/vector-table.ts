@@ -2,7 +2,7 @@ import { isUtf8 } from "node:buffer";
 import type { TextDecoder } from "node:util";
 import { InputError } from "../../core/errors";
 import { LIMITS } from "./limits";
-import { Tally } from "./skipped-rows";
+import { FileWarnings } from "./file-warnings";
 import type { Embeddings } from "../../core/language-data";
 
 /** A header is believed, and its memory taken, only once this many rows have borne it out. */
@@ -23,7 +23,7 @@ export interface TablePlan {
  */
 export class VectorTable {
   vectors: Float32Array = new Float32Array(0);
-  readonly oddities: Tally;
+  readonly warnings: FileWarnings;
   private readonly words = new Set<string>();
   private rows = 0;
 
@@ -38,7 +38,7 @@ export class VectorTable {
       );
     }
     if (Math.min(declared, limit) * width > LIMITS.numbers) throw this.tooLarge();
-    this.oddities = new Tally(path);
+    this.warnings = new FileWarnings(path);
   }
 
   /** At the header's own count reading goes on, to see that the file ends there too. */
@@ -75,15 +75,15 @@ export class VectorTable {
     ).normalize("NFC");
     if (isPlain && word.includes("\ufffd") && !isUtf8(bytes)) {
       const kind = 'words with broken UTF-8 (if many, set the "encoding" option)';
-      this.oddities.add(kind, place, word);
+      this.warnings.add(kind, place, word);
     }
-    if (word === "") this.oddities.add("rows left out for having no word", place, word);
+    if (word === "") this.warnings.add("rows left out for having no word", place, word);
     else if (this.words.has(word)) {
-      this.oddities.add("duplicate words, of which the first vector was kept", place, word);
+      this.warnings.add("duplicate words, of which the first vector was kept", place, word);
     } else this.words.add(word);
   }
 
-  finish(name: string): Embeddings {
+  finish(): Omit<Embeddings, "name"> {
     const { path, width, declared = this.rows } = this.plan;
     if (!this.isFull && this.rows !== declared) {
       throw new InputError(
@@ -93,9 +93,9 @@ export class VectorTable {
       );
     }
     if (this.words.size === 0) throw new InputError(`${path} holds no vectors.`);
-    this.oddities.warn();
+    this.warnings.report();
     const vectors = this.vectors.subarray(0, this.words.size * width);
-    return { name, words: [...this.words], width, vectors };
+    return { words: [...this.words], width, vectors };
   }
 
   private grow(): void {

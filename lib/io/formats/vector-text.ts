@@ -56,7 +56,7 @@ function addUnusualRow(table: VectorTable, bytes: Buffer, place: string): void {
       throw fault(`expected ${width} numbers, got ${trailingNumbers(fields)}`);
     }
     const kind = "words that end in a number, unless their rows are too long";
-    table.oddities.add(kind, place, decode(word));
+    table.warnings.add(kind, place, decode(word));
   }
   table.add(Buffer.from(word, "latin1"), place);
 }

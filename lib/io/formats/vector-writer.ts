@@ -3,7 +3,7 @@ import { writeOutput } from "../../core/files";
 import type { TaskOptions } from "../../core/host";
 import { runTask, type Advance } from "../../core/task";
 import { formatDecimals, MAX_DECIMAL_BYTES } from "./decimals";
-import { Tally } from "./skipped-rows";
+import { FileWarnings } from "./file-warnings";
 import { quote } from "./text-lines";
 import type { Embeddings } from "../../core/language-data";
 
@@ -30,13 +30,13 @@ function checkWritable({ words, width, vectors }: Embeddings): void {
 
 /** vecmap and gensim end a word at its first space, so phrases are joined as word2vec joins them. */
 function withoutSpaces(words: string[], path: string): string[] {
-  const oddities = new Tally(path);
+  const warnings = new FileWarnings(path);
   const joined = words.map((word, row) => {
     const written = word.replace(/[ \t\r\n]/g, "_");
-    if (written !== word) oddities.add('words written with "_" for each space', `row ${row}`, word);
+    if (written !== word) warnings.add('words written with "_" for each space', `row ${row}`, word);
     return written;
   });
-  oddities.warn();
+  warnings.report();
   return joined;
 }
 

@@ -1,34 +1,14 @@
 import { LIMITS } from "./limits";
 
-export interface Spelling {
-  lowerCase: boolean;
-  foldAccents: boolean;
-}
-
 const MARKUP = /<(?:[/?]?[A-Za-z]|![-A-Za-z])[^<>]{0,2000}>|&(?:amp|lt|gt|quot|apos|nbsp);/g;
 /** Soft hyphens, joiners and direction marks stand inside words. A zero-width space parts them. */
 const INVISIBLE = /[^\P{Default_Ignorable_Code_Point}\u200b]/gu;
 /** Matches one letter past the limit at most, so that the caller can see it was passed. */
 const WORD = new RegExp(String.raw`\p{L}[\p{L}\p{M}]{0,${LIMITS.corpusWord}}`, "gu");
-/** Elsewhere a composed letter, such as Cyrillic й, is a letter of its own. */
-const FOLDABLE = /[\p{Script=Latin}\p{Script=Greek}]+/gu;
-/** The vowel signs of other scripts lie outside this block. */
-const ACCENT = /[\u0300-\u036f]/g;
 
 /** Calls `visit` with each run of letters. All else, XML tags included, only separates them. */
 export function forEachWord(text: string, visit: (word: string) => void): void {
   const plain = text.replace(MARKUP, " ").replace(INVISIBLE, "");
   WORD.lastIndex = 0;
   for (let match; (match = WORD.exec(plain));) visit(match[0]);
-}
-
-export function respell(word: string, { lowerCase, foldAccents }: Spelling): string {
-  word = word.normalize("NFC");
-  // Left alone, İ would become two code points.
-  if (lowerCase) word = word.replaceAll("İ", "i").toLowerCase();
-  if (foldAccents) {
-    const decomposed = word.replace(FOLDABLE, (letters) => letters.normalize("NFD"));
-    word = decomposed.replace(ACCENT, "").replaceAll("ς", "σ");
-  }
-  return word.normalize("NFC");
 }

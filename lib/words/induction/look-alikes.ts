@@ -1,5 +1,5 @@
 import { indexGrams, nearestWords } from "../../spelling/ngram-index";
-import { respell } from "../../io/formats/word-splitting";
+import { respell } from "../../io/formats/case-folding";
 import { transliterate, type EditModel } from "../../spelling/edit-model";
 
 /** The letters that a gram can tell apart. The rest share one number. */

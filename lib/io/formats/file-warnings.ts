@@ -1,8 +1,8 @@
 import { warn } from "../../core/host";
 import { quote } from "./text-lines";
 
-/** Counts the oddities of one file, so that each kind gets one warning with its first case. */
-export class Tally {
+/** Counts what is odd in one file, so that each kind gets one warning with its first case. */
+export class FileWarnings {
   private readonly kinds = new Map<string, { count: number; first: string }>();
 
   constructor(readonly path: string) {}
@@ -13,7 +13,7 @@ export class Tally {
     else this.kinds.set(kind, { count: 1, first: `${quote(text)}, ${place}` });
   }
 
-  warn(): void {
+  report(): void {
     for (const [kind, { count, first }] of this.kinds) {
       warn(`${this.path}: ${kind}: ${count} (${count > 1 ? "the first is " : ""}${first}).`);
     }

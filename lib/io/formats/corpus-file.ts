@@ -2,8 +2,8 @@ import { InputError } from "../../core/errors";
 import { cellsOf, looksNumeric } from "./columns";
 import { countLayout, type CountLayout } from "./count-layout";
 import { LIMITS } from "./limits";
-import { Tally } from "./skipped-rows";
-import { quote } from "./text-lines";
+import { FileWarnings } from "./file-warnings";
+import { quote, readLines, type ReadOptions } from "./text-lines";
 import { forEachWord } from "./word-splitting";
 
 /** Data frames write 12 as "12.0" and 100000 as "1e+05", while "12.000" may be twelve thousand. */
@@ -16,7 +16,7 @@ type AddText = (text: string, count: number) => void;
 function countListReader(
   path: string,
   { separator, wordColumn, countColumn }: CountLayout,
-  oddities: Tally,
+  warnings: FileWarnings,
   add: AddText,
 ): (line: string) => void {
   let number = 0;
@@ -31,7 +31,7 @@ function countListReader(
     }
     const count = cells[countColumn] ?? "";
     if (!hasStarted && !looksNumeric(count)) {
-      if (!HEADINGS.test(line)) oddities.add("lines left out as a title", `line ${number}`, line);
+      if (!HEADINGS.test(line)) warnings.add("lines left out as a title", `line ${number}`, line);
       return;
     }
     hasStarted = true;
@@ -43,7 +43,7 @@ function countListReader(
     }
     const [word, times] = [cells[wordColumn] ?? "", Number(count)];
     if (times === sum && number > 2 && /^(total|sum)$/i.test(word)) {
-      return oddities.add("lines left out as a total of those above", `line ${number}`, line);
+      return warnings.add("lines left out as a total of those above", `line ${number}`, line);
     }
     sum += times;
     if (times > 0) add(word, times);
@@ -51,9 +51,9 @@ function countListReader(
 }
 
 /** How often each spelling stands in running text, a word list or a frequency list. */
-export async function countWords(
+export async function readWordCounts(
   path: string,
-  batches: AsyncIterable<string[]>,
+  options: ReadOptions,
 ): Promise<Map<string, number>> {
   const counts = new Map<string, number>();
   function addNew(word: string, count: number): void {
@@ -76,15 +76,17 @@ export async function countWords(
       else counts.set(word, before + count);
     });
 
-  const oddities = new Tally(path);
+  const warnings = new FileWarnings(path);
   let readLine: ((line: string) => void) | undefined;
-  for await (const lines of batches) {
+  await readLines(path, options, LIMITS.corpusLine, (lines) => {
     if (!readLine) {
       const layout = countLayout(lines);
-      readLine = layout ? countListReader(path, layout, oddities, add) : (line) => add(line, 1);
+      readLine = layout ? countListReader(path, layout, warnings, add) : (line) => add(line, 1);
     }
     lines.forEach(readLine);
-  }
-  oddities.warn();
+  });
+  if (counts.size === 0)
+    throw new InputError(`${path} holds no words: it has no letters to count.`);
+  warnings.report();
   return counts;
 }

@@ -1,6 +1,12 @@
+import type { TextDecoder } from "node:util";
 import { InputError } from "../../core/errors";
-import { ENCODING_ADVICE, quote } from "./text-lines";
-import { fieldsOf, trailingNumbers } from "./vector-text";
+import type { Embeddings } from "../../core/language-data";
+import { peek, readBytes, type Chunks } from "./bytes";
+import { LIMITS } from "./limits";
+import { createDecoder, ENCODING_ADVICE, quote, type ReadOptions } from "./text-lines";
+import { readBinaryRows } from "./vector-binary";
+import { VectorTable } from "./vector-table";
+import { fieldsOf, readTextRows, trailingNumbers } from "./vector-text";
 
 const SAMPLE_ROWS = 25;
 const BYTE_ORDER_MARK = /^\xef\xbb\xbf/;
@@ -8,7 +14,7 @@ const HEADER = /^[ \t\r\n]*(\d+)[ \t]+(\d+)[ \t\r]*(?:\n|$)/;
 // eslint-disable-next-line no-control-regex -- raw floats are full of these, and text is not
 const CONTROL_CODE = /[\0-\x08\x0e-\x1f]/;
 
-export interface VectorLayout {
+interface VectorLayout {
   binary: boolean;
   width: number;
   /** The header's count of rows. */
@@ -27,7 +33,7 @@ function commonest(values: number[]): number {
 }
 
 /** Tells word2vec text, GloVe text (no header) and word2vec binary apart by a file's first bytes. */
-export function vectorLayout(path: string, head: Buffer): VectorLayout {
+function vectorLayout(path: string, head: Buffer): VectorLayout {
   const text = head.toString("latin1");
   const mark = BYTE_ORDER_MARK.exec(text)?.[0] ?? "";
   const header = HEADER.exec(text.slice(mark.length));
@@ -69,4 +75,36 @@ export function vectorLayout(path: string, head: Buffer): VectorLayout {
     );
   }
   return { binary: false, width, firstByte, firstLine };
+}
+
+async function* asUtf8(chunks: Chunks, decoder: TextDecoder): Chunks {
+  for await (const chunk of chunks) yield Buffer.from(decoder.decode(chunk, { stream: true }));
+}
+
+async function* skipBytes(chunks: Chunks, count: number): Chunks {
+  for await (const chunk of chunks) {
+    yield chunk.subarray(Math.max(0, count));
+    count -= chunk.length;
+  }
+}
+
+/** Reads a word2vec, fastText or GloVe file, text or binary. */
+export function readVectors(
+  path: string,
+  { encoding = "utf-8", limit = Infinity, ...task }: ReadOptions & { limit?: number },
+): Promise<Omit<Embeddings, "name">> {
+  let decoder = createDecoder(encoding, { fatal: false });
+  return readBytes(path, task, async (bytes) => {
+    // Rows are parsed as bytes, which needs an encoding whose spaces and digits are ASCII's.
+    if (decoder.encoding.startsWith("utf-16")) {
+      bytes = asUtf8(bytes, decoder);
+      decoder = createDecoder("utf-8", { fatal: false });
+    }
+    const [head, chunks] = await peek(bytes, LIMITS.line);
+    const { binary, width, declared, firstByte, firstLine } = vectorLayout(path, head);
+    const table = new VectorTable({ path, width, declared, limit, decoder });
+    const rows = skipBytes(chunks, firstByte);
+    await (binary ? readBinaryRows(table, rows) : readTextRows(table, rows, firstLine));
+    return table.finish();
+  });
 }
