@@ -2,7 +2,7 @@
 // Arguments: source, target, seed, and how many times the usual vocabulary.
 import { gold, scoreAlignment } from "../../lib/letters/similarity/gold";
 import { alignLetters } from "../../lib/letters/decipher/align-letters";
-import { decoyWords } from "../../lib/letters/decipher/spelling-habits";
+import { decoyWords } from "../../lib/letters/decipher/language-model";
 import { wordList } from "../../lib/letters/decipher/word-list";
 import { createRandom } from "../../lib/core/random";
 import { loadCorpus } from "../../lib/io/load-corpus";
@@ -21,7 +21,7 @@ export interface Run {
 
 const CYRILLIC_A = 0x430;
 
-/** Pads with invented words, which add strangers to search through and no cognates. */
+/** Pads with invented words, which add unrelated words to search through and no cognates. */
 function enlarged(corpus: Corpus, times: number): Corpus {
   const words = new Set(corpus.words);
   for (let pass = 0; words.size < times * corpus.words.length; pass++) {

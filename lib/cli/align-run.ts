@@ -1,4 +1,4 @@
-import type { Cognate } from "../letters/decipher/cognates";
+import type { Cognate } from "../letters/decipher/cognate-mining";
 import { alignLetters } from "../letters/decipher/align-letters";
 import { maxAlignment, type LetterPair } from "../letters/similarity/matchers";
 import { InputError } from "../core/errors";

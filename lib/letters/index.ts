@@ -25,7 +25,7 @@ export {
   type AlignLettersOptions,
   type LetterAlignment,
 } from "./decipher/align-letters";
-export { mineCognates, type Cognate, type MiningOptions } from "./decipher/cognates";
+export { mineCognates, type Cognate, type MiningOptions } from "./decipher/cognate-mining";
 export { decipherLetters, type DecipherOptions, type LetterKey } from "./decipher/decipherment";
 export { letterSimilarity, type RatedLetterPair } from "./decipher/letter-votes";
 export {

@@ -1,3 +1,5 @@
+// The forward, backward and Viterbi passes of a stochastic edit distance (Ristad and Yianilos 1998).
+
 /** Longer words could overflow a double, so only this many letters are read. */
 export const MAX_EDIT_LETTERS = 48;
 
@@ -17,7 +19,7 @@ export type Pieces = Map<string, number>;
 /** [2i] is the piece of letter i, counted from 1, and [2i + 1] that of letters i - 1 and i. */
 export type Spelled = number[];
 
-/** The odds of each edit, against drawing its letters apart: weights[source × width + target]. */
+/** The odds of each edit, against drawing its letters independently: weights[source × width + target]. */
 export interface EditTable {
   sourcePieces: Pieces;
   targetPieces: Pieces;
@@ -57,7 +59,7 @@ export function spell(word: string, pieces: Pieces): Spelled {
 
 const lengthOf = (word: Spelled): number => (word.length >> 1) - 1;
 
-/** The odds of a pair, summed over all ways to edit one word into the other. */
+/** The forward pass: the odds of a pair, summed over all ways to edit one word into the other. */
 export function pairOdds({ weights, width, stop }: EditTable, a: Spelled, b: Spelled): number {
   const n = lengthOf(a);
   const m = lengthOf(b);
@@ -89,8 +91,8 @@ function pieceAt(word: Spelled, position: number, letters: number): number {
 }
 
 /**
- * Adds how often each edit is used to `counts`, weighted by the chance that the pair is related
- * at all, and returns that chance.
+ * Adds how often each edit is used to `counts`, weighted by the probability that the pair is related
+ * at all, and returns that probability.
  */
 export function countEdits(
   table: EditTable,

@@ -19,30 +19,33 @@ export interface EditStep {
   target: string;
 }
 
+/** One operation of an edit model. */
 export interface Edit extends EditStep {
   /** An insertion or deletion after the other word has ended. */
   ending: boolean;
-  /** The chance that a step of a related pair is this edit. */
+  /** The probability that a step of a related pair is this edit. */
   probability: number;
   /** How often `source` is written this way where it stands in a related pair. 0 if it is "". */
   share: number;
 }
 
-/** Each letter's chance in a word drawn alone. The letter "" ends the word. */
-export type LetterChances = [letter: string, probability: number][];
+/** A unigram model: each letter's probability. The letter "" ends the word. */
+export type LetterProbabilities = [letter: string, probability: number][];
 
 /**
  * A related pair is spelled by drawing edits until a stop (Ristad and Yianilos 1998), and an
- * unrelated one by drawing letters for each word apart. It is plain JSON. Treat it as read-only:
+ * unrelated one by drawing letters for each word unrelated. It is plain JSON. Treat it as read-only:
  * its tables are built once, so make a copy to change it.
  */
 export interface EditModel {
   version: 1;
   /** Likeliest first. */
   edits: Edit[];
+  /** The probability that a related pair ends at a step. */
   stop: number;
-  sourceLetters: LetterChances;
-  targetLetters: LetterChances;
+  /** The unigram models of unrelated pairs. */
+  sourceLetters: LetterProbabilities;
+  targetLetters: LetterProbabilities;
   /** The share of the training pairs that read as related. */
   relatedShare: number;
 }
@@ -67,9 +70,9 @@ export function editIndex(table: EditTable, edit: EditStep & { ending: boolean }
   return row * table.width + (table.targetPieces.get(edit.target) ?? empty);
 }
 
-function chanceAlone(letters: LetterChances): (piece: string) => number {
-  const chances = new Map(letters);
-  return (piece) => [...piece].reduce((product, letter) => product * chances.get(letter)!, 1);
+function unigramModel(letters: LetterProbabilities): (piece: string) => number {
+  const probabilities = new Map(letters);
+  return (piece) => [...piece].reduce((product, letter) => product * probabilities.get(letter)!, 1);
 }
 
 function buildTable({ version, edits, stop, sourceLetters, targetLetters }: EditModel): EditTable {
@@ -87,10 +90,10 @@ function buildTable({ version, edits, stop, sourceLetters, targetLetters }: Edit
     const first = row < UNKNOWN_LETTER ? UNKNOWN_LETTER : GAP;
     weights.fill(UNSEEN_ODDS, row * width + first, row * width + FIRST_PIECE + targets.size - 1);
   }
-  const [sourceChance, targetChance] = [sourceLetters, targetLetters].map(chanceAlone);
+  const [sourceUnigram, targetUnigram] = [sourceLetters, targetLetters].map(unigramModel);
   for (const edit of edits) {
-    const apart = sourceChance(edit.source) * targetChance(edit.target);
-    weights[editIndex(table, edit)] += edit.probability / apart;
+    const unrelated = sourceUnigram(edit.source) * targetUnigram(edit.target);
+    weights[editIndex(table, edit)] += edit.probability / unrelated;
   }
   return table;
 }
@@ -101,14 +104,14 @@ export function editTable(model: EditModel): EditTable {
 }
 
 /**
- * The natural log of how much likelier the words are as a related pair than as strangers.
- * Above 0 speaks for related. It reads the first 48 letters of each.
+ * The natural log of how much likelier the words are as a related pair than as an unrelated one, summed
+ * over all alignments. Above 0 speaks for related, and it grows with length. It reads the first 48 letters of each.
  */
 export function spellingScore(model: EditModel, source: string, target: string): number {
   return spellingScorer(model, [source], [target])(0, 0);
 }
 
-/** `spellingScore` by position in two word lists, for many pairs: each word is prepared once. */
+/** `spellingScore` by position in two word lists, for millions of pairs: each word is prepared once. */
 export function spellingScorer(
   model: EditModel,
   sourceWords: readonly string[],
@@ -124,7 +127,10 @@ export function spellingScorer(
   };
 }
 
-/** The likeliest edits between two words. Their sides, joined, spell the words. */
+/**
+ * The likeliest edits between two words (the Viterbi path), with "" for a gap. Their sides, joined,
+ * spell the words. A word of over 48 letters is refused.
+ */
 export function alignSpelling(model: EditModel, source: string, target: string): EditStep[] {
   const [a, b] = [[...source], [...target]];
   const longest = Math.max(a.length, b.length);

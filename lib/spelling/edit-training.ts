@@ -12,9 +12,10 @@ import {
   spellingScore,
   type Edit,
   type EditModel,
-  type LetterChances,
+  type LetterProbabilities,
 } from "./edit-model";
 
+/** Options of `trainEditModel`. */
 export interface EditModelOptions extends TaskOptions {
   /** Also learn edits of two letters for one, such as th → θ. Default: true. */
   substrings?: boolean;
@@ -35,26 +36,24 @@ const schema = taskOptions.extend({
   rounds: z.int().min(1).default(8),
 });
 
-type Tally = Map<string, number>;
-
-function add(tally: Tally, key: string, amount: number): void {
-  tally.set(key, (tally.get(key) ?? 0) + amount);
+function add(counts: Map<string, number>, key: string, amount: number): void {
+  counts.set(key, (counts.get(key) ?? 0) + amount);
 }
 
-export function letterChances(words: readonly string[]): LetterChances {
-  const tally: Tally = new Map();
-  for (const word of words) for (const letter of word) add(tally, letter, 1);
-  const kept = [...tally].sort((a, b) => b[1] - a[1]).slice(0, MAX_ALPHABET);
+export function letterProbabilities(words: readonly string[]): LetterProbabilities {
+  const counts = new Map<string, number>();
+  for (const word of words) for (const letter of word) add(counts, letter, 1);
+  const kept = [...counts].sort((a, b) => b[1] - a[1]).slice(0, MAX_ALPHABET);
   kept.push(["", words.length]);
   const total = kept.reduce((sum, [, count]) => sum + count, 0);
   return kept.map(([letter, count]) => [letter, count / total]);
 }
 
-/** A first model, in which `joint` gives the chance of two letters standing for each other. */
+/** A first model, in which `joint` gives the probability of two letters standing for each other. */
 export function startingModel(
-  sourceLetters: LetterChances,
-  targetLetters: LetterChances,
-  joint: (source: LetterChances[number], target: LetterChances[number]) => number,
+  sourceLetters: LetterProbabilities,
+  targetLetters: LetterProbabilities,
+  joint: (source: LetterProbabilities[number], target: LetterProbabilities[number]) => number,
 ): EditModel {
   const [SUBSTITUTED, GAPS, ENDINGS, stop] = [0.8, 0.02, 0.05, 0.1];
   const edits: Edit[] = [];
@@ -63,9 +62,9 @@ export function startingModel(
       const edit = { source: a[0], target: b[0], ending: false, share: 0 };
       if (a[0] && b[0]) edits.push({ ...edit, probability: SUBSTITUTED * joint(a, b) });
       else if (a[0] || b[0]) {
-        const chance = a[0] ? a[1] : b[1];
-        edits.push({ ...edit, probability: GAPS * chance });
-        edits.push({ ...edit, probability: ENDINGS * chance, ending: true });
+        const probability = a[0] ? a[1] : b[1];
+        edits.push({ ...edit, probability: GAPS * probability });
+        edits.push({ ...edit, probability: ENDINGS * probability, ending: true });
       }
     }
   }
@@ -78,7 +77,7 @@ const priorOdds = ({ relatedShare }: EditModel): number => relatedShare / (1 - r
 async function reestimate(
   model: EditModel,
   pairs: WordPair[],
-  breathe: () => Promise<void>,
+  pause: () => Promise<void>,
 ): Promise<EditModel> {
   const table = editTable(model);
   const counts = new Float64Array(table.weights.length);
@@ -89,10 +88,10 @@ async function reestimate(
       spell(source, table.sourcePieces),
       spell(target, table.targetPieces),
     ];
-    const chance = countEdits(table, pair, priorOdds(model), counts);
-    related += chance;
-    for (const piece of pair[0]) uses[piece] += chance;
-    if (n % 1024 === 0) await breathe();
+    const posterior = countEdits(table, pair, priorOdds(model), counts);
+    related += posterior;
+    for (const piece of pair[0]) uses[piece] += posterior;
+    if (n % 1024 === 0) await pause();
   }
   const stops = related + 1;
   const total = counts.reduce((sum, count) => sum + count, stops);
@@ -113,13 +112,13 @@ async function reestimate(
 async function proposeSubstrings(
   model: EditModel,
   pairs: WordPair[],
-  breathe: () => Promise<void>,
+  pause: () => Promise<void>,
 ): Promise<Edit[]> {
-  const joined = new Map<string, Tally>();
-  const uses: Tally[] = [new Map(), new Map()];
+  const joined = new Map<string, Map<string, number>>();
+  const uses = pairs[0].map(() => new Map<string, number>());
   let steps = 0;
   for (const [n, pair] of pairs.entries()) {
-    if (n % 1024 === 0) await breathe();
+    if (n % 1024 === 0) await pause();
     if (spellingScore(model, ...pair) + Math.log(priorOdds(model)) < 0) continue;
     pair.forEach((word, side) =>
       [...word].forEach((letter, at, all) => at > 0 && add(uses[side], all[at - 1] + letter, 1)),
@@ -141,8 +140,8 @@ async function proposeSubstrings(
   return [...joined].flatMap(([source, targets]) =>
     [...targets].flatMap(([target, count]) => {
       const used = uses[0].get(source) ?? uses[1].get(target)!;
-      const isHabit = count >= Math.max(2, steps / STEPS_PER_SUBSTRING, SUBSTRING_SHARE * used);
-      if (!isHabit || !isKnown(source, 0) || !isKnown(target, 1)) return [];
+      const isRegular = count >= Math.max(2, steps / STEPS_PER_SUBSTRING, SUBSTRING_SHARE * used);
+      if (!isRegular || !isKnown(source, 0) || !isKnown(target, 1)) return [];
       return [{ source, target, ending: false, probability: count / steps, share: 0 }];
     }),
   );
@@ -150,7 +149,8 @@ async function proposeSubstrings(
 
 /**
  * Learns how one language respells the words of another, from pairs of which only some need be
- * related. It starts from nothing, so the two scripts may differ. Words over 48 letters are skipped.
+ * related: EM fits a stochastic edit distance (Ristad and Yianilos 1998) in a mixture with unrelated
+ * pairs (Sajjad et al. 2012). It starts from nothing, so the two scripts may differ. Words over 48 letters are skipped.
  */
 export async function trainEditModel(
   wordPairs: readonly WordPair[],
@@ -166,15 +166,17 @@ export async function trainEditModel(
   }
   const total = rounds + (substrings ? SUBSTRING_ROUNDS : 0);
   return runTask({ label: "Learning edits", total }, options, async (advance) => {
-    const [sources, targets] = [0, 1].map((side) => letterChances(pairs.map((pair) => pair[side])));
+    const [sources, targets] = [0, 1].map((side) =>
+      letterProbabilities(pairs.map((pair) => pair[side])),
+    );
     let model = startingModel(sources, targets, (a, b) => a[1] * b[1]);
     for (let round = 0; round < total; round++) {
-      const breathe = (): Promise<void> => advance(round);
+      const pause = (): Promise<void> => advance(round);
       if (round === rounds) {
-        const edits = [...model.edits, ...(await proposeSubstrings(model, pairs, breathe))];
+        const edits = [...model.edits, ...(await proposeSubstrings(model, pairs, pause))];
         model = { ...model, edits };
       }
-      model = await reestimate(model, pairs, breathe);
+      model = await reestimate(model, pairs, pause);
     }
     model.edits.sort((a, b) => b.probability - a.probability);
     return model;

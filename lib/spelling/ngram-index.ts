@@ -4,14 +4,14 @@ const SHAPES = [
   [1, 3],
   [2, 3],
 ];
-/** Only the start of a word is filed: cognates share stems, and common endings would swamp them. */
+/** Only the start of a word is indexed: cognates share stems, and common endings would swamp them. */
 const POSITIONS = 8;
 /** A gram of more words than this says little, and skipping it bounds the cost of a search. */
 const COMMON_GRAM = 400;
 const GRAM_BITS = 16;
-const EDGE = -1;
+const BOUNDARY = -1;
 
-/** Words filed by gram, and within a gram by where it stands. */
+/** Words indexed by gram, and within a gram by where it stands. */
 export interface GramIndex {
   starts: Int32Array;
   words: Int32Array;
@@ -27,7 +27,7 @@ function forEachGram(
   visit: (slot: number, position: number) => void,
 ): void {
   for (let position = 0; position < POSITIONS; position++) {
-    const first = position === 0 ? EDGE : classes[word[position - 1]];
+    const first = position === 0 ? BOUNDARY : classes[word[position - 1]];
     for (const shape of SHAPES) {
       if (position + shape[1] > word.length) return;
       const second = classes[word[position + shape[0] - 1]];
@@ -48,7 +48,7 @@ export function indexGrams(spelled: number[][], classes: number[]): GramIndex {
   return { starts, words, votes: new Uint8Array(size), voted: new Int32Array(size) };
 }
 
-/** Up to `count` filed words that share most grams with `word`, at most one place apart. */
+/** Up to `count` indexed words that share most grams with `word`, at most one place apart. */
 export function nearestWords(
   { starts, words, votes, voted }: GramIndex,
   word: number[],

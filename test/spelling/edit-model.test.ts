@@ -24,14 +24,14 @@ function relatedPair(): WordPair {
 }
 
 const related = Array.from({ length: 400 }, relatedPair);
-const strangers = Array.from({ length: 600 }, (): WordPair => [relatedPair()[0], relatedPair()[1]]);
-const trained = trainEditModel([...related, ...strangers], { rounds: 15 });
+const unrelated = Array.from({ length: 600 }, (): WordPair => [relatedPair()[0], relatedPair()[1]]);
+const trained = trainEditModel([...related, ...unrelated], { rounds: 15 });
 
 /** Sums over every edit sequence, straight from the model's plain data. */
 function oddsByDefinition(model: EditModel, source: string, target: string): number {
   const [sources, targets] = [new Map(model.sourceLetters), new Map(model.targetLetters)];
-  const alone = (letters: string[], chances: Map<string, number>): number =>
-    letters.reduce((product, letter) => product * chances.get(letter)!, 1);
+  const alone = (letters: string[], probabilities: Map<string, number>): number =>
+    letters.reduce((product, letter) => product * probabilities.get(letter)!, 1);
   function from(a: string[], b: string[]): number {
     if (a.length + b.length === 0) return model.stop / (sources.get("")! * targets.get("")!);
     let sum = 0;
@@ -57,7 +57,7 @@ function oddsByDefinition(model: EditModel, source: string, target: string): num
   return from([...source], [...target]);
 }
 
-test("it learns two-letter edits across scripts from pairs that are mostly strangers", async () => {
+test("it learns two-letter edits across scripts from pairs that are mostly unrelated", async () => {
   const model = await trained;
   assert.equal(transliterate(model, "thoraxpham"), "θορακσφα𐌼");
   assert.ok(Math.abs(model.relatedShare - 0.4) < 0.03, `${model.relatedShare}`);
@@ -71,7 +71,7 @@ test("it aligns the letters of a pair, and leaves the ending apart", async () =>
   assert.equal(shown, "th:θ o:ο r:ρ a:α x:κσ :ς");
 });
 
-test("new related pairs score above 0, and strangers below", async () => {
+test("new related pairs score above 0, and unrelated ones below", async () => {
   const pairs = Array.from({ length: 200 }, relatedPair);
   const score = spellingScorer(
     await trained,

@@ -18,7 +18,7 @@ export interface WordList {
 }
 
 /** Words past the commonest of this many add little but time. */
-export const MAX_WORDS = 300_000;
+const MAX_WORDS = 300_000;
 /** The commonest letters must spell this share of the words. */
 const SPELLED_SHARE = 0.9;
 
@@ -28,18 +28,18 @@ function hashOf(numbers: number[]): number {
 
 /** Letters by the words that they stand in. Ties go by where they stand, and in how common words. */
 function rankLetters({ words, counts }: Corpus): string[] {
-  const tallies = new Map<string, { uses: number; places: number }>();
+  const statistics = new Map<string, { uses: number; places: number }>();
   words.forEach((word, n) => {
     let position = 0;
     const length = [...word].length;
     for (const letter of word) {
-      if (!tallies.has(letter)) tallies.set(letter, { uses: 0, places: 0 });
-      const tally = tallies.get(letter)!;
-      tally.uses++;
-      tally.places += hashOf([position++, length, counts[n]]);
+      if (!statistics.has(letter)) statistics.set(letter, { uses: 0, places: 0 });
+      const seen = statistics.get(letter)!;
+      seen.uses++;
+      seen.places += hashOf([position++, length, counts[n]]);
     }
   });
-  const ranked = [...tallies].sort(([, a], [, b]) => b.uses - a.uses || b.places - a.places);
+  const ranked = [...statistics].sort(([, a], [, b]) => b.uses - a.uses || b.places - a.places);
   return ranked.map(([letter]) => letter);
 }
 

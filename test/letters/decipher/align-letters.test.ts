@@ -1,17 +1,17 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
-import { mineCognates } from "../../../lib/letters/decipher/cognates";
-import { decipherLetters } from "../../../lib/letters/decipher/decipherment";
+import { mineCognates } from "../../../lib/letters/decipher/cognate-mining";
+import {
+  countTrigrams,
+  decipherLetters,
+  emStep,
+  startingChannel,
+} from "../../../lib/letters/decipher/decipherment";
 import { gold, scoreAlignment } from "../../../lib/letters/similarity/gold";
 import { letterSimilarity } from "../../../lib/letters/decipher/letter-votes";
 import { alignLetters, type LetterAlignment } from "../../../lib/letters/decipher/align-letters";
 import { maxAlignment } from "../../../lib/letters/similarity/matchers";
-import {
-  countTrigrams,
-  improveChannel,
-  randomChannel,
-} from "../../../lib/letters/decipher/trigram-channel";
 import { wordList } from "../../../lib/letters/decipher/word-list";
 import { setHost } from "../../../lib/core/host";
 import { createRandom } from "../../../lib/core/random";
@@ -91,7 +91,7 @@ test("unrelated lists read as unsure, with a warning", async () => {
   assert.match(warnings.join(), /are a guess/);
 });
 
-test("the public steps, run by hand, mend the first key", async () => {
+test("the public steps, run by hand, improve on the first key", async () => {
   const [en, de] = await small;
   const [key] = await decipherLetters(en, de);
   let cognates = await mineCognates(en, de, key, { count: 50 });
@@ -108,18 +108,18 @@ test("the channel's likelihood is the sum over all source trigrams", () => {
     ["abcab", "bca", "ccb"],
     ["xyzw", "wwxy", "zy"],
   ].map((words) => countTrigrams(wordList(corpusOf(words))));
-  const channel = randomChannel(source, target, createRandom(1));
+  const channel = startingChannel(source, target, createRandom(1).uniform);
   let expected = 0;
   target.shares.forEach((share, t) => {
     const sent = (s: number, at: number): number =>
-      channel.chances[source.triples[3 * s + at] * target.symbols + target.triples[3 * t + at]];
-    const chance = source.shares.reduce(
+      channel.key[source.triples[3 * s + at] * target.symbols + target.triples[3 * t + at]];
+    const probability = source.shares.reduce(
       (sum, p, s) => sum + p * sent(s, 0) * sent(s, 1) * sent(s, 2),
       0,
     );
-    expected += share * Math.log(chance);
+    expected += share * Math.log(probability);
   });
-  assert.ok(Math.abs(improveChannel(source, target, channel).logLikelihood - expected) < 1e-5);
+  assert.ok(Math.abs(emStep(source, target, channel).logLikelihood - expected) < 1e-5);
 });
 
 test("tiny lists give every letter a finite, unsure answer", async () => {

@@ -1,21 +1,21 @@
 import type { Random } from "../../core/random";
 import { spellOut, type WordList } from "./word-list";
 
-/** A letter trigram model of one language: what follows no letter, one letter, and two. */
-export interface Habits {
+/** An interpolated trigram model of the letters of one language. */
+interface LanguageModel {
   /** Letter n is symbol n + 1. Symbol 0 stands before a word. */
   symbols: number;
   /** Each order's counts by context; the last of a row is their total. */
   orders: Map<number, Int32Array>[];
 }
 
-/** A context seen this often counts as much as the shorter one that it falls back on. */
-const TRUST = 20;
+/** A context seen this often weighs as much as the shorter one that it backs off to. */
+const SMOOTHING = 20;
 
 const contextOf = (word: number[], at: number, order: number, symbols: number): number =>
   (order > 1 ? (word[at - 2] ?? -1) + 1 : 0) * symbols + (order > 0 ? (word[at - 1] ?? -1) + 1 : 0);
 
-export function learnHabits({ letters, spelled }: WordList): Habits {
+export function trainLanguageModel({ letters, spelled }: WordList): LanguageModel {
   const symbols = letters.length + 1;
   const orders = [0, 1, 2].map((order) => {
     const rows = new Map<number, Int32Array>();
@@ -33,40 +33,41 @@ export function learnHabits({ letters, spelled }: WordList): Habits {
   return { symbols, orders };
 }
 
-/** The log of how much likelier a learned word is by trigrams than by single letters. */
-export function commonness({ symbols, orders }: Habits, word: number[]): number {
-  const singles = orders[0].get(0)!;
+/** The log of how much likelier a training word is under trigrams than under unigrams. */
+export function typicality({ symbols, orders }: LanguageModel, word: number[]): number {
+  const unigrams = orders[0].get(0)!;
   let sum = 0;
   for (let at = 0; at < word.length; at++) {
-    const alone = singles[word[at]] / singles[symbols - 1];
-    let chance = alone;
+    const unigram = unigrams[word[at]] / unigrams[symbols - 1];
+    let probability = unigram;
     for (let order = 1; order < orders.length; order++) {
       const row = orders[order].get(contextOf(word, at, order, symbols))!;
-      // Less one, so that a word does not vouch for itself.
-      chance = (row[word[at]] - 1 + TRUST * chance) / (row[symbols - 1] - 1 + TRUST);
+      // Leave-one-out: the word's own trigram is not counted.
+      probability =
+        (row[word[at]] - 1 + SMOOTHING * probability) / (row[symbols - 1] - 1 + SMOOTHING);
     }
-    sum += Math.log(chance / alone);
+    sum += Math.log(probability / unigram);
   }
   return sum;
 }
 
-function drawLetter({ symbols, orders }: Habits, start: number[], random: Random): number {
+function sampleLetter({ symbols, orders }: LanguageModel, start: number[], random: Random): number {
   for (let order = orders.length - 1; ; order--) {
     const row = orders[order].get(contextOf(start, start.length, order, symbols));
     if (!row) continue;
-    let left = random.uniform() * (row[symbols - 1] + (order > 0 ? TRUST : 0));
+    let left = random.uniform() * (row[symbols - 1] + (order > 0 ? SMOOTHING : 0));
     for (let letter = 0; letter < symbols - 1; letter++) {
       if ((left -= row[letter]) < 0) return letter;
     }
   }
 }
 
-/** Invented words with the lengths and habits of `list`. They have no cognates but by chance. */
+/** Pseudo-words with the lengths and trigrams of `list`. Any cognate found among them is false. */
 export function decoyWords(list: WordList, random: Random): WordList {
-  const habits = learnHabits(list);
+  const model = trainLanguageModel(list);
   const spelled = list.spelled.map(({ length }) => {
     const word: number[] = [];
-    while (word.length < length) word.push(drawLetter(habits, word, random));
+    while (word.length < length) word.push(sampleLetter(model, word, random));
     return word;
   });
   return spellOut(list.letters, spelled);

@@ -1,13 +1,15 @@
+// Cognate mining, after Berg-Kirkpatrick and Klein (2011): match words under an edit model, train
+// the model on the matches, and repeat.
 import { z } from "zod";
 import type { TaskOptions } from "../../core/host";
 import type { LabelledMatrix } from "../../core/matrix";
 import { parseOptions, taskOptions } from "../../core/options";
 import { runTask } from "../../core/task";
-import type { Corpus } from "../../core/language-data";
-import { spellingScorer, type EditModel } from "../../spelling/edit-model";
-import { letterChances, startingModel } from "../../spelling/edit-training";
+import type { Corpus, WordPair } from "../../core/language-data";
+import { spellingScore, spellingScorer, type EditModel } from "../../spelling/edit-model";
+import { letterProbabilities, startingModel, trainEditModel } from "../../spelling/edit-training";
 import { indexGrams, nearestWords } from "../../spelling/ngram-index";
-import { commonness, learnHabits } from "./spelling-habits";
+import { trainLanguageModel, typicality } from "./language-model";
 import { filterWords, wordList, type WordList } from "./word-list";
 
 /** Two words that are spelled alike: relatives, loans or names. */
@@ -18,6 +20,7 @@ export interface Cognate {
   score: number;
 }
 
+/** Options of `mineCognates`. */
 export interface MiningOptions extends TaskOptions {
   /** The most pairs to give. Default: 1,000. */
   count?: number;
@@ -28,20 +31,38 @@ export interface Pool extends WordList {
   discounts: number[];
 }
 
+/** Which of a round's pairs are trained on: the best `count` over `threshold`. */
+export interface MiningRound {
+  count?: number;
+  threshold?: number;
+  substrings?: boolean;
+}
+
+/** After a round: the `guide` that found the `cognates`, and the `model` trained on them. */
+export interface Mined {
+  guide: EditModel;
+  cognates: Cognate[];
+  model: EditModel;
+}
+
+/** Reports finished rounds, and with 0 only lets the stop button through. */
+export type Tick = (rounds: number) => Promise<void>;
+
 const MIN_LETTERS = 4;
 /** Source words are searched until each letter has stood in this many. */
 const USES_OF_A_LETTER = 600;
 /** The index proposes this many targets for the edit model to score. */
 const CANDIDATES = 12;
-/** The part of a key that is left open to any letter. */
-const DOUBT = 0.2;
+/** A key is interpolated with the target's letter frequencies, which get this weight. */
+const SMOOTHING = 0.2;
+const FOLDS = 5;
 
 const schema = taskOptions.extend({ count: z.int().min(1).default(1000) });
 
-/** Without the discounts, the best pairs are common strings that look alike by chance. */
+/** Without the discounts, the best pairs are typical strings that are alike by accident. */
 export function targetPool(words: WordList, language: WordList = words): Pool {
-  const habits = learnHabits(language);
-  return { ...words, discounts: words.spelled.map((word) => commonness(habits, word) / 2) };
+  const model = trainLanguageModel(language);
+  return { ...words, discounts: words.spelled.map((word) => typicality(model, word) / 2) };
 }
 
 /** The commonest words, and then only those with a rare letter: more would add time, not evidence. */
@@ -59,12 +80,12 @@ export function sourcePool(list: WordList): Pool {
 /** An edit model whose substitutions follow the rows of `key`. Negative cells count as 0. */
 export function modelOfKey(source: WordList, target: WordList, key: LabelledMatrix): EditModel {
   const rows = new Map(key.rows.map((a, n) => [a, key.values[n].map((x) => Math.max(x, 0))]));
-  const [sources, targets] = [source, target].map(({ words }) => letterChances(words));
+  const [sources, targets] = [source, target].map(({ words }) => letterProbabilities(words));
   return startingModel(sources, targets, ([a, ofA], [b, ofB]) => {
     const row = rows.get(a) ?? [];
     const total = row.reduce((sum, cell) => sum + cell, 0);
     const keyed = total > 0 ? (row[key.columns.indexOf(b)] ?? 0) / total : ofB;
-    return ofA * (DOUBT * ofB + (1 - DOUBT) * keyed);
+    return ofA * (SMOOTHING * ofB + (1 - SMOOTHING) * keyed);
   });
 }
 
@@ -90,7 +111,7 @@ export async function searchCognates(
   source: Pool,
   target: Pool,
   model: EditModel,
-  breathe: () => Promise<void>,
+  tick: Tick,
 ): Promise<Cognate[]> {
   const [sourceClasses, targetClasses] = letterClasses(source, target, model);
   const index = indexGrams(target.spelled, targetClasses);
@@ -103,7 +124,7 @@ export async function searchCognates(
       if (score > best.score) Object.assign(best, { target: target.words[candidate], score });
     }
     if (best.score > 0) found.push(best);
-    if (n % 256 === 0) await breathe();
+    if (n % 256 === 0) await tick(0);
   }
   const taken = new Set<string>();
   return found
@@ -111,9 +132,58 @@ export async function searchCognates(
     .filter(({ target }) => !taken.has(target) && taken.add(target));
 }
 
+function trainOn(cognates: Cognate[], substrings = false): Promise<EditModel> {
+  const pairs = cognates.map(({ source, target }): WordPair => [source, target]);
+  return trainEditModel(pairs, { substrings, rounds: 4, onProgress: () => {} });
+}
+
+/** Mines cognates with a model, trains a new model on them, and so on for each round. */
+export async function bootstrap(
+  [source, target]: Pool[],
+  model: EditModel,
+  rounds: MiningRound[],
+  tick: Tick,
+): Promise<Mined> {
+  let [guide, cognates] = [model, [] as Cognate[]];
+  for (const { count, threshold = 0, substrings } of rounds) {
+    guide = model;
+    const found = await searchCognates(source, target, guide, tick);
+    cognates = found.filter(({ score }) => score > threshold).slice(0, count);
+    if (cognates.length > 0) model = await trainOn(cognates, substrings);
+    await tick(1);
+  }
+  return { guide, cognates, model };
+}
+
 /**
- * One round of mining: the pairs of words that are most alike under `guide`, an edit model or any
- * matrix of letter scores. It searches the commoner source words, and those with rare letters.
+ * The cognates that stay over `threshold` under a model that saw no word with their stem.
+ * Bootstrapping can reinforce its own false pairs, and those fail here.
+ */
+export async function crossValidate(
+  { guide, cognates }: Mined,
+  threshold: number,
+): Promise<Cognate[]> {
+  const stemOf = ({ source }: Cognate): string => [...source].slice(0, 3).join("");
+  const folds = new Map([...new Set(cognates.map(stemOf))].map((stem, n) => [stem, n % FOLDS]));
+  const kept: Cognate[] = [];
+  for (let fold = 0; fold < FOLDS; fold++) {
+    const training = cognates.filter((pair) => folds.get(stemOf(pair)) !== fold);
+    if (training.length === 0) continue;
+    const model = await trainOn(training, true);
+    for (const pair of cognates.filter((pair) => folds.get(stemOf(pair)) === fold)) {
+      const { source, target, score } = pair;
+      const change = spellingScore(model, source, target) - spellingScore(guide, source, target);
+      if (score + change > threshold) kept.push(pair);
+    }
+  }
+  return kept;
+}
+
+/**
+ * One round of mining (after Berg-Kirkpatrick and Klein 2011): the pairs of words that are most alike
+ * under `guide`, an edit model or any matrix of letter scores. They come best first, with no word
+ * twice. It searches the commoner source words of 4 letters or more, and those with rare letters,
+ * and scores 12 targets for each, which an n-gram index proposes.
  */
 export async function mineCognates(
   source: Corpus,
