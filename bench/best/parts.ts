@@ -3,7 +3,7 @@ import { loadDictionary } from "../../lib/io/load-dictionary";
 import { loadEmbeddings } from "../../lib/io/load-embeddings";
 import type { Dictionary, Embeddings } from "../../lib/core/language-data";
 import { induceLexicon } from "../../lib/words/induction/induce-lexicon";
-import { fitLogit } from "../../lib/words/induction/logit";
+import { fitLogit } from "../../lib/words/induction/conditional-logit";
 import { DEFAULT_CALIBRATION, DEFAULT_WEIGHTS } from "../../lib/words/induction/reranker";
 import { examples, fitCalibration, type Example } from "../../lib/words/induction/tuning";
 import { evaluate, type LexiconEvaluation } from "../../lib/words/mapping/evaluation";

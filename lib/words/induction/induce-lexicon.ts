@@ -1,34 +1,31 @@
 import { resultCache } from "../../core/cache";
+import { asMatrix, checkSpaces, commonest } from "../../core/embeddings";
 import { warn, type TaskOptions } from "../../core/host";
+import type { Embeddings, WordPair } from "../../core/language-data";
 import { runTask } from "../../core/task";
 import { startEngine } from "../../engine/backend";
 import { nearestNeighbours } from "../../engine/neighbours";
-import type { Embeddings } from "../../core/language-data";
 import { diagnose } from "../mapping/collapse";
 import { Mapping, type Training } from "../mapping/mapping";
 import type { Retrieval } from "../mapping/retrieval";
-import type { RowPairs } from "../mapping/seeds";
 import { applyTransform } from "../mapping/transform";
-import { asMatrix, checkSpaces, commonest } from "../../core/embeddings";
-import { distributionSeeds } from "./distribution-seeds";
-import { FIRM, type Maps } from "./fit";
-import { fitMaps, learnPairs, makeReranker, type Problem } from "./learner";
-import { fitLogit } from "./logit";
-import { hubness, NEIGHBOURS, pairList, toRowPairs } from "./matching";
-import { preparation } from "./preparation";
+import { untranslatedRows } from "./candidates";
+import { fitLogit } from "./conditional-logit";
+import { hubness, NEIGHBOURS, type Pairs } from "./csls-matching";
+import { parseSettings, type InduceLexiconOptions, type Problem } from "./induction-options";
+import { COMMON_WORDS, initialDictionary } from "./initial-dictionary";
+import { FIRM, fitMaps, preprocessing, type Maps } from "./linear-maps";
+import { refine, schedule } from "./refinement";
 import type { PairFeatures } from "./reranker";
-import { openWithReranking } from "./reranking";
-import { schedule } from "./schedule";
-import { parseSettings, type InduceLexiconOptions, type Settings } from "./induction-options";
-import { chooseStart, COMMON_WORDS } from "./start";
-import { strayRows } from "./loanwords";
+import { buildReranker, openWithReranking } from "./reranking";
 import { examples } from "./tuning";
+import { unsupervisedSeeds } from "./unsupervised-seeds";
 
 /** What `induceLexicon` gives: a mapping that is sure to have its training record. */
 export type InducedMapping = Mapping & { training: Training };
 
-/** Hubs are judged by this many source words, so that the cost grows with one vocabulary only. */
-const HUB_JUDGES = 10_000;
+/** Hubness is measured against this many source words, so that the cost grows with one vocabulary only. */
+const HUBNESS_SOURCES = 10_000;
 const HELD_OUT_EVERY = 4;
 /** Above the bar of `diagnose`, as a whitened map keeps more neighbours even when it is wrong. */
 const LEAST_KEPT = 0.04;
@@ -36,49 +33,48 @@ const LEAST_KEPT = 0.04;
 const cached = resultCache("best", module);
 
 /** The last fit, and the retrieval that goes with it. */
-async function finish(
+async function finalFit(
   problem: Problem,
-  pairs: RowPairs,
-  settings: Settings,
-  options: TaskOptions,
+  pairs: Pairs,
+  task: TaskOptions,
 ): Promise<{ maps: Maps; retrieval: Retrieval }> {
-  const maps = fitMaps(problem, pairs, settings.whiten ? FIRM : undefined);
+  const { x, z, settings } = problem;
+  const maps = fitMaps(x, z, pairs, settings.whiten ? FIRM : undefined);
   if (!settings.rerank && !settings.csls) return { maps, retrieval: { kind: "dot" } };
   const backward = await nearestNeighbours(
-    asMatrix(applyTransform(problem.z, maps.target)),
-    asMatrix(applyTransform(commonest(problem.x, HUB_JUDGES), maps.source)),
-    { ...options, k: NEIGHBOURS, label: "Finding hubs" },
+    asMatrix(applyTransform(z, maps.target)),
+    asMatrix(applyTransform(commonest(x, HUBNESS_SOURCES), maps.source)),
+    { ...task, k: NEIGHBOURS, label: "Finding hubs" },
   );
   if (!settings.rerank) return { maps, retrieval: { kind: "csls", hubness: hubness(backward) } };
-  const reranker = await makeReranker(problem, pairs, backward, settings, options.signal);
-  return { maps, retrieval: { ...reranker, strays: strayRows(problem.x.words, problem.z.words) } };
+  const reranker = await buildReranker(problem, pairs, backward);
+  return { maps, retrieval: { ...reranker, strays: untranslatedRows(x.words, z.words) } };
 }
 
 /** Weights fitted to a part of the induced pairs, under a map and an edit model that never saw it. */
 async function inducedWeights(
   problem: Problem,
-  pairs: RowPairs,
-  settings: Settings,
-  options: TaskOptions,
+  pairs: Pairs,
+  task: TaskOptions,
 ): Promise<PairFeatures> {
-  const { x, z } = problem;
-  const held = pairList(pairs).filter(([source]) => source % HELD_OUT_EVERY === 0);
-  const rest = pairList(pairs).filter(([source]) => source % HELD_OUT_EVERY !== 0);
-  if (held.length === 0 || rest.length === 0) return settings.weights;
-  const { maps, retrieval } = await finish(problem, toRowPairs(rest), settings, options);
+  const { x, z, settings } = problem;
+  const heldOut = pairs.filter(([source]) => source % HELD_OUT_EVERY === 0);
+  const rest = pairs.filter(([source]) => source % HELD_OUT_EVERY !== 0);
+  if (heldOut.length === 0 || rest.length === 0) return settings.weights;
+  const { maps, retrieval } = await finalFit(problem, rest, task);
   const mapping = new Mapping({ source: x, target: z, transforms: maps, retrieval });
-  return fitLogit(
-    examples(
-      mapping,
-      held.map(([from, to]) => [x.words[from], z.words[to]]),
-    ),
-    settings.weights,
-  );
+  const dictionary = heldOut.map(([from, to]): WordPair => [x.words[from], z.words[to]]);
+  return fitLogit(examples(mapping, dictionary), settings.weights);
 }
 
 /**
- * The best lexicon that this library can induce. It needs no dictionary, and uses one if given:
- * self-learning on the commonest words, then a reranker that adds spelling and frequency.
+ * The method to pick for real work. It needs no dictionary, and uses one if given: nine rounds of
+ * self-learning on the commonest words, with CSLS (Conneau et al. 2018) and whitening (Artetxe et
+ * al. 2018), then a reranker that adds spelling and frequency.
+ *
+ * A word is translated only when asked for. `lexicon()` asks for all, and its time grows with the
+ * product of the two vocabularies. A translation's `score` is its `confidence`, except for a word that
+ * the identity rule moves to the top: that has a confidence only if it was among the `k` found.
  */
 export async function induceLexicon(
   source: Embeddings,
@@ -86,36 +82,26 @@ export async function induceLexicon(
   options: InduceLexiconOptions = {},
 ): Promise<InducedMapping> {
   const settings = parseSettings(options);
-  const { seed, fitsWeights } = settings;
-  const { signal, onProgress } = options;
+  const task = { signal: options.signal, onProgress: options.onProgress };
   checkSpaces(source, target);
   const engine = await startEngine();
-  const start = await chooseStart(source, target, options);
+  const { seeds, given } = await initialDictionary(source, target, options);
   // Centred over a long tail of rare words, the common ones would sit far off centre.
-  const prepared = [source, target].map((side) => preparation(commonest(side, COMMON_WORDS)));
+  const prepared = [source, target].map((side) => preprocessing(commonest(side, COMMON_WORDS)));
 
-  const inputs = { engine, source, target, start, settings };
-  const { maps, retrieval, history, seeds } = await cached(inputs, options, async () => {
+  const inputs = { engine, source, target, seeds, given, settings };
+  const { maps, retrieval, ...learned } = await cached(inputs, options, async () => {
     const [x, z] = [source, target].map((side, at) => applyTransform(side, prepared[at]));
-    const first = start.seeds ?? (await distributionSeeds([x, z], { seed, signal, onProgress }));
-    const problem = { x, z, seeds: first, given: start.given };
-    const stages = schedule(settings);
-    const { pairs, history } = await runTask(
-      { label: "Inducing a lexicon", total: stages.length },
-      options,
-      (advance) => learnPairs(problem, stages, settings, { advance, signal }),
+    const problem = { x, z, given, settings, signal: task.signal };
+    const first = seeds ?? (await unsupervisedSeeds([x, z], { ...task, seed: settings.seed }));
+    const plan = { label: "Inducing a lexicon", total: schedule(settings).length };
+    const { pairs, history } = await runTask(plan, task, (advance) =>
+      refine(problem, first, advance),
     );
-    const last = fitsWeights
-      ? {
-          ...settings,
-          weights: await inducedWeights(problem, pairs, settings, { signal, onProgress }),
-        }
-      : settings;
-    return {
-      ...(await finish(problem, pairs, last, { signal, onProgress })),
-      history,
-      seeds: first.sources.length,
-    };
+    if (settings.fitsWeights) {
+      problem.settings = { ...settings, weights: await inducedWeights(problem, pairs, task) };
+    }
+    return { ...(await finalFit(problem, pairs, task)), seeds: first.length, history };
   });
 
   const transforms = {
@@ -124,7 +110,7 @@ export async function induceLexicon(
   };
   const diagnosis = diagnose(new Mapping({ source, target, transforms }));
   // A dictionary of that size holds the map in place, and the usual bar will do.
-  const isAnchored = start.given.sources.length >= source.width;
+  const isAnchored = given.length >= source.width;
   const collapsed = isAnchored ? diagnosis.collapsed : diagnosis.linksKept < LEAST_KEPT;
   if (collapsed && options.warnings !== false) {
     warn(
@@ -133,17 +119,8 @@ export async function induceLexicon(
         "Try a seed dictionary, and check that each file lists its commonest words first.",
     );
   }
-  const training = {
-    seeds,
-    objective: history.at(-1)!.objective,
-    history,
-    converged: true,
-    collapsed,
-  };
-  return Object.assign(
-    new Mapping({ source, target, transforms, retrieval, training }, openWithReranking),
-    {
-      training,
-    },
-  );
+  const objective = learned.history.at(-1)!.objective;
+  const training = { ...learned, objective, converged: true, collapsed };
+  const parts = { source, target, transforms, retrieval, training };
+  return new Mapping(parts, openWithReranking) as InducedMapping;
 }

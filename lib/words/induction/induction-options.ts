@@ -1,16 +1,23 @@
 import { z } from "zod";
 import type { TaskOptions } from "../../core/host";
+import type { Embeddings } from "../../core/language-data";
 import { anyValue, parseOptions, taskOptions } from "../../core/options";
 import type { Seeds } from "../mapping/seeds";
+import type { Pairs } from "./csls-matching";
 import { DEFAULT_WEIGHTS, type PairFeatures } from "./reranker";
 
+/** Options of `induceLexicon`. */
 export interface InduceLexiconOptions extends TaskOptions {
   /**
-   * What to start from. "unsupervised" reads the shape of the two spaces and no string. A dictionary
-   * is also kept in every round. Default: identical strings, or "unsupervised" if there are few.
+   * What to start from. "unsupervised" matches similarity distributions (Artetxe et al. 2018) and reads
+   * no string. A dictionary is also kept in every round. Default: identical strings, or
+   * "unsupervised", with a warning, if under 25 seeds are found.
    */
   seeds?: Seeds | "unsupervised";
-  /** Adds the cognates of `alignLetters` to the seeds. Default: if seeds are few, or scripts differ. */
+  /**
+   * Adds the cognates of `alignLetters` to the seeds. Default: if the scripts differ or the seeds are
+   * under 1,000, but not for a single fit or an unsupervised start.
+   */
   letters?: boolean;
   /** False fits once, to the seeds alone: with a dictionary, a plain supervised fit. Default: true. */
   selfLearning?: boolean;
@@ -28,7 +35,10 @@ export interface InduceLexiconOptions extends TaskOptions {
   spellingCandidates?: boolean;
   /** False keeps reranked pairs out of the last rounds. Default: true. */
   feedback?: boolean;
-  /** Replaces some of the reranker's weights, or fits them all to held-out "induced" pairs. */
+  /**
+   * Replaces some of the reranker's weights, or fits them all to held-out "induced" pairs.
+   * Default: one set for all languages, fitted on development words.
+   */
   weights?: Partial<PairFeatures> | "induced";
   /** For the learned letters and the unsupervised start. Default: 0. */
   seed?: number;
@@ -44,8 +54,7 @@ const weights = z.strictObject(
   Object.fromEntries(names.map((name) => [name, z.number().optional()])),
 );
 
-const schema = taskOptions.extend({
-  letters: z.boolean().optional(),
+const settingsSchema = z.object({
   selfLearning: on,
   cutoff: z.literal(Infinity).or(z.int().min(1)).default(20_000),
   csls: on,
@@ -54,37 +63,41 @@ const schema = taskOptions.extend({
   rerank: on,
   spellingCandidates: on,
   feedback: on,
-  weights: z.preprocess((value) => (value === "induced" ? {} : value), weights).default({}),
   seed: z.int().default(0),
+});
+const schema = taskOptions.extend({
+  ...settingsSchema.shape,
+  weights: z.preprocess((value) => (value === "induced" ? {} : value), weights).default({}),
+  seeds: anyValue,
+  letters: z.boolean().optional(),
   cache: on,
   warnings: on,
-  seeds: anyValue,
 });
 
-type Step =
-  "selfLearning" | "csls" | "mutual" | "whiten" | "rerank" | "spellingCandidates" | "feedback";
-
 /** All that the result depends on, once the seeds are chosen. */
-export interface Settings extends Record<Step, boolean> {
-  cutoff: number;
+export type Settings = z.infer<typeof settingsSchema> & {
   weights: PairFeatures;
   fitsWeights: boolean;
-  seed: number;
+};
+
+/** What stays the same in every round. */
+export interface Problem {
+  /** The source and the target, normalised. */
+  x: Embeddings;
+  z: Embeddings;
+  /** The user's own pairs. */
+  given: Pairs;
+  settings: Settings;
+  signal?: AbortSignal;
 }
 
 export function parseSettings(options: InduceLexiconOptions): Settings {
-  const { selfLearning, csls, mutual, whiten, rerank, spellingCandidates, feedback, ...rest } =
-    parseOptions("induceLexicon", schema, options);
-  const chosen = Object.entries(rest.weights).filter(([, weight]) => weight !== undefined);
+  const parsed = parseOptions("induceLexicon", schema, options);
+  const chosen = Object.entries(parsed.weights).filter(([, weight]) => weight !== undefined);
+  const withoutCsls = parsed.csls ? {} : { hubness: 0, rival: 0 };
   return {
-    ...{ selfLearning, csls, mutual, whiten, rerank, spellingCandidates, feedback },
-    cutoff: rest.cutoff,
-    weights: {
-      ...DEFAULT_WEIGHTS,
-      ...(csls ? {} : { hubness: 0, rival: 0 }),
-      ...Object.fromEntries(chosen),
-    },
-    fitsWeights: rerank && options.weights === "induced",
-    seed: rest.seed,
+    ...settingsSchema.parse(parsed),
+    weights: { ...DEFAULT_WEIGHTS, ...withoutCsls, ...Object.fromEntries(chosen) },
+    fitsWeights: parsed.rerank && options.weights === "induced",
   };
 }

@@ -22,15 +22,20 @@ export interface PairFeatures {
   rankGap: number;
 }
 
-/** Weights that give the log odds that a first translation is right. Its share is of the softmax. */
+/** Weights that give the log odds that a first translation is right. */
 export interface Calibration {
   bias: number;
+  /** Of the log of its softmax probability among the candidates. */
   logShare: number;
+  /** Of 2 × `cosine` − `hubness`. */
   csls: number;
   related: number;
 }
 
-/** A retrieval that scores a few candidates by a weighted sum of their features. */
+/**
+ * A retrieval that scores a few candidates by a weighted sum of their features. It is plain data:
+ * `createMapping({ ...mapping, retrieval })` tries a changed one with no new fit.
+ */
 export interface Reranker {
   kind: "rerank";
   weights: PairFeatures;
@@ -42,7 +47,10 @@ export interface Reranker {
   editModel?: EditModel;
   /** Whether words that are spelled alike join the nearest vectors as candidates. */
   spellingCandidates: boolean;
-  /** Rows of source words that strayed into the target. No far commoner word is translated by one. */
+  /**
+   * Target rows that hold a common source word untranslated, as Greek text quotes "the". Such a row is
+   * no candidate for one of the 1,000 commonest source words whose rank is under a twentieth of its own.
+   */
   strays?: number[];
 }
 
@@ -87,7 +95,7 @@ export function logShares(scores: number[]): number[] {
   return scores.map((score) => score - total);
 }
 
-export function signsOfTrust(features: PairFeatures, logShare: number): Calibration {
+export function confidenceFeatures(features: PairFeatures, logShare: number): Calibration {
   const { cosine, hubness, related } = features;
   return { bias: 1, logShare, csls: 2 * cosine - hubness, related };
 }

@@ -5,10 +5,16 @@ import type { Dictionary } from "../../core/language-data";
 import { coveredWords } from "../mapping/evaluation";
 import { Mapping } from "../mapping/mapping";
 import { asMatrix, rowsByWord } from "../../core/embeddings";
-import { fitLogit, type Choice } from "./logit";
-import { rank, signsOfTrust, type Calibration, type PairFeatures, type Reranker } from "./reranker";
+import { fitLogit, type Choice } from "./conditional-logit";
+import {
+  rank,
+  confidenceFeatures,
+  type Calibration,
+  type PairFeatures,
+  type Reranker,
+} from "./reranker";
 import { openWithReranking } from "./reranking";
-import { Shortlister } from "./shortlists";
+import { CandidateIndex } from "./candidates";
 
 export type Example = Choice<keyof PairFeatures>;
 
@@ -35,14 +41,14 @@ export function examples(mapping: Mapping, dictionary: Dictionary): Example[] {
   const rows = words.map((word) => sourceRows.get(word)!);
   const given = { ...source, words, vectors: takeRows(asMatrix(source), rows).data };
   const vectors = asMatrix(mapping.mapVectors(given));
-  const shortlister = new Shortlister(mapping.mapped("target"), reranker);
+  const index = new CandidateIndex(mapping.mapped("target"), reranker);
   try {
-    return shortlister.list({ words, rows, vectors }).map(({ targets, features }, at) => ({
+    return index.list({ words, rows, vectors }).map(({ targets, features }, at) => ({
       options: features,
       right: targets.map((row) => gold.get(words[at])!.includes(target.words[row])),
     }));
   } finally {
-    shortlister.dispose();
+    index.dispose();
   }
 }
 
@@ -56,7 +62,7 @@ export function fitCalibration(
   const choices = found.map(({ options, right }) => {
     const [{ at, logShare }] = rank(options, weights);
     return {
-      options: [signsOfTrust(options[at], logShare), neutral],
+      options: [confidenceFeatures(options[at], logShare), neutral],
       right: [right[at], !right[at]],
     };
   });
@@ -65,7 +71,7 @@ export function fitCalibration(
 
 /**
  * The same mapping, with its reranker's weights and confidence fitted to a development dictionary.
- * Give it words that were no seeds, and that you will not test on.
+ * Give it a few hundred words that were no seeds, and that you will not test on.
  */
 export function tuneReranker(mapping: Mapping, development: Dictionary): Mapping {
   const reranker = rerankerOf(mapping);

@@ -7,12 +7,11 @@ import { startEngine } from "../../../lib/engine/backend";
 import { loadDictionary } from "../../../lib/io/load-dictionary";
 import { loadEmbeddings } from "../../../lib/io/load-embeddings";
 import type { Dictionary, Embeddings } from "../../../lib/core/language-data";
-import { whitenedMaps } from "../../../lib/words/induction/fit";
+import { fitMaps } from "../../../lib/words/induction/linear-maps";
 import { induceLexicon } from "../../../lib/words/induction/induce-lexicon";
-import { differInScript, letterSeeds } from "../../../lib/words/induction/letter-seeds";
-import { fitLogit } from "../../../lib/words/induction/logit";
-import { plain } from "../../../lib/words/induction/look-alikes";
-import { toRowPairs } from "../../../lib/words/induction/matching";
+import { differInScript, cognateSeeds } from "../../../lib/words/induction/initial-dictionary";
+import { fitLogit } from "../../../lib/words/induction/conditional-logit";
+import { folded } from "../../../lib/words/induction/candidates";
 import type { Reranker } from "../../../lib/words/induction/reranker";
 import type { InduceLexiconOptions } from "../../../lib/words/induction/induction-options";
 import { tuneReranker } from "../../../lib/words/induction/tuning";
@@ -20,7 +19,6 @@ import { evaluate } from "../../../lib/words/mapping/evaluation";
 import { saveMapping } from "../../../lib/words/mapping/mapping-file";
 import { createMapping, loadMapping } from "../../../lib/words/create-mapping";
 import { applyTransform } from "../../../lib/words/mapping/transform";
-import { asMatrix } from "../../../lib/core/embeddings";
 import { scratchFolder } from "../../workbench";
 import { dot, makeLanguages, vectorOf, warningsOf } from "../languages";
 
@@ -40,11 +38,11 @@ const respelled = (
   words: side.words.map(change),
 });
 
-test("spelling at retrieval mends translations that the vectors alone get wrong", async () => {
+test("spelling at retrieval corrects translations that the vectors alone get wrong", async () => {
   assert.ok(evaluate(await best, gold).accuracy > (await accuracy({ rerank: false })) + 0.1);
 });
 
-test("a common word is not translated by its stray copy far down the target", async () => {
+test("a common word is not translated by its untranslated copy far down the target", async () => {
   const [common, rare] = [2, 291];
   const from = respelled(source, (word, row) => (row === common ? "the" : word));
   const to = respelled(target, (word, row) => ({ [common]: "il", [rare]: "the" })[row] ?? word);
@@ -59,7 +57,7 @@ test("a common word is not translated by its stray copy far down the target", as
   assert.equal((await createMapping({ ...mapping, retrieval })).translate("the")[0].word, "the");
 });
 
-test("a look-alike whose vector is far off is found only as a spelling candidate", async () => {
+test("a similarly spelled word whose vector is far off is found only as a spelling candidate", async () => {
   const row = gold.findIndex(([from, to]) => from.length > 5 && to !== from && to.startsWith(from));
   const vectors = target.vectors.map((value, at) =>
     Math.floor(at / target.width) === row ? -value : value,
@@ -88,8 +86,8 @@ test("without the reranker, the score is CSLS as computed by brute force", async
 
 test("whitening leaves each side uncorrelated, and the two correlated along one diagonal", async () => {
   await startEngine();
-  const pairs = toRowPairs(gold.map((_, row) => [row, row]));
-  const maps = whitenedMaps(asMatrix(source), asMatrix(target), pairs, {
+  const pairs = gold.map((_, row): [number, number] => [row, row]);
+  const maps = fitMaps(source, target, pairs, {
     ridge: 0,
     reweight: 0,
     restore: 0,
@@ -154,7 +152,7 @@ test("a dictionary serves where no string is shared, with or without self-learni
   }
 });
 
-test("with no shared string and no dictionary, it warns and starts from the spaces' shape", async () => {
+test("with no shared string and no dictionary, it warns and starts unsupervised", async () => {
   const clean = makeLanguages({ size: 300, noise: 0.02 });
   const order = createRandom(1).shuffle([...clean.target.words.keys()]);
   const apart = {
@@ -181,9 +179,9 @@ test("the learned letters pair English words with their Greek translations", asy
   );
   const dictionary = await loadDictionary("en-el", "dev");
   // The dictionary lists lemmas only, and a cognate may be any inflection.
-  const stem = (word: string): string => plain(word).slice(0, 4);
+  const stem = (word: string): string => folded(word).slice(0, 4);
   const listed = new Set(dictionary.map(([word]) => word));
-  const seeds = (await letterSeeds(english, greek, { seed: 0, cache: false })).filter(([word]) =>
+  const seeds = (await cognateSeeds(english, greek, { seed: 0, cache: false })).filter(([word]) =>
     listed.has(word),
   );
   const right = seeds.filter(([word, found]) =>

@@ -1,18 +1,19 @@
+// The candidate translations that the reranker chooses among, and their features.
 import type { FloatMatrix } from "../../core/matrix";
 import { dotRows, sliceRows } from "../../engine/algebra";
 import { NeighbourIndex } from "../../engine/neighbours";
 import type { Embeddings } from "../../core/language-data";
 import { codePoints, sequenceDistance } from "../../spelling/edit-distance";
 import { MAX_EDIT_LETTERS } from "../../spelling/edit-lattice";
-import { spellingScorer, transliterate } from "../../spelling/edit-model";
+import { spellingScorer, transliterate, type EditModel } from "../../spelling/edit-model";
+import { indexGrams, nearestWords } from "../../spelling/ngram-index";
+import { respell } from "../../io/formats/case-folding";
 import type { Queries } from "../mapping/retrieval";
 import { asMatrix, rowsByWord } from "../../core/embeddings";
-import { lookAlikeSearch, plain } from "./look-alikes";
 import type { PairFeatures, Reranker } from "./reranker";
-import { isFarRarer } from "./loanwords";
 
 /** A source word's candidates: their rows in the target vocabulary, and their features. */
-export interface Shortlist {
+export interface Candidates {
   targets: number[];
   features: PairFeatures[];
 }
@@ -20,7 +21,12 @@ export interface Shortlist {
 /** The commonest targets are searched apart, or rare forms of one word could fill the list. */
 const COMMON_TARGETS = 20_000;
 const NEAREST = 20;
-const LOOK_ALIKES = 8;
+const SPELLED_ALIKE = 8;
+/** The letters that an n-gram can tell apart. The rest share one number. */
+const MAX_LETTERS = 1023;
+/** Any language has its own way to say words as common as these. */
+const COMMON_SOURCES = 1000;
+const TIMES_RARER = 20;
 
 /** The 100 keeps the very commonest words from standing far apart. */
 const logRank = (row: number): number => Math.log(100 + row);
@@ -29,20 +35,53 @@ const lettersOf = (word: string): number[] => codePoints(word).slice(0, MAX_EDIT
 type Spelling = Pick<PairFeatures, "related" | "similarity">;
 const UNRELATED: Spelling = { related: 0, similarity: 0 };
 
+/** Spelling is compared without case or accents, which would only thin out the edit model's counts. */
+export function folded(word: string): string {
+  return /^[a-z]*$/.test(word) ? word : respell(word, { lowerCase: true, foldAccents: true });
+}
+
+/** A search for the rows of `targets` that start much as a source word would be respelled. */
+function spellingSearch(
+  model: EditModel,
+  targets: readonly string[],
+): (word: string, count: number) => number[] {
+  const numbers = new Map<string, number>();
+  const numbered = (word: string): number[] =>
+    Array.from(word, (letter) => {
+      if (!numbers.has(letter)) numbers.set(letter, Math.min(numbers.size, MAX_LETTERS));
+      return numbers.get(letter)!;
+    });
+  const classes = Array.from({ length: MAX_LETTERS + 1 }, (_, number) => number);
+  const index = indexGrams(targets.map(numbered), classes);
+  return (word, count) => nearestWords(index, numbered(transliterate(model, word)), classes, count);
+}
+
+const isFarRarer = (targetRow: number, sourceRow: number): boolean =>
+  sourceRow < COMMON_SOURCES && targetRow + 1 > TIMES_RARER * (sourceRow + 1);
+
+/** The rows of common source words that the target only quotes, as "the" does in Greek text. */
+export function untranslatedRows(source: readonly string[], target: readonly string[]): number[] {
+  const rows = rowsByWord(target);
+  return source.slice(0, COMMON_SOURCES).flatMap((word, sourceRow) => {
+    const row = rows.get(word);
+    return row !== undefined && /\p{L}/u.test(word) && isFarRarer(row, sourceRow) ? [row] : [];
+  });
+}
+
 /** Draws up candidates and describes them. `target` is in the shared space. Dispose of it after. */
-export class Shortlister {
+export class CandidateIndex {
   readonly #reranker: Reranker;
   readonly #vectors: FloatMatrix;
   readonly #tiers: { start: number; index: NeighbourIndex }[];
   readonly #rows: Map<string, number>;
   readonly #spellings: string[];
-  readonly #lookAlikes?: (word: string, count: number) => number[];
+  readonly #spelledAlike?: (word: string, count: number) => number[];
 
   constructor(target: Embeddings, reranker: Reranker) {
     this.#reranker = reranker;
     this.#vectors = asMatrix(target);
     this.#rows = rowsByWord(target.words);
-    this.#spellings = target.words.map(plain);
+    this.#spellings = target.words.map(folded);
     this.#tiers = [0, COMMON_TARGETS]
       .filter((start) => start < target.words.length)
       .map((start) => {
@@ -50,16 +89,16 @@ export class Shortlister {
         return { start, index: new NeighbourIndex(tier) };
       });
     if (reranker.spellingCandidates && reranker.editModel) {
-      this.#lookAlikes = lookAlikeSearch(reranker.editModel, this.#spellings);
+      this.#spelledAlike = spellingSearch(reranker.editModel, this.#spellings);
     }
   }
 
   /** Each list holds at least `least` targets, if there are so many. */
-  list({ words, rows, vectors }: Queries, least = 1): Shortlist[] {
+  list({ words, rows, vectors }: Queries, least = 1): Candidates[] {
     const { hubness, rival, spellingCandidates } = this.#reranker;
     const nearest = this.#tiers.map(({ index }) => index.search(vectors, Math.max(least, NEAREST)));
-    const strays = new Set(this.#reranker.strays);
-    const spellings = words.map(plain);
+    const untranslated = new Set(this.#reranker.strays);
+    const spellings = words.map(folded);
     const compare = this.#comparer(spellings);
     return words.map((word, query) => {
       const found = new Set<number>();
@@ -68,11 +107,13 @@ export class Shortlister {
           found.add(this.#tiers[tier].start + row);
         }
       });
-      for (const row of this.#lookAlikes?.(spellings[query], LOOK_ALIKES) ?? []) found.add(row);
+      for (const row of this.#spelledAlike?.(spellings[query], SPELLED_ALIKE) ?? []) found.add(row);
       const itself = this.#rows.get(word);
       if (spellingCandidates && itself !== undefined) found.add(itself);
 
-      const own = [...found].filter((row) => !(strays.has(row) && isFarRarer(row, rows[query])));
+      const own = [...found].filter(
+        (row) => !(untranslated.has(row) && isFarRarer(row, rows[query])),
+      );
       const targets = own.length >= least ? own : [...found];
       const features = targets.map((row): PairFeatures => {
         const { related, similarity } = row === itself ? UNRELATED : compare(query, row);

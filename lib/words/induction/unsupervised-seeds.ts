@@ -10,15 +10,12 @@ import {
   transpose,
   zeroMatrix,
 } from "../../engine/algebra";
-import type { Leaders } from "../../engine/leaders";
 import { svd } from "../../engine/svd";
 import type { Embeddings } from "../../core/language-data";
-import type { RowPairs } from "../mapping/seeds";
 import { applyTransform } from "../mapping/transform";
 import { asMatrix, commonest } from "../../core/embeddings";
-import { orthogonalMaps, power } from "./fit";
-import { looseMatch, match, NEIGHBOURS, quietSearch } from "./matching";
-import { preparation } from "./preparation";
+import { matchNeighbours, matchStochastically, neighbours, type Pairs } from "./csls-matching";
+import { fitMaps, power, preprocessing } from "./linear-maps";
 
 const COMMON_WORDS = 4000;
 /** A sorted row is smooth, so this many of its values say all that it does. */
@@ -27,7 +24,7 @@ const QUANTILES = 500;
 const DIRECTIONS = 50;
 const ROUNDS = 30;
 /** The share of a word's neighbours that it may choose among. */
-const SHOWN = 0.15;
+const KEEP_PROBABILITY = 0.15;
 
 /** Each word's similarities to the others of its language, sorted, which no rotation can change. */
 function profiles(embeddings: Embeddings): FloatMatrix {
@@ -46,7 +43,7 @@ function profiles(embeddings: Embeddings): FloatMatrix {
     );
   }
   const described = { ...embeddings, width: kept.columns, vectors: kept.data };
-  return asMatrix(applyTransform(described, preparation(described)));
+  return asMatrix(applyTransform(described, preprocessing(described)));
 }
 
 function principalPart(embeddings: Embeddings): Embeddings {
@@ -57,40 +54,37 @@ function principalPart(embeddings: Embeddings): Embeddings {
 }
 
 /**
- * A first dictionary from the shape of the two spaces alone (Artetxe et al. 2018). Matching the
- * profiles gets only a few words right, and rounds in which most neighbours are hidden build on them.
+ * A first dictionary from the two similarity distributions alone (Artetxe et al. 2018). Matching the
+ * profiles gets only a few words right, and rounds of stochastic induction build on them.
  */
-export async function distributionSeeds(
+export async function unsupervisedSeeds(
   sides: Embeddings[],
   options: TaskOptions & { seed: number },
-): Promise<RowPairs> {
+): Promise<Pairs> {
   const size = Math.min(COMMON_WORDS, ...sides.map(({ words }) => words.length));
   const common = sides
     .map((side) => commonest(side, size))
-    .map((side) => applyTransform(side, preparation(side)));
+    .map((side) => applyTransform(side, preprocessing(side)));
   const random = createRandom(options.seed);
-  const search = quietSearch(options.signal);
-  const bothWays = async (a: FloatMatrix, b: FloatMatrix): Promise<[Leaders, Leaders]> => [
-    await search(a, b, NEIGHBOURS),
-    await search(b, a, NEIGHBOURS),
-  ];
-  return runTask(
-    { label: "Matching the spaces' shapes", total: ROUNDS },
-    options,
-    async (advance) => {
-      const [a, b] = common.map(profiles);
-      let pairs = match(...(await bothWays(a, b)), { csls: true, mutual: false });
-      const [x, z] = common.map(principalPart);
-      for (let round = 1; round <= ROUNDS; round++) {
-        await advance(round - 1);
-        const turned = applyTransform(x, orthogonalMaps(asMatrix(x), asMatrix(z), pairs).source);
-        const neighbours = await bothWays(asMatrix(turned), asMatrix(z));
-        pairs =
-          round < ROUNDS
-            ? looseMatch(...neighbours, () => random.uniform() < SHOWN)
-            : match(...neighbours, { csls: true, mutual: true });
+  const plan = { label: "Matching similarity distributions", total: ROUNDS };
+  return runTask(plan, options, async (advance) => {
+    let [x, z] = common.map(profiles);
+    let pairs: Pairs = [];
+    const [source, target] = common.map(principalPart);
+    for (let round = 0; round <= ROUNDS; round++) {
+      await advance(round);
+      if (round > 0) {
+        [x, z] = [applyTransform(source, fitMaps(source, target, pairs).source), target].map(
+          asMatrix,
+        );
       }
-      return pairs;
-    },
-  );
+      const forward = await neighbours(x, z, options.signal);
+      const backward = await neighbours(z, x, options.signal);
+      pairs =
+        round === 0 || round === ROUNDS
+          ? matchNeighbours(forward, backward, { csls: true, mutual: round === ROUNDS })
+          : matchStochastically(forward, backward, () => random.uniform() < KEEP_PROBABILITY);
+    }
+    return pairs;
+  });
 }

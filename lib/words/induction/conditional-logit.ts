@@ -8,9 +8,9 @@ export interface Choice<Name extends string> {
 }
 
 const MAX_STEPS = 50;
-const SETTLED = 1e-3;
-/** The pull toward the starting weights, which decides those that the choices leave open. */
-const PULL = 0.05;
+const TOLERANCE = 1e-3;
+/** The precision of a Gaussian prior at the starting weights, which decides those that the choices leave open. */
+const PRIOR = 0.05;
 
 /**
  * Conditional logit by Newton's method: the weights under which a softmax over each choice puts most
@@ -27,12 +27,12 @@ export function fitLogit<Name extends string>(
     options.map((option) => names.map((name) => option[name])),
   );
   for (let step = 0; step < MAX_STEPS; step++) {
-    const slope = names.map((name) => PULL * (start[name] - weights[name]));
-    const curvature = Matrix.eye(names.length, names.length, PULL).to2DArray();
+    const gradient = names.map((name) => PRIOR * (start[name] - weights[name]));
+    const hessian = Matrix.eye(names.length, names.length, PRIOR).to2DArray();
     usable.forEach(({ options, right }, choice) => {
       const scores = options.map((option) => weighted(weights, option));
       const shares = logShares(scores).map(Math.exp);
-      const wanted = logShares(scores.map((score, at) => (right[at] ? score : -Infinity))).map(
+      const posterior = logShares(scores.map((score, at) => (right[at] ? score : -Infinity))).map(
         Math.exp,
       );
       const mean = names.map((_, i) =>
@@ -40,18 +40,18 @@ export function fitLogit<Name extends string>(
       );
       rows[choice].forEach((row, at) => {
         for (let i = 0; i < row.length; i++) {
-          slope[i] += (wanted[at] - shares[at]) * row[i];
+          gradient[i] += (posterior[at] - shares[at]) * row[i];
           const spread = shares[at] * (row[i] - mean[i]);
-          for (let j = 0; j < row.length; j++) curvature[i][j] += spread * (row[j] - mean[j]);
+          for (let j = 0; j < row.length; j++) hessian[i][j] += spread * (row[j] - mean[j]);
         }
       });
     });
-    const move = solve(curvature, Matrix.columnVector(slope)).to1DArray();
-    const promised = move.reduce((sum, value, i) => sum + value * slope[i], 0);
+    const move = solve(hessian, Matrix.columnVector(gradient)).to1DArray();
+    const decrement = move.reduce((sum, value, i) => sum + value * gradient[i], 0);
     // A whole step can overshoot while the weights are far off.
-    const pace = 1 / (1 + Math.sqrt(promised / Math.max(1, usable.length)));
-    names.forEach((name, i) => (weights[name] += pace * move[i]));
-    if (promised < SETTLED) break;
+    const stepSize = 1 / (1 + Math.sqrt(decrement / Math.max(1, usable.length)));
+    names.forEach((name, i) => (weights[name] += stepSize * move[i]));
+    if (decrement < TOLERANCE) break;
   }
   return weights;
 }

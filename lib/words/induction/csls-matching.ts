@@ -1,0 +1,77 @@
+// Pairing words off by mutual nearest neighbours under CSLS (Conneau et al. 2018).
+import type { FloatMatrix } from "../../core/matrix";
+import type { Leaders } from "../../engine/leaders";
+import { nearestNeighbours } from "../../engine/neighbours";
+
+/** A dictionary, as rows of the two vocabularies. */
+export type Pairs = [source: number, target: number][];
+
+/** The neighbours that CSLS averages over, and among which it then chooses. */
+export const NEIGHBOURS = 10;
+
+/** Each query's nearest targets, with no progress bar of its own. */
+export function neighbours(
+  queries: FloatMatrix,
+  targets: FloatMatrix,
+  signal?: AbortSignal,
+): Promise<Leaders> {
+  return nearestNeighbours(queries, targets, { k: NEIGHBOURS, signal, onProgress: () => {} });
+}
+
+/** r of CSLS: each row's mean similarity to its neighbours. */
+export function hubness({ rows, k, scores }: Leaders): Float32Array {
+  return new Float32Array(rows).map(
+    (_, row) => scores.subarray(row * k, (row + 1) * k).reduce((sum, score) => sum + score) / k,
+  );
+}
+
+/** Each row's similarity to its nearest neighbour. */
+export function nearestScores({ k, scores }: Leaders): Float32Array {
+  return scores.filter((_, at) => at % k === 0);
+}
+
+/** Each row's best neighbour among those that `keep` lets through, or -1. */
+function choose(
+  { rows, k, indices, scores }: Leaders,
+  penalties?: Float32Array,
+  keep = (): boolean => true,
+): Int32Array {
+  return new Int32Array(rows).map((_, row) => {
+    const value = (at: number): number => 2 * scores[at] - (penalties?.[indices[at]] ?? 0);
+    let best = -1;
+    for (let at = row * k; at < (row + 1) * k; at++) {
+      if (keep() && (best < 0 || value(at) > value(best))) best = at;
+    }
+    return best < 0 ? -1 : indices[best];
+  });
+}
+
+/** Each source's best target. With `mutual`, only those whose best source it is in turn. */
+export function matchNeighbours(
+  forward: Leaders,
+  backward: Leaders,
+  { csls, mutual }: { csls: boolean; mutual: boolean },
+): Pairs {
+  const targets = choose(forward, csls ? hubness(backward) : undefined);
+  const sources = choose(backward, csls ? hubness(forward) : undefined);
+  const pairs: Pairs = Array.from(targets, (target, source) => [source, target]);
+  return pairs.filter(([source, target]) => !mutual || sources[target] === source);
+}
+
+/** Stochastic induction (Artetxe et al. 2018): both sides choose among the neighbours that they `keep`. */
+export function matchStochastically(
+  forward: Leaders,
+  backward: Leaders,
+  keep: () => boolean,
+): Pairs {
+  const pairs: Pairs = [];
+  choose(forward, hubness(backward), keep).forEach((z, x) => pairs.push([x, z]));
+  choose(backward, hubness(forward), keep).forEach((x, z) => pairs.push([x, z]));
+  return pairs.filter((pair) => !pair.includes(-1));
+}
+
+/** All of `first`, and the pairs of `second` whose source it does not hold. */
+export function joinPairs(first: Pairs, second: Pairs): Pairs {
+  const taken = new Set(first.map(([source]) => source));
+  return [...first, ...second.filter(([source]) => !taken.has(source))];
+}
