@@ -5,8 +5,9 @@
 export { checkAgreement } from "./plots/agreement";
 export type { Displayable } from "./plots/bundle";
 export { barChart, lineChart, scatterPlot, type ChartOptions } from "./plots/charts";
-export type { Figure, PlotlySpec } from "./plots/figure";
+export type { Figure } from "./plots/figure";
 export { heatmap, type HeatmapOptions } from "./plots/heatmap";
+export type { PlotlySpec } from "./plots/layout";
 export { note } from "./plots/note";
 export { show } from "./plots/outlet";
 export { panels, type PanelOptions } from "./plots/panels";

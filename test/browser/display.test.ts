@@ -9,6 +9,8 @@ import { toBundle } from "../../lib/notebook/plots/outlet";
 import { panels } from "../../lib/notebook/plots/panels";
 import { renderReport } from "../../lib/notebook/report/report";
 import { table } from "../../lib/notebook/plots/table";
+import { renderSvg } from "../../lib/notebook/plots/renderer";
+import { textWidth } from "../../lib/notebook/plots/typesetting";
 import { AWKWARD_WORDS as WORDS } from "../notebook/plots/words";
 import { launchChromium } from "./chromium";
 
@@ -54,6 +56,26 @@ for (const chart of [lineChart, barChart, scatterPlot]) {
     assert.equal(await plotPage.evaluate("window.ran"), undefined);
   });
 }
+
+test("text is measured as the browser measures it", async () => {
+  await draw(barChart([{ x: WORDS, y: WORDS.map(() => 1) }]));
+  const widths = await plotPage.evaluate<number[]>(
+    '[...document.querySelectorAll(".xtick text")].map((text) => text.getComputedTextLength())',
+  );
+  WORDS.forEach((word, at) =>
+    assert.ok(Math.abs(textWidth(word, 11) / widths[at] - 1) < 0.05, word),
+  );
+});
+
+test("plotly widens a margin for long numbers as much in the static figure as in the browser", async () => {
+  const figure = lineChart([{ x: [1, 2], y: [-1.00001, -1.00002] }], { yLabel: "loss" });
+  const { width, margin } = figure.spec.layout;
+  await draw(figure);
+  const live = Number(await plotPage.locator(".plotclip rect").getAttribute("width"));
+  const [, still] = /"plotclip"><rect width="(\d+)/.exec(await renderSvg(figure.spec))!;
+  assert.ok(live < width - margin.l - margin.r - 10);
+  assert.ok(Math.abs(live - Number(still)) <= 2, `${live} and ${still}`);
+});
 
 test("no title, tick or legend entry is clipped or overlaps another", async () => {
   const long = "A title that is far too long to stand on one line above so small a panel";

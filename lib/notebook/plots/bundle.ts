@@ -6,6 +6,9 @@ export interface MimeBundle {
   [mimeType: string]: unknown;
 }
 
+/** Sends Jupyter's `display_data`, or with `update` its `update_display_data`, at once. */
+export type Publish = (bundle: MimeBundle, display?: { id: string; update: boolean }) => void;
+
 // A registered symbol, not a class: values made before a reload of the library still draw.
 export const BUNDLE: unique symbol = Symbol.for("ortholab.bundle");
 

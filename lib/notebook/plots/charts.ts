@@ -1,13 +1,13 @@
 import { z } from "zod";
 import { InputError } from "../../core/errors";
 import { parseOptions } from "../../core/options";
-import { chartFrame, legendText, legendWidth, type Chart, type ChartFrame } from "./chart-frame";
-import { createFigure, type Attributes, type Figure } from "./figure";
-import { INK, type FigureOptions } from "./frame";
-import { literal, shortenLabel, widest } from "./lettering";
+import { bottomTicks, createScale, sweepTicks } from "./axes";
+import { createFigure, type Figure } from "./figure";
+import { axisMargin, INK, layOut, type Attributes, type Panel } from "./layout";
 import { placeLabels, POINT_LABEL_SIZE } from "./point-labels";
-import { figureOptions, range } from "./schemas";
-import { placeSeries, type PlacedSeries, type Series } from "./series";
+import { figureOptions, range, type FigureOptions } from "./schemas";
+import { placeSeries, type ChartKind, type PlacedSeries, type Series } from "./series";
+import { FONT_SIZE, literal, shorten, textHeight, widest, wrap } from "./typesetting";
 
 export interface ChartOptions extends FigureOptions {
   /** Of the plotting area, in pixels. Default: 280. */
@@ -16,12 +16,17 @@ export interface ChartOptions extends FigureOptions {
   logY?: boolean;
   xRange?: readonly [number, number];
   yRange?: readonly [number, number];
-  /** A dotted level line, such as the accuracy of chance. */
+  /** A dotted level line, such as the accuracy of a random guess. */
   reference?: { value: number; label?: string };
 }
 
 const MAX_MARKED_POINTS = 40;
 const BAR_GAP = 0.25;
+const AREA = { width: 520, height: 280, minWidth: 160, minCategoryWidth: 13, rightMargin: 24 };
+const LEGEND = { textWidth: 190, keyWidth: 56, rowHeight: 19 };
+/** Room for a number such as 0.001. A wider one takes the neighbour's margin, or plotly makes room. */
+const NUMBER_WIDTH = 34;
+const AXIS = { gridcolor: "#ebebeb", linecolor: "#888888", tickcolor: "#888888", ticklen: 4 };
 
 const chartOptions = figureOptions.extend({
   height: z.int().min(80).max(4000).optional(),
@@ -32,38 +37,32 @@ const chartOptions = figureOptions.extend({
   reference: z.strictObject({ value: z.number(), label: z.string().optional() }).optional(),
 });
 
-function trace({ name, x, y, error, labels }: PlacedSeries, errorColour: string): Attributes {
+const legendLines = (name = ""): string[] => wrap(shorten(name), LEGEND.textWidth);
+
+function trace({ name, x, y, error, labels }: PlacedSeries, at: number, ink: string): Attributes {
   const point = `${labels ? "%{text}<br>" : ""}%{x}: %{y}`;
   return {
-    name: legendText(name ?? ""),
-    showlegend: Boolean(name),
+    name: literal(...legendLines(name)),
+    // A click on an entry hides that series in every panel.
+    legendgroup: `${at} ${name}`,
     x,
     y,
-    text: labels?.map((label) => literal(shortenLabel(label))),
-    error_y: error && { array: error, color: errorColour, thickness: 1.2, width: 3 },
+    text: labels?.map((label) => literal(shorten(label))),
+    error_y: error && { array: error, color: ink, thickness: 1.2, width: 3 },
     hovertemplate: `${name ? `${literal(name)}<br>` : ""}${point}<extra></extra>`,
   };
 }
 
-function pointTraces({ kind, series }: Chart, { area, x, y }: ChartFrame): Attributes[] {
-  const points = series.flatMap((one) =>
-    one.x.map((position, point) => ({
-      x: x.share(position) * area.width,
-      y: y.share(one.y[point] ?? NaN) * area.height,
-      label: one.labels?.[point] ?? "",
-    })),
-  );
-  const sides = series.some(({ labels }) => labels) ? placeLabels(points, area) : [];
-  return series.map((one) => {
-    const textposition = sides.splice(0, one.x.length);
-    const isLine = kind === "lineChart";
+/** `sides` has a `textposition` for every point of every series, and is used up. */
+function pointTraces(series: PlacedSeries[], isLine: boolean, sides: string[]): Attributes[] {
+  return series.map((one, at) => {
     const hasMarkers = !isLine || one.x.length <= MAX_MARKED_POINTS;
+    const modes = [isLine && "lines", hasMarkers && "markers", one.labels && "text"];
+    const textposition = sides.splice(0, one.x.length);
     return {
       type: "scatter",
-      ...trace(one, one.color),
-      mode: [isLine && "lines", hasMarkers && "markers", one.labels && "text"]
-        .filter(Boolean)
-        .join("+"),
+      ...trace(one, at, one.color),
+      mode: modes.filter(Boolean).join("+"),
       line: { color: one.color, width: 2, dash: one.dashed ? "5px,4px" : "solid" },
       marker: { color: one.color, symbol: one.symbol, size: one.x.length > 300 ? 4 : 7 },
       ...(one.labels && { textposition, textfont: { size: POINT_LABEL_SIZE } }),
@@ -71,94 +70,139 @@ function pointTraces({ kind, series }: Chart, { area, x, y }: ChartFrame): Attri
   });
 }
 
-/** Bars carry their labels, or else their values, above their error bars when all of them fit. */
-function barTraces({ series, categories = [] }: Chart, { area }: ChartFrame): Attributes[] {
-  const barWidth = (1 - BAR_GAP) / series.length;
-  const short = (value: number | null): string =>
-    value?.toLocaleString(
-      "en",
-      Math.abs(value) < 100
-        ? { maximumSignificantDigits: Math.abs(value) < 1 ? 2 : 3 }
-        : { maximumFractionDigits: 0 },
-    ) ?? "";
-  const captions = series.map(({ y, labels }) => labels ?? y.map(short));
-  const captionsFit =
-    widest(captions.flat(), 10) <= (barWidth * area.width) / categories.length + 1;
+function barCaption(value: number | null): string {
+  if (value === null) return "";
+  const maximumSignificantDigits = Math.abs(value) < 1 ? 2 : 3;
+  if (Math.abs(value) < 100) return value.toLocaleString("en", { maximumSignificantDigits });
+  return value.toLocaleString("en", { maximumFractionDigits: 0 });
+}
 
-  return series.flatMap((one, position) => {
-    const offset = position * barWidth - (1 - BAR_GAP) / 2;
-    const hatching = { shape: "/", fgcolor: one.color, bgcolor: "white", size: 6, solidity: 0.35 };
-    const legendgroup = String(position);
+/** Captions are a trace of their own, since plotly would print a bar's text over its error bar. */
+function barTraces(series: PlacedSeries[], slot: number): Attributes[] {
+  const width = (1 - BAR_GAP) / series.length;
+  const captions = series.map(({ y, labels }) => labels ?? y.map(barCaption));
+  const captionsFit = widest(captions.flat(), 10) <= width * slot + 1;
+  return series.flatMap((one, at) => {
+    const { x, y, error, color, dashed } = one;
+    const offset = at * width - (1 - BAR_GAP) / 2;
+    const pattern = { shape: "/", fgcolor: color, bgcolor: "white", size: 6, solidity: 0.35 };
+    const marker = { color, ...(dashed && { pattern, line: { color, width: 1 } }) };
+    const common = trace(one, at, INK);
     const bars = {
       type: "bar",
-      ...trace(one, INK),
-      legendgroup,
+      ...common,
       offset,
-      width: barWidth * 0.94,
+      width: 0.94 * width,
+      marker,
       textposition: "none",
-      marker: {
-        color: one.color,
-        ...(one.dashed && { pattern: hatching, line: { color: one.color, width: 1 } }),
-      },
     };
     const texts = {
       type: "scatter",
       // An unseen marker lifts the text clear of the bar.
       mode: "markers+text",
       marker: { size: 4, opacity: 0 },
-      legendgroup,
-      x: one.x.map((slot) => slot + offset + barWidth * 0.47),
-      y: one.y.map((value, bar) => value && value + Math.sign(value) * (one.error?.[bar] ?? 0)),
-      text: captions[position].map(literal),
-      textposition: one.y.map((value) => (value && value < 0 ? "bottom center" : "top center")),
+      legendgroup: common.legendgroup,
+      x: x.map((position) => position + offset + 0.47 * width),
+      y: y.map((value, bar) => value && value + Math.sign(value) * (error?.[bar] ?? 0)),
+      text: captions[at].map((caption) => literal(caption)),
+      textposition: y.map((value) => (value && value < 0 ? "bottom center" : "top center")),
       textfont: { size: 10 },
       cliponaxis: false,
-      showlegend: false,
       hoverinfo: "skip",
     };
     return captionsFit ? [bars, texts] : [bars];
   });
 }
 
-function chartFigure(
-  kind: Chart["kind"],
+function chart(
+  kind: ChartKind,
   name: string,
-  series: readonly Series[],
-  options: ChartOptions,
+  input: readonly Series[],
+  given: ChartOptions,
 ): Figure {
-  const chart = {
-    kind,
-    options: parseOptions(kind, chartOptions, options),
-    ...placeSeries(kind, series),
-  };
-  if (chart.categories && (options.logX || options.xRange)) {
+  const options = parseOptions(kind, chartOptions, given);
+  const { title, xLabel, yLabel, logX, logY, xRange, yRange, reference } = options;
+  const { series, categories } = placeSeries(kind, input);
+  if (categories && (logX || xRange)) {
     throw new InputError(`${kind}: logX and xRange need numbers on the x axis, got categories`);
   }
-  const entries = chart.series.map(({ name, color, dashed }) => [name, color, dashed]);
-  return createFigure(name, options.title, {
-    legend: {
-      key: JSON.stringify([kind, entries, options.reference?.label]),
-      width: legendWidth(chart),
-    },
-    draw(width = chart.options.width, withLegend = true) {
-      const around = chartFrame(chart, width, withLegend);
-      const data = (kind === "barChart" ? barTraces : pointTraces)(chart, around);
-      return { data, layout: around.layout };
-    },
-  });
+  const xs = series.flatMap(({ x }) => x);
+  const ys = [...series.flatMap(({ y }) => y), reference?.value ?? null].filter((y) => y !== null);
+  const slots = categories && [-0.5, categories.length - 0.5];
+  const xScale = createScale(`${kind}: the x axis`, xs, logX, slots ?? xRange);
+  const yScale = createScale(`${kind}: the y axis`, ys, logY, yRange);
+
+  // A lone series needs no legend.
+  const names = [...series.map(({ name }) => name), ...(reference?.label ? [reference.label] : [])];
+  const entries = names.length > 1 ? names.flatMap((name) => legendLines(name)) : [];
+  const legend = {
+    key: JSON.stringify([kind, names, series.map(({ color, dashed }) => [color, dashed])]),
+    width: entries.length && widest(entries) + LEGEND.keyWidth - AREA.rightMargin,
+  };
+  const height = Math.max(options.height ?? AREA.height, entries.length * LEGEND.rowHeight + 10);
+  const rangemode = kind === "barChart" ? "tozero" : "normal";
+  const level = reference && {
+    type: "line",
+    ...{ x0: 0, x1: 1, y0: reference.value, y1: reference.value },
+    line: { color: INK, width: 1.2, dash: "dot" },
+    name: literal(...legendLines(reference.label)),
+  };
+
+  function labelSides(width: number): string[] {
+    if (!series.some(({ labels }) => labels)) return [];
+    const points = series.flatMap(({ x, y, labels }) =>
+      x.map((position, point) => ({
+        x: xScale.share(position) * width,
+        y: yScale.share(y[point] ?? NaN) * height,
+        label: labels?.[point] ?? "",
+      })),
+    );
+    return placeLabels(points, width, height);
+  }
+
+  function draw(outerWidth = options.width, withLegend = true): Panel {
+    const right = AREA.rightMargin + (withLegend ? legend.width : 0);
+    const asked = outerWidth && outerWidth - axisMargin(NUMBER_WIDTH, yLabel ? 1 : 0) - right;
+    const count = categories?.length ?? 1;
+    const width = Math.max(asked ?? AREA.width, AREA.minWidth, count * AREA.minCategoryWidth);
+    const named = categories && bottomTicks(categories, width / count, FONT_SIZE - 1);
+    const ticks = named?.attributes ?? (kind === "lineChart" && sweepTicks(xs, xScale, width));
+    const traces =
+      kind === "barChart"
+        ? barTraces(series, width / count)
+        : pointTraces(series, kind === "lineChart", labelSides(width));
+    const listed = (item: Attributes): Attributes => {
+      return { ...item, showlegend: withLegend && entries.length > 0 && Boolean(item.name) };
+    };
+    return {
+      title,
+      right,
+      data: traces.map(listed),
+      shapes: level && [listed(level)],
+      x: {
+        attributes: { ...AXIS, tickangle: 0, ...xScale.attributes, ...ticks },
+        ...{ label: xLabel, length: width, tickDepth: named?.tickDepth ?? textHeight(1) },
+      },
+      y: {
+        attributes: { ...AXIS, rangemode, ...yScale.attributes },
+        ...{ label: yLabel, length: height, tickDepth: NUMBER_WIDTH },
+      },
+    };
+  }
+  return createFigure(name, title, layOut([draw()]), { draw, legend });
 }
 
 /** Lines through the points in the order given, with markers on a series of up to 40 points. */
 export function lineChart(series: readonly Series[], options: ChartOptions = {}): Figure {
-  return chartFigure("lineChart", "Line chart", series, options);
+  return chart("lineChart", "Line chart", series, options);
 }
 
 /** A group of bars for each x, with one bar from each series. */
 export function barChart(series: readonly Series[], options: ChartOptions = {}): Figure {
-  return chartFigure("barChart", "Bar chart", series, options);
+  return chart("barChart", "Bar chart", series, options);
 }
 
 /** Points, with their `labels` placed so as to overlap as little as they can. */
 export function scatterPlot(series: readonly Series[], options: ChartOptions = {}): Figure {
-  return chartFigure("scatterPlot", "Scatter plot", series, options);
+  return chart("scatterPlot", "Scatter plot", series, options);
 }

@@ -2,17 +2,13 @@ import { extname } from "node:path";
 import { InputError } from "../../core/errors";
 import { writeAtomically } from "../../core/files";
 import { displayable, type Displayable, type MimeBundle } from "./bundle";
+import type { Panel, PlotlySpec } from "./layout";
 
-// eslint-disable-next-line @typescript-eslint/no-explicit-any -- plotly's attributes are open-ended
-export type Attributes = Record<string, any>;
-
-/** The arguments of `Plotly.newPlot`. */
-export interface PlotlySpec {
-  data: Attributes[];
-  layout: Attributes;
-  config?: Attributes;
-}
-
+/**
+ * A plotly figure and its PNG. JupyterLab shows the PNG, and turns it interactive under the pointer.
+ * All text is literal, so write `c₁` and not LaTeX, and a label is cut at 80 characters. PNGs are set
+ * in DejaVu Sans; scripts other than Latin, Greek and Cyrillic also use the system's fonts.
+ */
 export interface Figure extends Displayable {
   /** Change it before the figure is shown or saved. Text put here is read as plotly's markup. */
   spec: PlotlySpec;
@@ -22,21 +18,17 @@ export interface Figure extends Displayable {
 
 /** What `panels` needs in order to lay a figure out afresh. Widths are in pixels. */
 export interface Plot {
-  draw(width?: number, withLegend?: boolean): PlotlySpec;
+  draw(width?: number, withLegend?: boolean): Panel;
   /** Plots with the same key can share one legend. */
   legend?: { key: string; width: number };
 }
 
 export const PLOT: unique symbol = Symbol.for("ortholab.plot");
 
-const SIGNIFICANT_DIGITS = 6;
-
 /** A copy as plain JSON, without the digits that would only swell a saved notebook. */
 function rounded(spec: PlotlySpec): PlotlySpec {
   const round = (_: string, value: unknown): unknown =>
-    typeof value === "number" && !Number.isInteger(value) && Math.abs(value) < 1e4
-      ? Number(value.toPrecision(SIGNIFICANT_DIGITS))
-      : value;
+    typeof value === "number" && Math.abs(value) < 1e4 ? Number(value.toPrecision(6)) : value;
   return JSON.parse(JSON.stringify(spec, round));
 }
 
@@ -44,17 +36,18 @@ function rounded(spec: PlotlySpec): PlotlySpec {
 // eslint-disable-next-line @typescript-eslint/no-require-imports
 const renderer = (): typeof import("./renderer") => require("./renderer");
 
-export function createFigure(kind: string, title: string | undefined, plot: Plot): Figure {
+export function createFigure(
+  kind: string,
+  title: string | undefined,
+  drawn: PlotlySpec,
+  plot?: Plot,
+): Figure {
   const text = title ? `[${kind}: ${title}]` : `[${kind}]`;
 
   async function bundle(): Promise<MimeBundle> {
     const spec = rounded(figure.spec);
-    const png = await renderer().renderPng(spec, 1);
-    return {
-      "application/vnd.plotly.v1+json": spec,
-      "image/png": Buffer.from(png).toString("base64"),
-      "text/plain": text,
-    };
+    const png = (await renderer().renderPng(spec, 1)).toString("base64");
+    return { "application/vnd.plotly.v1+json": spec, "image/png": png, "text/plain": text };
   }
 
   async function save(path: string): Promise<void> {
@@ -68,8 +61,7 @@ export function createFigure(kind: string, title: string | undefined, plot: Plot
   }
 
   // Plotly's toolbar would otherwise offer to upload the figure's data.
-  const config = { displaylogo: false, showSendToCloud: false };
-  const spec = { ...rounded(plot.draw()), config };
+  const spec = rounded({ ...drawn, config: { displaylogo: false, showSendToCloud: false } });
   const figure = { ...displayable(() => text, bundle), spec, save, [PLOT]: plot };
   return figure;
 }

@@ -1,5 +1,6 @@
 import { inspect } from "node:util";
 import { InputError } from "../../core/errors";
+import { shorten } from "./typesetting";
 
 /** What a table needs of a danfo DataFrame, so that danfo is no dependency of the library. */
 export interface DataFrameLike {
@@ -42,10 +43,6 @@ function formatCell(value: unknown, digits: number): string {
   return typeof value === "object" ? inspect(value, { breakLength: Infinity }) : String(value);
 }
 
-function shorten(text: string): string {
-  return text.length > MAX_CELL_LENGTH ? `${text.slice(0, MAX_CELL_LENGTH)}…` : text;
-}
-
 /** The fewest decimals, up to `digits`, that show every number of a column as `digits` would. */
 function decimalsFor(numbers: number[], digits: number): number {
   const finite = numbers.filter(Number.isFinite);
@@ -54,51 +51,41 @@ function decimalsFor(numbers: number[], digits: number): number {
   return Array.from({ length: digits }, (_, decimals) => decimals).find(suffice) ?? digits;
 }
 
-function fromObjects(objects: readonly object[]): { names: string[]; rows: unknown[][] } {
-  const maps = objects.map((row, position) => {
-    if (typeof row !== "object" || row === null) {
-      throw new InputError(`table: expected an object as row ${position}, got ${inspect(row)}`);
-    }
-    return new Map<unknown, unknown>(row instanceof Map ? row : Object.entries(row));
+/** The names of the columns, and then the first `maxRows` rows. */
+function namesAndRows(source: readonly object[] | DataFrameLike, maxRows: number): unknown[][] {
+  if (isDataFrame(source)) {
+    const rows = [[...source.columns], ...(source.values.slice(0, maxRows) as unknown[][])];
+    // Row numbers, which a filter or a sort leaves jumbled, tell a reader nothing.
+    if (source.index.every(Number.isInteger)) return rows;
+    return rows.map((row, at) => [source.index[at - 1] ?? "", ...row]);
+  }
+  if (!Array.isArray(source)) {
+    const got = shorten(inspect(source, { depth: 0, breakLength: Infinity }));
+    throw new InputError(`table: expected an array of objects or a DataFrame, got ${got}`);
+  }
+  const maps = source.slice(0, maxRows).map((row, at) => {
+    if (typeof row === "object" && row)
+      return row instanceof Map ? row : new Map(Object.entries(row));
+    throw new InputError(`table: expected an object as row ${at}, got ${inspect(row)}`);
   });
   const keys = [...new Set(maps.flatMap((row) => [...row.keys()]))];
-  return { names: keys.map(String), rows: maps.map((row) => keys.map((key) => row.get(key))) };
-}
-
-function fromFrame(frame: DataFrameLike, maxRows: number): { names: string[]; rows: unknown[][] } {
-  const rows = frame.values.slice(0, maxRows) as unknown[][];
-  // Row numbers, which a filter or a sort leaves jumbled, tell a reader nothing.
-  if (frame.index.every(Number.isInteger)) return { names: frame.columns.map(String), rows };
-  return {
-    names: ["", ...frame.columns.map(String)],
-    rows: rows.map((row, position) => [frame.index[position], ...row]),
-  };
+  return [keys, ...maps.map((row) => keys.map((key) => row.get(key)))];
 }
 
 export function toGrid(
   source: readonly object[] | DataFrameLike,
   { digits, maxRows }: { digits: number; maxRows: number },
 ): Grid {
-  if (!Array.isArray(source) && !isDataFrame(source)) {
-    const got = inspect(source, { depth: 0, breakLength: Infinity });
-    throw new InputError(`table: expected an array of objects or a DataFrame, got ${shorten(got)}`);
-  }
-  const rowCount = isDataFrame(source) ? source.values.length : source.length;
-  const { names, rows } = isDataFrame(source)
-    ? fromFrame(source, maxRows)
-    : fromObjects(source.slice(0, maxRows));
-
+  const [names, ...rows] = namesAndRows(source, maxRows);
+  const cut = (text: unknown): string => shorten(String(text), MAX_CELL_LENGTH);
   const columns = names.slice(0, MAX_COLUMNS).map((name, column) => {
     const numbers = rows.map((row) => row[column]).filter((value) => typeof value === "number");
-    return {
-      name: shorten(name),
-      isNumeric: numbers.length > 0,
-      decimals: decimalsFor(numbers, digits),
-    };
+    return { name: cut(name), isNumeric: numbers.length > 0, places: decimalsFor(numbers, digits) };
   });
   const cells = rows.map((row) =>
-    columns.map(({ decimals }, column) => shorten(formatCell(row[column], decimals))),
+    columns.map(({ places }, at) => cut(formatCell(row[at], places))),
   );
+  const rowCount = isDataFrame(source) ? source.values.length : source.length;
   const remarks = [
     rowCount === 0 && "No rows.",
     rowCount > maxRows && `The first ${maxRows} of ${rowCount.toLocaleString("en")} rows.`,

@@ -1,6 +1,5 @@
 import { JSDOM, VirtualConsole, type DOMWindow } from "jsdom";
-import { PNG } from "pngjs";
-import { FONT_SIZE, LINE_HEIGHT, widest } from "./lettering";
+import { FONT_SIZE, LINE_HEIGHT, widest } from "./typesetting";
 
 /** The part of an SVG element that measuring needs. */
 interface Shape {
@@ -12,6 +11,8 @@ interface Shape {
 
 type Point = [x: number, y: number];
 
+const ANCHORS: Record<string, number> = { middle: 0.5, end: 1 };
+
 function textCorners(text: Shape): Point[] {
   const style = text.getAttribute("style") ?? "";
   const size = Number(/font-size: *([\d.]+)/.exec(style)?.[1] ?? FONT_SIZE);
@@ -19,33 +20,24 @@ function textCorners(text: Shape): Point[] {
   const lines = (spans.length > 0 ? spans : [text]).map(({ textContent }) => textContent);
   const width = widest(lines, size);
   const anchor = text.getAttribute("text-anchor");
-  const left =
-    Number(text.getAttribute("x")) -
-    (anchor === "end" ? width : anchor === "middle" ? width / 2 : 0);
+  const left = Number(text.getAttribute("x")) - width * (ANCHORS[anchor ?? ""] ?? 0);
   const top = Number(text.getAttribute("y")) - 0.93 * size;
   const bottom = top + size * (1.17 + LINE_HEIGHT * (lines.length - 1));
-  return [
-    [left, top],
-    [left + width, top],
-    [left, bottom],
-    [left + width, bottom],
-  ];
+  return [left, left + width].flatMap((x) => [top, bottom].map((y): Point => [x, y]));
 }
 
-/** Applies the `translate` and `rotate` steps of a transform, last one first. */
+/** Applies a transform's last step, and then those before it. Plotly only moves and turns text. */
 function transformed(points: Point[], transform: string): Point[] {
-  return [...transform.matchAll(/(translate|rotate)\(([^)]*)\)/g)].reduceRight(
-    (moved, [, step, list]) => {
-      const [a, b = 0, c = 0] = list.split(/[ ,]+/).map(Number);
-      if (step === "translate") return moved.map(([x, y]): Point => [x + a, y + b]);
-      const [cos, sin] = [Math.cos((a * Math.PI) / 180), Math.sin((a * Math.PI) / 180)];
-      return moved.map(([x, y]): Point => [
-        b + (x - b) * cos - (y - c) * sin,
-        c + (x - b) * sin + (y - c) * cos,
-      ]);
-    },
-    points,
-  );
+  const steps = [...transform.matchAll(/(translate|rotate)\(([^)]*)\)/g)];
+  return steps.reduceRight((moved, [, step, list]) => {
+    const [a, b = 0, c = 0] = list.split(/[ ,]+/).map(Number);
+    if (step === "translate") return moved.map(([x, y]) => [x + a, y + b]);
+    const [cos, sin] = [Math.cos((a * Math.PI) / 180), Math.sin((a * Math.PI) / 180)];
+    return moved.map(([x, y]) => [
+      b + (x - b) * cos - (y - c) * sin,
+      c + (x - b) * sin + (y - c) * cos,
+    ]);
+  }, points);
 }
 
 function corners(shape: Shape): Point[] {
@@ -53,7 +45,7 @@ function corners(shape: Shape): Point[] {
   return transformed(own, shape.getAttribute("transform") ?? "");
 }
 
-/** The box around an element's text. Plotly drops a tick label whose box seems to overflow. */
+/** The box around an element's text, by which plotly places titles and widens margins. */
 function boundingBox(this: Shape): Record<string, number> {
   const points = corners(this);
   const span = (side: 0 | 1): number[] => {
@@ -64,41 +56,24 @@ function boundingBox(this: Shape): Record<string, number> {
   return { x: left, y: top, left, right, top, bottom, width: right - left, height: bottom - top };
 }
 
-/** Just enough of a canvas for plotly's heatmap, which paints rectangles and asks for a PNG. */
-function addCanvas(window: DOMWindow): void {
-  type Canvas = { width: number; height: number; picture: PNG };
-  Object.assign(window.HTMLCanvasElement.prototype, {
-    getContext(this: Canvas) {
-      const { width, height, data } = (this.picture = new PNG({
-        width: this.width,
-        height: this.height,
-      }));
-      const within = (from: number, length: number, limit: number): number[] =>
-        [Math.min(from, from + length), Math.max(from, from + length)].map((edge) =>
-          Math.max(0, Math.min(limit, Math.round(edge))),
-        );
-      return {
-        fillStyle: "",
-        createImageData: () => ({ data }),
-        putImageData: () => undefined,
-        fillRect(x: number, y: number, across: number, down: number) {
-          const [red, green, blue, alpha = 1] = this.fillStyle.match(/[\d.]+/g)!.map(Number);
-          const pixel = Uint8Array.of(red, green, blue, 255 * alpha);
-          const [[left, right], [top, bottom]] = [
-            within(x, across, width),
-            within(y, down, height),
-          ];
-          for (let row = top; row < bottom; row++) {
-            data.fill(pixel, 4 * (row * width + left), 4 * (row * width + right));
-          }
-        },
-      };
-    },
-    toDataURL(this: Canvas) {
-      return `data:image/png;base64,${PNG.sync.write(this.picture, { filterType: 2 }).toString("base64")}`;
-    },
-  });
-}
+/** Just enough of a canvas for plotly's heatmap. Its "URL" is the painted rectangles, as SVG. */
+const canvas = {
+  rectangles: [] as string[],
+  getContext() {
+    const rectangles: string[] = (this.rectangles = []);
+    return {
+      fillStyle: "",
+      fillRect(x: number, y: number, across: number, down: number) {
+        const [red, green, blue, alpha = 1] = this.fillStyle.match(/[\d.]+/g)!.map(Number);
+        const path = `M${x} ${y}h${across}v${down}h${-across}z`;
+        if (alpha) rectangles.push(`<path d="${path}" fill="rgb(${red},${green},${blue})"/>`);
+      },
+    };
+  },
+  toDataURL(): string {
+    return encodeURIComponent(this.rectangles.join(""));
+  },
+};
 
 /** A page in which plotly.js can draw with no browser. It loads nothing and runs no page script. */
 export function headlessPage(): DOMWindow {
@@ -108,7 +83,9 @@ export function headlessPage(): DOMWindow {
     virtualConsole: new VirtualConsole(),
   });
   const matchMedia = (): object => ({ matches: false, addEventListener() {} });
-  Object.assign(window, { TextDecoder, TextEncoder, structuredClone, matchMedia });
+  // Told that pictures cannot be scaled crisply, plotly paints a heatmap cell by cell.
+  const CSS = { supports: () => false };
+  Object.assign(window, { TextDecoder, TextEncoder, structuredClone, matchMedia, CSS });
   window.URL.createObjectURL = () => "";
   Object.assign(window.SVGElement.prototype, {
     getBBox: boundingBox,
@@ -117,6 +94,6 @@ export function headlessPage(): DOMWindow {
       return boundingBox.call(this).width;
     },
   });
-  addCanvas(window);
+  Object.assign(window.HTMLCanvasElement.prototype, canvas);
   return window;
 }

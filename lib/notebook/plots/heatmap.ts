@@ -2,10 +2,11 @@ import { z } from "zod";
 import { InputError } from "../../core/errors";
 import type { LabelledMatrix } from "../../core/matrix";
 import { parseOptions } from "../../core/options";
-import { createFigure, type Attributes, type Figure, type PlotlySpec } from "./figure";
-import { axisMargin, bottomTicks, frame, sideTicks, type FigureOptions } from "./frame";
-import { FONT_SIZE, textWidth } from "./lettering";
-import { figureOptions, listOf, measurement, range } from "./schemas";
+import { bottomTicks, crosswiseTicks } from "./axes";
+import { createFigure, type Figure } from "./figure";
+import { axisMargin, layOut, TITLE_SIZE, type Attributes, type Panel } from "./layout";
+import { figureOptions, listOf, measurement, range, type FigureOptions } from "./schemas";
+import { FONT_SIZE, widest } from "./typesetting";
 
 /** Each row's largest value, pairs of row and column labels, a gold table, or a test on labels. */
 export type Cells =
@@ -29,6 +30,8 @@ const MAX_LABELS = 300;
 const [MIN_CELL, MAX_CELL] = [10, 44];
 const [DEFAULT_WIDTH, MAX_HEIGHT] = [620, 560];
 const COLOUR_BAR_ROOM = 76;
+const COLOUR_BAR = { thickness: 12, ypad: 0, outlinewidth: 0, tickfont: { size: 11 } };
+const AXIS = { ticklen: 3, tickcolor: "white" };
 
 // From ColorBrewer's Greens and PRGn, by Cynthia Brewer. Both are safe for colour-blind readers.
 const GREENS = ["#f7fcf5", "#c7e9c0", "#74c476", "#238b45", "#00441b"];
@@ -57,41 +60,52 @@ const labelledMatrix = z.object({
 type Matrix = z.infer<typeof labelledMatrix>;
 
 function checkShape({ rows, columns, values }: Matrix): void {
-  if (rows.length === 0 || columns.length === 0) {
-    throw new InputError(
-      `heatmap: expected rows and columns, got ${rows.length} × ${columns.length}`,
-    );
+  const shape = `${rows.length} × ${columns.length}`;
+  if (!rows.length || !columns.length) {
+    throw new InputError(`heatmap: expected rows and columns, got ${shape}`);
   }
   const odd = values.find((row) => row.length !== columns.length);
   if (odd || values.length !== rows.length) {
     const got = `${values.length} × ${odd?.length ?? columns.length}`;
-    throw new InputError(
-      `heatmap: expected ${rows.length} × ${columns.length} values to match the labels, got ${got}`,
-    );
+    throw new InputError(`heatmap: expected ${shape} values to match the labels, got ${got}`);
   }
 }
 
-function targetTest(chosen: Exclude<Cells, "best">, source: string): (target: string) => boolean {
-  if (typeof chosen === "function") return (target) => chosen(source, target);
-  if ("answers" in chosen) {
-    const answers = Object.hasOwn(chosen.answers, source) ? chosen.answers[source] : [];
-    return (target) => answers.includes(chosen.fold?.(target) ?? target);
-  }
-  const pairs = chosen.filter((pair) => pair.source === source);
-  return (target) => pairs.some((pair) => pair.target === target);
-}
-
-function locate({ rows, columns, values }: Matrix, chosen: Cells): { x: number[]; y: number[] } {
+/** A trace that puts `marker` on the chosen cells. */
+function overlay({ rows, columns, values }: Matrix, chosen: Cells, marker: Attributes): Attributes {
   function columnsOf(source: string, row: number): number[] {
+    const where = (test: (target: string) => boolean): number[] =>
+      columns.flatMap((target, column) => (test(target) ? [column] : []));
     if (chosen === "best") {
       const best = values[row].indexOf(Math.max(...values[row].map((value) => value ?? -Infinity)));
       return best < 0 ? [] : [best];
     }
-    const isChosen = targetTest(chosen, source);
-    return columns.flatMap((target, column) => (isChosen(target) ? [column] : []));
+    if (typeof chosen === "function") return where((target) => chosen(source, target));
+    if ("answers" in chosen) {
+      const answers = Object.hasOwn(chosen.answers, source) ? chosen.answers[source] : [];
+      return where((target) => answers.includes(chosen.fold?.(target) ?? target));
+    }
+    const pairs = chosen.filter((pair) => pair.source === source);
+    return where((target) => pairs.some((pair) => pair.target === target));
   }
   const found = rows.map(columnsOf);
-  return { x: found.flat(), y: found.flatMap((hits, row) => hits.map(() => row)) };
+  const [x, y] = [found.flat(), found.flatMap((hits, row) => hits.map(() => row))];
+  const inert = { hoverinfo: "skip", showlegend: false, cliponaxis: false };
+  return { type: "scatter", mode: "markers", x, y, marker, ...inert };
+}
+
+/** A diverging scale keeps white at zero, even when its range is lopsided. */
+function colours({ values }: Matrix, { range, diverging }: HeatmapOptions): Attributes {
+  const reach = values.flat().reduce<number>((most, z) => Math.max(most, Math.abs(z ?? 0)), 0) || 1;
+  const [zmin, zmax] = range ?? [-reach, reach];
+  if (diverging && !(zmin < 0 && zmax > 0)) {
+    const got = `${zmin} to ${zmax}`;
+    throw new InputError(`heatmap: a diverging scale needs a range across 0, got ${got}.`);
+  }
+  const middle = diverging ? zmin / (zmin - zmax) : 0.5;
+  const stops = [0, middle / 2, middle, (1 + middle) / 2, 1];
+  const colorscale = (diverging ? PURPLE_GREEN : GREENS).map((colour, at) => [stops[at], colour]);
+  return { colorscale, ...((range || diverging) && { zmin, zmax }) };
 }
 
 /** Four digits are plenty for a colour and its hover text, but a count stays exact. */
@@ -99,112 +113,55 @@ function roundShade(value: number | null): number | null {
   return value === null || Number.isInteger(value) ? value : Number(value.toPrecision(4));
 }
 
-function colourRange(values: Matrix["values"], diverging: boolean): [number, number] | [] {
-  const known = values.flat().filter((value) => value !== null);
-  const reach = known.reduce((most, value) => Math.max(most, Math.abs(value)), 0);
-  return diverging ? [-reach || -1, reach || 1] : [];
-}
-
-/** White stays at zero when the range is lopsided. */
-function colourScale(
-  diverging: boolean,
-  [low = 0, high = 0]: readonly number[],
-): [number, string][] {
-  const middle = diverging ? low / (low - high) : 0.5;
-  const stops = [0, middle / 2, middle, (1 + middle) / 2, 1];
-  return (diverging ? PURPLE_GREEN : GREENS).map((colour, stop) => [stops[stop], colour]);
-}
-
-/** A matrix as square cells, first row on top, with every row and column labelled. NaN is a gap. */
+/**
+ * A matrix of up to 300 × 300 as square cells, first row on top, darker green for larger values.
+ * Every row and column is labelled. NaN is a gap.
+ */
 export function heatmap(matrix: LabelledMatrix, options: HeatmapOptions = {}): Figure {
   const settings = parseOptions("heatmap", heatmapOptions, options);
+  const { title, xLabel, yLabel, marks, dots } = settings;
   const checked = parseOptions("heatmap", labelledMatrix, matrix);
   checkShape(checked);
   const { rows, columns, values } = checked;
-  const limits = settings.range ?? colourRange(values, settings.diverging);
-  if (settings.diverging && !(limits[0]! < 0 && limits[1]! > 0)) {
-    throw new InputError(
-      `heatmap: a diverging scale needs a range across 0, got ${limits.join(" to ")}.`,
-    );
-  }
-  const shades = values.map((row) => row.map(roundShade));
-  const marks = settings.marks && locate(checked, settings.marks);
-  const dots = settings.dots && locate(checked, settings.dots);
+  const shades = {
+    type: "heatmap",
+    z: values.map((row) => row.map(roundShade)),
+    ...colours(checked, settings),
+    hoverongaps: false,
+    hovertemplate: "%{y} → %{x}: %{z}<extra></extra>",
+  };
 
-  function draw(width = settings.width): PlotlySpec {
-    const leftAtMost = axisMargin(sideTicks(rows, FONT_SIZE).depth, settings.yLabel);
-    const across = ((width ?? DEFAULT_WIDTH) - leftAtMost - COLOUR_BAR_ROOM) / columns.length;
-    const fitting = Math.floor(
-      settings.width ? across : Math.min(across, MAX_HEIGHT / rows.length),
-    );
-    const cell = Math.max(MIN_CELL, Math.min(MAX_CELL, fitting));
+  function draw(outerWidth = settings.width ?? DEFAULT_WIDTH): Panel {
+    const left = axisMargin(crosswiseTicks(rows, FONT_SIZE).tickDepth, yLabel ? 1 : 0);
+    const across = (outerWidth - left - COLOUR_BAR_ROOM) / columns.length;
+    const down = settings.width ? Infinity : MAX_HEIGHT / rows.length;
+    const cell = Math.max(MIN_CELL, Math.floor(Math.min(MAX_CELL, across, down)));
+    const [width, height] = [cell * columns.length, cell * rows.length];
     const fontSize = Math.min(FONT_SIZE, cell - 2);
-    const side = sideTicks(rows, fontSize);
-    const bottom = bottomTicks(columns, cell, fontSize);
-    const area = { width: cell * columns.length, height: cell * rows.length };
+    const [x, y] = [bottomTicks(columns, cell, fontSize), crosswiseTicks(rows, fontSize)];
+    Object.assign(x.attributes, AXIS);
+    Object.assign(y.attributes, AXIS, { range: [rows.length - 0.5, -0.5] });
+
+    const colorbar = { ...COLOUR_BAR, lenmode: "pixels", len: Math.min(height, 260) };
+    const line = { width: cell < 14 ? 1.5 : 2 };
+    const outline = { symbol: "square-open", size: cell - 1, color: "#e66100", line };
+    const dot = {
+      size: Math.min(8, cell / 2.5),
+      color: "white",
+      line: { width: 1, color: "black" },
+    };
+    const data: Attributes[] = [{ ...shades, colorbar }];
+    if (marks) data.push(overlay(checked, marks, outline));
+    if (dots) data.push(overlay(checked, dots, dot));
     // A small matrix is given room on the right, rather than a title of one word to a line.
-    const titleRoom = Math.min(textWidth(settings.title ?? "", 14) + 12, 280) - area.width;
-    const layout = frame(settings, area, {
-      l: axisMargin(side.depth, settings.yLabel),
-      r: Math.max(COLOUR_BAR_ROOM, Math.ceil(titleRoom)),
-      b: axisMargin(bottom.depth, settings.xLabel),
-    });
-    const overlay = (at: typeof marks, marker: Attributes): Attributes[] =>
-      at
-        ? [
-            {
-              type: "scatter",
-              mode: "markers",
-              ...at,
-              marker,
-              hoverinfo: "skip",
-              showlegend: false,
-              cliponaxis: false,
-            },
-          ]
-        : [];
-    const bare = { zeroline: false, ticks: "outside", ticklen: 3, tickcolor: "white" };
+    const titleRoom = Math.min(widest([title ?? ""], TITLE_SIZE) + 12, 280) - width;
     return {
-      data: [
-        {
-          type: "heatmap",
-          z: shades,
-          zmin: limits[0],
-          zmax: limits[1],
-          colorscale: colourScale(settings.diverging, limits),
-          colorbar: {
-            x: 1,
-            y: 1,
-            xanchor: "left",
-            yanchor: "top",
-            ypad: 0,
-            lenmode: "pixels",
-            len: Math.min(area.height, 260),
-            thickness: 12,
-            outlinewidth: 0,
-            tickfont: { size: 11 },
-          },
-          hoverongaps: false,
-          hovertemplate: "%{y} → %{x}: %{z}<extra></extra>",
-        },
-        ...overlay(marks, {
-          symbol: "square-open",
-          size: cell - 1,
-          color: "#e66100",
-          line: { width: cell < 14 ? 1.5 : 2 },
-        }),
-        ...overlay(dots, {
-          size: Math.min(8, cell / 2.5),
-          color: "white",
-          line: { width: 1, color: "black" },
-        }),
-      ],
-      layout: {
-        ...layout,
-        xaxis: { ...bare, ...bottom.axis, range: [-0.5, columns.length - 0.5] },
-        yaxis: { ...bare, ...side.axis, range: [rows.length - 0.5, -0.5] },
-      },
+      title,
+      data,
+      x: { ...x, label: xLabel, length: width },
+      y: { ...y, label: yLabel, length: height },
+      right: Math.max(COLOUR_BAR_ROOM, titleRoom),
     };
   }
-  return createFigure("Heatmap", settings.title, { draw });
+  return createFigure("Heatmap", title, layOut([draw()]), { draw });
 }

@@ -1,14 +1,11 @@
 import { randomUUID } from "node:crypto";
 import { format } from "node:util";
-import { BUNDLE, type Displayable, type MimeBundle } from "./bundle";
+import { BUNDLE, type Displayable, type MimeBundle, type Publish } from "./bundle";
 import { isDataFrame } from "./grid";
 import { table } from "./table";
 
-export type { MimeBundle } from "./bundle";
+export type { MimeBundle, Publish } from "./bundle";
 export { progressDisplay } from "./progress";
-
-/** Sends Jupyter's `display_data`, or with `update` its `update_display_data`, at once. */
-export type Publish = (bundle: MimeBundle, display?: { id: string; update: boolean }) => void;
 
 interface Outlet {
   publish?: Publish;
@@ -47,7 +44,10 @@ function publishValue(value: unknown, publish: Publish): void {
   outlet.drawing.add(drawn);
 }
 
-/** Draws values from anywhere in a cell, in order. There is nothing to await. */
+/**
+ * Draws values from anywhere in a cell, in order, with nothing to await. A danfo DataFrame draws as
+ * a table. Outside a notebook, it prints plain text.
+ */
 export function show(...values: unknown[]): void {
   for (const value of values) {
     if (outlet.publish) publishValue(value, outlet.publish);

@@ -1,12 +1,6 @@
-import { textWidth } from "./lettering";
+import { textWidth } from "./typesetting";
 
-/** A point in pixels, with y upward. */
-export interface LabelledPoint {
-  x: number;
-  y: number;
-  label: string;
-}
-
+/** A centre in pixels, with y upward, and half of each side. */
 type Box = { x: number; y: number; halfWidth: number; halfHeight: number };
 
 export const POINT_LABEL_SIZE = 11;
@@ -33,12 +27,12 @@ function overlap(a: Box, b: Box): number {
 
 /** For each point in turn, the plotly `textposition` that covers least and stays in the area. */
 export function placeLabels(
-  points: LabelledPoint[],
-  area: { width: number; height: number },
+  points: { x: number; y: number; label: string }[],
+  width: number,
+  height: number,
 ): string[] {
   if (points.length > MAX_SEARCHED) return points.map(() => SIDES[0][0]);
-  const [centreX, centreY] = [area.width / 2, area.height / 2];
-  const inside: Box = { x: centreX, y: centreY, halfWidth: centreX, halfHeight: centreY };
+  const inside = { x: width / 2, y: height / 2, halfWidth: width / 2, halfHeight: height / 2 };
   const taken: Box[] = points
     .filter(({ x, y }) => Number.isFinite(x + y))
     .map(({ x, y }) => ({ x, y, halfWidth: MARKER_RADIUS, halfHeight: MARKER_RADIUS }));
@@ -48,12 +42,8 @@ export function placeLabels(
     const halfWidth = textWidth(label, POINT_LABEL_SIZE) / 2;
     const halfHeight = POINT_LABEL_SIZE * 0.6;
     const choices = SIDES.map(([side, right, up]) => {
-      const box = {
-        x: x + right * (halfWidth + MARKER_RADIUS),
-        y: y + up * (halfHeight + MARKER_RADIUS),
-        halfWidth,
-        halfHeight,
-      };
+      const [dx, dy] = [right * (halfWidth + MARKER_RADIUS), up * (halfHeight + MARKER_RADIUS)];
+      const box = { x: x + dx, y: y + dy, halfWidth, halfHeight };
       const outside = 4 * halfWidth * halfHeight - overlap(box, inside);
       const covered = taken.reduce((sum, other) => sum + overlap(box, other), 0);
       return { side, box, cost: Math.round(covered + 4 * outside) };

@@ -1,8 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { Progress } from "../../core/host";
-import type { MimeBundle } from "./bundle";
+import type { MimeBundle, Publish } from "./bundle";
 import { escapeHtml, NO_MATH } from "./html";
-import type { Publish } from "./outlet";
 import { sparkline } from "./sparkline";
 
 const SECONDS_BEFORE_SHOWING = 0.3;

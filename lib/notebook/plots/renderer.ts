@@ -1,15 +1,14 @@
 import { readFileSync } from "node:fs";
 import { Resvg } from "@resvg/resvg-js";
 import { PNG } from "pngjs";
-import type { PlotlySpec } from "./figure";
 import { headlessPage } from "./headless-page";
+import type { PlotlySpec } from "./layout";
+import { FONT_FILE } from "./typesetting";
 
 const page = headlessPage();
 page.eval(readFileSync(require.resolve("plotly.js-dist"), "utf8"));
 
-const FONT_FILES = ["DejaVuSans.ttf", "DejaVuSans-Bold.ttf"].map((name) =>
-  require.resolve(`dejavu-fonts-ttf/ttf/${name}`),
-);
+const FONT_FILES = [FONT_FILE, FONT_FILE.replace(/\.ttf$/, "-Bold.ttf")];
 const OTHER_SCRIPT = /[^\p{sc=Latin}\p{sc=Greek}\p{sc=Cyrillic}\p{sc=Common}\p{sc=Inherited}]/u;
 
 export async function renderSvg({ data, layout }: PlotlySpec): Promise<string> {
@@ -17,14 +16,17 @@ export async function renderSvg({ data, layout }: PlotlySpec): Promise<string> {
   const inPage = (value: object): unknown => page.JSON.parse(JSON.stringify(value));
   const { width = 700, height = 400 } = layout;
   const options = { format: "svg", width, height, imageDataOnly: true };
-  return page.Plotly.toImage(inPage({ data, layout }), inPage(options));
+  const svg: string = await page.Plotly.toImage(inPage({ data, layout }), inPage(options));
+  // A heatmap's cells go in as shapes, which no viewer blurs.
+  return svg.replace(/<image [^>]*href="(%3Cpath[^"]*|)"[^>]*>/g, (tag, cells) => {
+    const [x, y] = [/ x="(.*?)"/, / y="(.*?)"/].map((attribute) => attribute.exec(tag)![1]);
+    const group = `<g transform="translate(${x},${y})" shape-rendering="crispEdges">`;
+    return `${group}${decodeURIComponent(cells)}</g>`;
+  });
 }
 
-export async function renderPng(spec: PlotlySpec, zoom: number): Promise<Uint8Array> {
-  // resvg knows one way to ask for crisp heatmap cells, and plotly's style names others.
-  const svg = (await renderSvg(spec)).replace(/<image [^>]*>/g, (tag) =>
-    tag.replace(/ style="[^"]*"/, "").replace("<image ", '<image image-rendering="optimizeSpeed" '),
-  );
+export async function renderPng(spec: PlotlySpec, zoom: number): Promise<Buffer> {
+  const svg = await renderSvg(spec);
   const { width, height, pixels } = new Resvg(svg, {
     background: "white",
     fitTo: { mode: "zoom", value: zoom },

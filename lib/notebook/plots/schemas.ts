@@ -35,6 +35,15 @@ export const range = z
   .tuple([z.number(), z.number()])
   .refine(([low, high]) => low < high, "expected [low, high] with low < high");
 
+/** What every plot takes. */
+export interface FigureOptions {
+  title?: string;
+  xLabel?: string;
+  yLabel?: string;
+  /** Of the whole figure, in pixels. Default: what the data and the labels need. */
+  width?: number;
+}
+
 export const figureOptions = z.strictObject({
   title: z.string().optional(),
   xLabel: z.string().optional(),

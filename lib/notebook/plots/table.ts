@@ -8,7 +8,7 @@ export interface TableOptions {
   title?: string;
   /** The most decimals that a number gets. A column of whole numbers gets none. Default: 3. */
   digits?: number;
-  /** Later rows are left out, and the table says so. Default: 100. */
+  /** Later rows are left out, and the table says so. Default: 100, and at most 10,000. */
   maxRows?: number;
 }
 
@@ -23,17 +23,12 @@ function toText({ columns, cells, remark }: Grid, title?: string): string {
     text.replace(/\p{Cc}/gu, (control) => JSON.stringify(control).slice(1, -1));
   const rows = [columns.map(({ name }) => name), ...cells].map((row) => row.map(oneLine));
   const widths = columns.map((_, column) => Math.max(...rows.map((row) => row[column].length)));
-  rows.splice(
-    1,
-    0,
-    widths.map((width) => "-".repeat(width)),
-  );
+  const rule = widths.map((width) => "-".repeat(width));
   const pad = (text: string, column: number): string =>
     columns[column].isNumeric ? text.padStart(widths[column]) : text.padEnd(widths[column]);
-  const lines = rows.map((row) => row.map(pad).join("  ").trimEnd());
-  return [title, ...(columns.length > 0 ? lines : []), remark]
-    .filter((line) => line !== undefined)
-    .join("\n");
+  const lines = [rows[0], rule, ...rows.slice(1)].map((row) => row.map(pad).join("  ").trimEnd());
+  const parts = [title, ...(columns.length > 0 ? lines : []), remark];
+  return parts.filter((part) => part !== undefined).join("\n");
 }
 
 /** Sets no text or background colour, so that it follows the theme. */
@@ -58,6 +53,7 @@ function toHtml({ columns, cells, remark }: Grid, title?: string): string {
 /**
  * A table with a column for each key of `rows`, or of a danfo DataFrame. Strings are never read as
  * numbers or markup. JavaScript puts keys such as "100" first; a row that is a Map keeps its order.
+ * It shows at most 60 columns, and 300 characters in a cell.
  */
 export function table(
   rows: readonly object[] | DataFrameLike,

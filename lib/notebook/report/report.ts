@@ -51,11 +51,8 @@ function preformatted(content: string, kind: string): string {
 }
 
 function renderBundle(bundle: Bundle, context: MarkdownContext): string {
-  const [url, markdown, plain = ""] = [
-    imageUrl(bundle),
-    bundle["text/markdown"],
-    bundle["text/plain"],
-  ];
+  const { "text/markdown": markdown, "text/plain": plain = "" } = bundle;
+  const url = imageUrl(bundle);
   const image = url && `<img src="${escapeHtml(url)}" alt="${escapeHtml(plain)}">`;
   const rich = image ?? bundle["text/html"] ?? (markdown && renderMarkdown(markdown, context));
   return rich ? `<div class="output">${rich}</div>` : preformatted(plain, "output");
@@ -79,18 +76,14 @@ function renderNotebook(
   const parsed = notebookFormat.safeParse(notebook);
   if (!parsed.success) {
     const [{ path, message }] = parsed.error.issues;
-    throw new InputError(
-      `${name}: expected a notebook in nbformat 4 (${path.join(".")}: ${message})`,
-    );
+    const problem = `${path.join(".")}: ${message}`;
+    throw new InputError(`${name}: expected a notebook in nbformat 4 (${problem})`);
   }
   const headings: { id: string; depth: number; html: string }[] = [];
   const anchor = (html: string, depth: number): string => {
-    headings.push({
-      id: `${id}-${headings.length + 1}`,
-      depth,
-      html: html.replace(/<\/?a\b[^>]*>/g, ""),
-    });
-    return headings[headings.length - 1].id;
+    const target = `${id}-${headings.length + 1}`;
+    headings.push({ id: target, depth, html: html.replace(/<\/?a\b[^>]*>/g, "") });
+    return target;
   };
   const cells = parsed.data.cells.map(({ cell_type, source, attachments, outputs }) => {
     const image = (href: string): string | undefined =>
@@ -113,7 +106,7 @@ function renderNotebook(
   };
 }
 
-/** Temml's rules mend what browsers draw wrongly. Brackets stretch only in a font for mathematics. */
+/** Temml's rules correct what browsers draw wrongly. Brackets stretch only in a font for mathematics. */
 function equationStyle(): string {
   const read = (path: string): Buffer => readFileSync(require.resolve(path));
   const embed = (path: string): string =>

@@ -24,11 +24,13 @@ const matrix = {
 };
 const counting = AWKWARD_WORDS.map((_, position) => position);
 
-async function drawnTexts(figure: Figure, selector: string) {
-  const { document } = new JSDOM(await renderSvg(figure.spec), { contentType: "image/svg+xml" })
-    .window;
-  return [...document.querySelectorAll(selector)].map((element) => element.textContent);
+async function drawn(figure: Figure, selector: string) {
+  const { window } = new JSDOM(await renderSvg(figure.spec), { contentType: "image/svg+xml" });
+  return [...window.document.querySelectorAll(selector)];
 }
+
+const drawnTexts = async (figure: Figure, selector: string) =>
+  (await drawn(figure, selector)).map((element) => element.textContent);
 
 async function pictureOf(figure: Figure) {
   return PNG.sync.read(Buffer.from((await toBundle(figure))!["image/png"] as string, "base64"));
@@ -116,11 +118,22 @@ test("series share categories by name, in the order in which they first come", a
   );
 });
 
-test("the y axis holds every error bar and the reference line", () => {
+test("the y axis holds every error bar and the reference line, and bars stand on its foot", async () => {
   const series = [{ x: [1, 2], y: [10, 12], error: [1, 5] }];
-  const [low, high] = lineChart(series, { reference: { value: 2 } }).spec.layout.yaxis.range;
-  assert.ok(low < 2 && high > 17);
-  assert.equal(barChart(series).spec.layout.yaxis.range[0], 0);
+  /** The values at the foot and the head of the axis, from where its ticks were drawn. */
+  async function extent(figure: Figure) {
+    const [a, b] = (await drawn(figure, ".ytick text")).map((tick) => ({
+      value: Number(tick.textContent),
+      y: Number(/,([\d.]+)/.exec(tick.getAttribute("transform")!)![1]),
+    }));
+    const { height, margin } = figure.spec.layout;
+    return [height - margin.b, margin.t].map(
+      (y) => a.value + ((y - a.y) * (b.value - a.value)) / (b.y - a.y),
+    );
+  }
+  const [low, high] = await extent(lineChart(series, { reference: { value: 2 } }));
+  assert.ok(low < 2 && high > 17, `${low} to ${high}`);
+  assert.equal((await extent(barChart([{ x: [1, 2], y: [0.01, 12] }])))[0], 0);
 });
 
 test("a logarithmic axis is labelled with whole values", async () => {
@@ -166,7 +179,11 @@ test("awkward words stay literal as ticks, legend entries, point labels and titl
       selector,
     );
   }
-  assert.deepEqual(await drawnTexts(figure, ".annotation-text"), [title, title, title]);
+  assert.deepEqual(await drawnTexts(figure, ".annotation-text, .xtitle, .ytitle"), [
+    title,
+    title,
+    title,
+  ]);
 });
 
 test("control characters, a single point and a series of gaps all still draw", async () => {
@@ -187,6 +204,13 @@ test("save writes a PNG or an SVG of the spec as edited", async (t) => {
   );
   assert.match(await readFile(join(folder, "a.svg"), "utf8"), /^<svg.*>After</s);
   await assert.rejects(figure.save(join(folder, "a.pdf")), /\.png or \.svg/);
+});
+
+test("a heatmap's SVG holds each cell as a shape, and no picture that could be blurred", async () => {
+  assert.deepEqual(await drawn(heatmap(matrix), "image"), []);
+  const cells = await drawn(heatmap(matrix), ".hm path");
+  assert.equal(cells.length, 5);
+  assert.equal(cells[0].getAttribute("fill"), "rgb(0,68,27)");
 });
 
 test("bad or oversized input is refused with what was expected", () => {
