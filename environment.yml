@@ -1,9 +1,9 @@
 # The private environment that `npm run setup` makes. See environment.md.
+# libtensorflow is pinned by platform in setup/engine.mjs, and solved apart from these.
 name: ortholab
 channels:
   - conda-forge
 dependencies:
   - nodejs=22
-  - libtensorflow=2.19.1
   - jupyterlab=4
   - plotly=7 # for its JupyterLab extension, which makes figures interactive offline

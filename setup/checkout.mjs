@@ -43,7 +43,13 @@ export async function ensureDependencies() {
 
 /** Compiles lib/ if any of it is newer than the last build. */
 export async function ensureBuild() {
-  if (!isCheckout) return;
+  if (!isCheckout) {
+    if (existsSync(inRoot("dist"))) return;
+    throw new SetupError(
+      "This copy came from git with scripts turned off, so it was never compiled. Install it " +
+        "again without --ignore-scripts, or install the tarball that `npm pack` makes in a clone.",
+    );
+  }
   const record = inRoot("dist/.tsbuildinfo");
   const built = statSync(record, { throwIfNoEntry: false })?.mtimeMs ?? 0;
   const sources = readdirSync(inRoot("lib"), { recursive: true }).map((name) => `lib/${name}`);

@@ -4,11 +4,24 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import { ensure } from "./folders.mjs";
 import { homePath, packageRoot } from "./paths.mjs";
-import { findProgram, runStep, SetupError } from "./programs.mjs";
+import { findProgram, isProgram, runStep, SetupError } from "./programs.mjs";
 
 /** @typedef {{ path: string, recipe: string[] }} Environment */
 
-export const findConda = () => findProgram("micromamba", "mamba", "conda");
+/** With the command that micromamba's manual gives for Linux and macOS. */
+const NO_CONDA =
+  "No micromamba, mamba or conda is on PATH, and JupyterLab and the native engine come from " +
+  'conda-forge. To get micromamba, run: "${SHELL}" <(curl -L micro.mamba.pm/install.sh)';
+
+/** What the user has to do before anything can come from conda-forge, if anything. */
+export const condaAdvice = () => (findConda() ? undefined : NO_CONDA);
+
+/** Their installers often define a shell function, and leave PATH as it was. */
+export function findConda() {
+  const { MAMBA_EXE = "", CONDA_EXE = "" } = process.env;
+  const elsewhere = [MAMBA_EXE, CONDA_EXE, join(homedir(), ".local", "bin", "micromamba")];
+  return findProgram("micromamba", "mamba", "conda") ?? elsewhere.find(isProgram);
+}
 
 /** @returns {Environment} The one that environment.yml describes. */
 export function mainEnvironment() {
@@ -33,16 +46,13 @@ export function ensureEnvironment(environment) {
   const { path, recipe } = environment;
   return ensure(environment, async () => {
     const conda = findConda();
-    if (!conda) {
-      throw new SetupError(`${recipe.join(", ")} need micromamba, mamba or conda on PATH.`);
-    }
+    if (!conda) throw new SetupError(NO_CONDA);
     console.error(`Installing ${recipe.join(", ")} from conda-forge into ${path}`);
     const downloads = `${path}.downloads`;
     const env = { CONDA_PKGS_DIRS: downloads, ...process.env, XDG_CACHE_HOME: downloads };
     const channel = ["--override-channels", "--channel", "conda-forge"];
-    await runStep(conda, ["create", "--yes", "--quiet", "--prefix", path, ...channel, ...recipe], {
-      env,
-    });
+    const create = ["create", "--yes", "--quiet", "--prefix", path];
+    await runStep(conda, [...create, ...channel, ...recipe], { env });
     unlist(path);
     await rm(downloads, { recursive: true, force: true });
   });

@@ -13,10 +13,10 @@ export async function ensureDanfo() {
   const { devDependencies, overrides } = JSON.parse(
     readFileSync(join(packageRoot, "package.json"), "utf8"),
   );
-  const recipe = { dependencies: { "danfojs-node": devDependencies["danfojs-node"] }, overrides };
+  const manifest = { dependencies: { "danfojs-node": devDependencies["danfojs-node"] }, overrides };
   const path = homePath("danfo");
-  await ensure({ path, recipe }, () => {
+  await ensure({ path, recipe: [manifest] }, () => {
     console.error(`Installing danfojs-node into ${path}`);
-    return installApart(path, recipe);
+    return installApart(path, manifest);
   });
 }

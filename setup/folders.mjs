@@ -9,24 +9,35 @@ const ABANDONED_MS = 10_000;
 /**
  * @typedef {object} Folder A folder that set-up makes, and can make again.
  * @property {string} path
- * @property {unknown} recipe What it is made from. A change makes it stale.
+ * @property {unknown[]} recipe What it is made from. A new or changed item makes it stale.
  */
 
 /**
- * Holds the path too, because a conda environment and the binding stop working when moved.
- * @param {Folder} folder
+ * How the folder at `path` was made, and where: an environment and the binding break when moved.
+ * @param {string} path
+ * @returns {Folder | undefined}
  */
-const stampOf = ({ path, recipe }) => `${JSON.stringify({ path, recipe })}\n`;
+export function readStamp(path) {
+  try {
+    return JSON.parse(fs.readFileSync(join(path, STAMP), "utf8"));
+  } catch {
+    return undefined;
+  }
+}
+
+/** @param {string} path */
+export const isLink = (path) => fs.existsSync(path) && fs.lstatSync(path).isSymbolicLink();
 
 /**
  * A link counts as ready: it leads to the user's own folder, which set-up must not replace.
  * @param {Folder} folder
  */
-export function isReady(folder) {
-  if (!fs.existsSync(folder.path)) return false;
-  if (fs.lstatSync(folder.path).isSymbolicLink()) return true;
-  const stamp = join(folder.path, STAMP);
-  return fs.existsSync(stamp) && fs.readFileSync(stamp, "utf8") === stampOf(folder);
+export function isReady({ path, recipe }) {
+  if (isLink(path)) return true;
+  const stamp = readStamp(path);
+  if (stamp?.path !== path) return false;
+  const held = [stamp.recipe].flat().map((item) => JSON.stringify(item));
+  return recipe.every((item) => held.includes(JSON.stringify(item)));
 }
 
 /**
@@ -69,6 +80,6 @@ export async function ensure(folder, make) {
     await fs.promises.rm(stamp, { force: true });
     await fs.promises.rm(folder.path, { recursive: true, force: true });
     await make();
-    fs.writeFileSync(stamp, stampOf(folder));
+    fs.writeFileSync(stamp, `${JSON.stringify(folder)}\n`);
   });
 }

@@ -1,42 +1,50 @@
 import { ensureBuild, ensureDependencies } from "./checkout.mjs";
-import { ensureEnvironment, findConda, mainEnvironment } from "./conda.mjs";
+import { condaAdvice, ensureEnvironment, mainEnvironment } from "./conda.mjs";
 import { ensureDanfo } from "./danfo.mjs";
 import { ensureEngine } from "./engine.mjs";
 import { isReady } from "./folders.mjs";
 import { writeKernelspec } from "./jupyter.mjs";
-import { SetupError } from "./programs.mjs";
 
-export { findConda } from "./conda.mjs";
+export { condaAdvice, findConda } from "./conda.mjs";
 export { bestNode } from "./engine.mjs";
 export { findJupyter, serveNotebooks } from "./jupyter.mjs";
 
-async function ensureNative() {
-  if (!isReady(mainEnvironment()) && !findConda()) {
-    console.error(
-      "No micromamba, mamba or conda is on PATH, so there is no private JupyterLab or native " +
-        "engine. Install one (see environment.md), then run: npx ortholab setup",
-    );
-    return;
+/**
+ * Tries a step that the library can run without, and says whether it worked.
+ * @param {string} part
+ * @param {() => Promise<void>} step
+ */
+async function attempt(part, step) {
+  try {
+    await step();
+    return true;
+  } catch (error) {
+    console.error(`Set-up is incomplete, without ${part}: ${/** @type {Error} */ (error).message}`);
+    console.error("To try again, run: npx ortholab setup");
+    return false;
   }
-  await ensureEnvironment(mainEnvironment());
-  await ensureEngine();
+}
+
+async function ensureNative() {
+  if (!isReady(mainEnvironment()) && condaAdvice()) {
+    console.error(condaAdvice());
+    return false;
+  }
+  return (
+    (await attempt("JupyterLab or the native engine", () =>
+      ensureEnvironment(mainEnvironment()),
+    )) && (await attempt("the native engine", ensureEngine))
+  );
 }
 
 /**
  * Does whatever part of set-up is still to do.
- * @returns {Promise<boolean>} False if a part failed that the library can run without.
+ * @returns {Promise<boolean>} False if a part is missing that the library can run without.
  */
 export async function prepare() {
   await ensureDependencies();
   await ensureBuild();
-  let isWhole = true;
-  for (const step of [ensureNative, ensureDanfo]) {
-    await step().catch((error) => {
-      if (!(error instanceof SetupError)) throw error;
-      console.error(`Set-up is incomplete: ${error.message} To try again: npx ortholab setup`);
-      isWhole = false;
-    });
-  }
+  const parts = [await ensureNative(), await attempt("danfojs-node", ensureDanfo)];
   writeKernelspec();
-  return isWhole;
+  return parts.every(Boolean);
 }

@@ -15,7 +15,7 @@ export class SetupError extends Error {
 const SIGNALS = /** @type {const} */ (["SIGINT", "SIGTERM", "SIGHUP"]);
 
 /** @param {string} path */
-function isProgram(path) {
+export function isProgram(path) {
   try {
     accessSync(path, files.X_OK);
     return statSync(path).isFile();
@@ -37,10 +37,11 @@ export function findProgram(...names) {
  * Runs a program in this terminal and passes signals on to it.
  * @param {string} program
  * @param {string[]} args
- * @param {SpawnOptions & { stopWith?: NodeJS.Signals }} [options] `stopWith` replaces any signal.
+ * @param {SpawnOptions & { stopWith?: NodeJS.Signals, killOn?: AbortSignal }} [options]
+ *   `stopWith` replaces any signal.
  * @returns {Promise<{ code: number, received?: NodeJS.Signals }>} The exit code as a shell gives it.
  */
-export async function attend(program, args, { stopWith, ...options } = {}) {
+export async function attend(program, args, { stopWith, killOn, ...options } = {}) {
   /** @type {NodeJS.Signals | undefined} */
   let received;
   /** @param {NodeJS.Signals} signal */
@@ -51,6 +52,7 @@ export async function attend(program, args, { stopWith, ...options } = {}) {
   // Before the program starts, or a signal in between would end this process and orphan it.
   for (const signal of SIGNALS) process.on(signal, pass);
   const child = spawn(program, args, { stdio: "inherit", ...options });
+  killOn?.addEventListener("abort", () => child.kill("SIGKILL"));
   try {
     const [code, signal] = await once(child, "exit");
     return { code: code ?? 128 + constants.signals[/** @type {"SIGINT"} */ (signal)], received };

@@ -5,7 +5,7 @@ import { loadSetup } from "./setup";
 async function doctor({ json }: { json?: boolean }): Promise<void> {
   const { startEngine } = await import("../engine/backend.js");
   const { listData } = await import("../io/datasets/catalogue.js");
-  const { findConda, findJupyter } = await loadSetup();
+  const { condaAdvice, findConda, findJupyter } = await loadSetup();
   const report = {
     engine: await startEngine(),
     node: process.version,
@@ -19,11 +19,11 @@ async function doctor({ json }: { json?: boolean }): Promise<void> {
   if (json) return console.log(JSON.stringify(report));
 
   const here = report.data.filter(({ present }) => present);
-  const lines = [
+  const lines: string[][] = [
     ["engine", report.engine],
     ["node", `${report.node} (${process.execPath})`],
     ["jupyter", report.jupyter ?? "none: run `npx ortholab setup`"],
-    ["conda", report.conda ?? "none: see environment.md"],
+    ["conda", report.conda ?? condaAdvice()!],
     ["home", report.home],
     ...[...new Set(here.map(({ kind }) => kind))].map((kind) => [
       kind,

@@ -22,14 +22,16 @@ async function lab(given: string | undefined, { preset, port, browser }: Flags):
     throw new InputError(`There is no folder ${folder}. To make one, run: npx ortholab init DIR`);
   }
   process.env.ORTHOLAB_PRESET = presetName(preset);
-  const { prepare, findJupyter, serveNotebooks } = await loadSetup();
+  const { prepare, condaAdvice, findJupyter, serveNotebooks } = await loadSetup();
   await prepare();
   const jupyter = findJupyter();
   const hasTour = existsSync(join(folder, TOUR));
   if (!jupyter) {
     console.error("There is no JupyterLab, so the tour runs headless instead.");
     const tour = join(hasTour ? folder : join(packageRoot, "notebooks"), TOUR);
-    return runNotebooks([tour], { out: "report" });
+    await runNotebooks([tour], { out: "report" });
+    // Again, for the run has scrolled it out of sight.
+    return console.error(condaAdvice() ?? "For JupyterLab, run: npx ortholab setup");
   }
   process.exitCode = await serveNotebooks(jupyter, folder, [
     ...(hasTour ? [`--LabApp.default_url=/lab/tree/${TOUR}`] : []),

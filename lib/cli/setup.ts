@@ -7,6 +7,7 @@ import { homePath, packageRoot } from "../core/paths";
 export interface Setup {
   prepare(): Promise<boolean>;
   bestNode(): string;
+  condaAdvice(): string | undefined;
   findConda(): string | undefined;
   findJupyter(): string | undefined;
   serveNotebooks(jupyter: string, folder: string, options: string[]): Promise<number>;
@@ -26,7 +27,7 @@ export function addSetup(program: Command): void {
       const ok = await prepare();
       const result = { ok, home: homePath(), node: bestNode(), jupyter: findJupyter() ?? null };
       if (json) console.log(JSON.stringify(result));
-      else if (ok) console.error("Set-up is done. To check it, run: npx ortholab doctor");
+      else console.error(`Set-up is ${ok ? "done" : "not finished"}. See: npx ortholab doctor`);
       if (!ok) process.exitCode = 1;
     });
 }

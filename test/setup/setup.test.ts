@@ -15,19 +15,24 @@ function script(path: string, body: string): void {
 function machine() {
   const cwd = scratchFolder();
   const [home, tools] = [join(cwd, "home"), join(cwd, "tools")];
-  const node = (...args: string[]) =>
-    start(process.execPath, args, { cwd, env: { ORTHOLAB_HOME: home, PATH: tools } });
+  const env = { ORTHOLAB_HOME: home, PATH: tools, HOME: cwd };
+  const node = (...args: string[]) => start(process.execPath, args, { cwd, env });
   const conda = pathToFileURL(join(packageRoot, "setup", "conda.mjs")).href;
   return {
     cwd,
     home,
     tools,
+    env,
+    node,
     ortholab: (...args: string[]) => node(BIN, ...args),
     makeEnvironment: () =>
       node("-e", `import("${conda}").then((c) => c.ensureEnvironment(c.mainEnvironment()))`),
     // The fifth argument is the prefix.
     standInConda: (rest = "") =>
-      script(join(tools, "conda"), `echo "$@" >> calls\nmkdir "$5" || exit 9\n${rest}`),
+      script(
+        join(tools, "conda"),
+        `echo "$@" >> calls\n[ -e "$5" ] && exit 9\nmkdir -p "$5"\n${rest}`,
+      ),
     calls: () => fs.readFileSync(join(cwd, "calls"), "utf8").trim().split("\n"),
   };
 }
@@ -37,10 +42,7 @@ test("two set-ups at once make the environment once, from environment.yml", asyn
   standInConda("sleep 0.5");
   const ends = await Promise.all([makeEnvironment().ended, makeEnvironment().ended]);
   assert.deepEqual([ends[0].code, ends[1].code, calls().length], [0, 0, 1]);
-  assert.match(
-    calls()[0],
-    /--channel conda-forge nodejs=22 libtensorflow=\S+ jupyterlab=4 plotly=7$/,
-  );
+  assert.match(calls()[0], /--channel conda-forge nodejs=22 jupyterlab=4 plotly=7$/);
 });
 
 test("an interrupted set-up starts its step again, even past a dead process's lock", async () => {
@@ -65,6 +67,72 @@ test("a failed conda tool fails `setup` with a message", async () => {
   const { code, stdout, stderr } = await ortholab("setup", "--json").ended;
   assert.deepEqual([code, JSON.parse(stdout).ok], [1, false]);
   assert.match(stderr, /conda failed with exit code 4/);
+});
+
+test("each platform asks for its own CPU build of libtensorflow, apart from JupyterLab", async () => {
+  const engine = pathToFileURL(join(packageRoot, "setup", "engine.mjs")).href;
+  for (const [platform, arch, version] of [
+    ["linux", "x64", "2.19.1"],
+    ["linux", "arm64", "2.19.1"],
+    ["darwin", "x64", "2.18.0"],
+    ["darwin", "arm64", "2.18.0"],
+  ]) {
+    const { home, standInConda, node, calls } = machine();
+    standInConda("exit 4");
+    await node(
+      "-e",
+      `Object.defineProperties(process, { platform: { value: "${platform}" }, arch: { value: "${arch}" } });
+      import("${engine}").then(({ ensureEngine }) => ensureEngine())`,
+    ).ended;
+    const channel = "--override-channels --channel conda-forge";
+    assert.deepEqual(calls(), [
+      `create --yes --quiet --prefix ${home}/engine/tensorflow ${channel} libtensorflow=${version}=cpu*`,
+    ]);
+  }
+});
+
+test("JupyterLab opens although the engine fails, and is not made again for a second try", async () => {
+  const { cwd, standInConda, ortholab, calls } = machine();
+  script(join(cwd, "bin", "jupyter-lab"), "echo serving");
+  standInConda('case "$*" in *libtensorflow*) exit 4;; esac\ncp -R bin "$5"');
+  const lab = await ortholab("lab").ended;
+  assert.deepEqual([lab.code, lab.stdout], [0, "serving\n"]);
+  assert.match(lab.stderr, /incomplete, without the native engine: conda failed/);
+  const { ok, jupyter } = JSON.parse((await ortholab("setup", "--json").ended).stdout);
+  assert.deepEqual([ok, fs.existsSync(jupyter)], [false, true]);
+  assert.deepEqual(
+    calls().map((call) => call.includes("jupyterlab")),
+    [true, false, false],
+  );
+});
+
+test("an environment that already holds all that is asked is kept", async () => {
+  const { home, makeEnvironment } = machine();
+  const path = join(home, "env");
+  const recipe = ["nodejs=22", "libtensorflow=2.19.1", "jupyterlab=4", "plotly=7"];
+  fs.mkdirSync(path, { recursive: true });
+  fs.writeFileSync(join(path, ".ortholab-ready"), JSON.stringify({ path, recipe }));
+  assert.equal((await makeEnvironment().ended).code, 0);
+});
+
+test("a moved project is told to run set-up, which makes its environment again", async () => {
+  const { cwd, env, standInConda, makeEnvironment, ortholab, calls } = machine();
+  standInConda();
+  await makeEnvironment().ended;
+  fs.renameSync(env.ORTHOLAB_HOME, (env.ORTHOLAB_HOME = join(cwd, "moved")));
+  const { stderr } = await ortholab("doctor").ended;
+  assert.match(stderr, /has moved since its set-up\. .* run: npx ortholab setup\n/);
+  await makeEnvironment().ended;
+  assert.ok(calls()[1].includes(join(cwd, "moved", "env")));
+});
+
+test("with no conda tool, `setup` fails with the command that gets one, and then finds it", async () => {
+  const { cwd, ortholab } = machine();
+  const { code, stderr } = await ortholab("setup").ended;
+  assert.equal(code, 1);
+  assert.match(stderr, /To get micromamba, run: .*curl.*\nSet-up is not finished/);
+  script(join(cwd, ".local", "bin", "micromamba"), "exit 4");
+  assert.match((await ortholab("setup").ended).stderr, /micromamba failed with exit code 4/);
 });
 
 test("with no conda tool, `lab` says what is missing and uses the user's JupyterLab", async () => {
@@ -119,8 +187,12 @@ test("init copies the notebooks, and keeps one that the user has changed", async
 test("the lock file names no host, lets the download of tfjs-node fail, and has one tsc", () => {
   const text = fs.readFileSync(join(packageRoot, "package-lock.json"), "utf8");
   assert.doesNotMatch(text, /"resolved":/);
-  // `npm dedupe` would undo both. See environment.md.
+  // See environment.md.
   const { packages } = JSON.parse(text);
   assert.equal(packages["node_modules/@tensorflow/tfjs-node"].optional, true);
-  assert.equal(packages["node_modules/@tslab/typescript-for-tslab"], undefined);
+  const withTsc = Object.keys(packages).filter((path) => packages[path].bin?.tsc);
+  assert.deepEqual(withTsc, [
+    "node_modules/tslab/node_modules/@tslab/typescript-for-tslab",
+    "node_modules/typescript",
+  ]);
 });
