@@ -1,24 +1,23 @@
 #!/usr/bin/env node
-import { realpathSync } from "node:fs";
+// Runs twice: as a launcher that stays free to obey Ctrl-C, and under it to do the work.
 import { createRequire } from "node:module";
 import { ensureBuild, ensureDependencies } from "../setup/checkout.mjs";
 import { bestNode } from "../setup/engine.mjs";
-import { attend, exitOnSetupError } from "../setup/programs.mjs";
+import { followLauncher, launch } from "../setup/launcher.mjs";
+import { exitOnSetupError } from "../setup/programs.mjs";
 
-const node = bestNode();
+const load = createRequire(import.meta.url);
 const launcher = Number(process.env.ORTHOLAB_LAUNCHER);
 delete process.env.ORTHOLAB_LAUNCHER;
 
-if (!launcher) await ensureDependencies().then(ensureBuild).catch(exitOnSetupError);
-
-if (!launcher && realpathSync(node) !== realpathSync(process.execPath)) {
-  const env = { ...process.env, ORTHOLAB_LAUNCHER: String(process.pid) };
-  const { code } = await attend(node, [...process.execArgv, ...process.argv.slice(1)], { env });
-  process.exitCode = code;
-} else {
-  // SIGKILL cannot be passed on, so watch for the launcher's end.
-  const follow = () => process.ppid !== launcher && process.kill(process.pid, "SIGTERM");
-  if (launcher) setInterval(follow, 100).unref();
-  const { main } = createRequire(import.meta.url)("../dist/cli/main.js");
-  process.exitCode = await main(process.argv).catch(exitOnSetupError);
+async function main() {
+  if (!launcher) {
+    await ensureDependencies();
+    await ensureBuild();
+    return launch(bestNode(), [...process.execArgv, ...process.argv.slice(1)]);
+  }
+  followLauncher(launcher, load("../dist/core/files.js").isSaving);
+  return load("../dist/cli/main.js").main(process.argv);
 }
+
+process.exitCode = await main().catch(exitOnSetupError);

@@ -19,7 +19,7 @@ import type { Mapping } from "../words/mapping/mapping";
 import { saveMapping } from "../words/mapping/mapping-file";
 import { selfLearn } from "../words/self-learning";
 import { checkSpaces, rowsByWord } from "../core/embeddings";
-import { checkOutputs } from "./outputs";
+import { checkOutputs, isStandardOutput } from "./outputs";
 
 export interface InduceFlags {
   method: string;
@@ -189,12 +189,11 @@ export async function runInduce(
     );
     return;
   }
-  console.log(
-    `${sourceWords} source words, ${targetWords} target words, ${training.seeds} seed pairs`,
-  );
-  console.log(`Objective ${training.objective.toFixed(5)} after ${rounds} rounds of ${method}`);
-  if (scores) console.log(describeScores(scores).join("\n"));
-  if (!(flags.out || flags.spreadsheet || flags.vectors || flags.save)) {
-    console.log("Add --out FILE to write the lexicon.");
-  }
+  const files = [flags.out, flags.spreadsheet, flags.vectors, flags.save].filter(isGiven);
+  // The next program in a pipeline should get the lexicon alone.
+  const print = files.some(isStandardOutput) ? console.error : console.log;
+  print(`${sourceWords} source words, ${targetWords} target words, ${training.seeds} seed pairs`);
+  print(`Objective ${training.objective.toFixed(5)} after ${rounds} rounds of ${method}`);
+  if (scores) print(describeScores(scores).join("\n"));
+  if (files.length === 0) print("Add --out FILE to write the lexicon.");
 }

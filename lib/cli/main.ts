@@ -1,8 +1,9 @@
 import { join } from "node:path";
-import { Command } from "commander";
+import { Command, CommanderError } from "commander";
 import { InputError } from "../core/errors";
 import { packageRoot } from "../core/paths";
 import { addAlign } from "./align";
+import { addCache } from "./cache";
 import { addDoctor } from "./doctor";
 import { addInduce } from "./induce";
 import { addInit } from "./init";
@@ -17,9 +18,11 @@ const INTERRUPTED = 130;
 function createProgram(): Command {
   const program = new Command("ortholab")
     .description("Align alphabets and induce bilingual lexicons, in notebooks or from here.")
-    .version(module.require(join(packageRoot, "package.json")).version);
+    .version(module.require(join(packageRoot, "package.json")).version)
+    // An exit at once would hide that the help could not be written.
+    .exitOverride();
   const commands = [addSetup, addDoctor, addInit, addLab, addRun, addFetch, addAlign, addInduce];
-  for (const add of commands) add(program);
+  for (const add of [...commands, addCache]) add(program);
   return program;
 }
 
@@ -30,6 +33,7 @@ export async function main(argv: string[]): Promise<number> {
     await createProgram().parseAsync(argv);
     return Number(process.exitCode ?? 0);
   } catch (error) {
+    if (error instanceof CommanderError) return error.exitCode;
     if (signal.aborted) {
       console.error("Stopped.");
       return INTERRUPTED;

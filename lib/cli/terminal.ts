@@ -1,7 +1,10 @@
+import { fstatSync, writeFileSync } from "node:fs";
 import { SingleBar } from "cli-progress";
 import { setHost, type Progress } from "../core/host";
 
 const SAME_PRESS_MS = 1000;
+/** As a shell reports a program that SIGPIPE ended. */
+const BROKEN_PIPE = 141;
 
 const bars = new Map<string, SingleBar>();
 
@@ -31,15 +34,37 @@ function showProgress({ id, label, done, total, secondsLeft, note, ended }: Prog
   }
 }
 
-/** A bar would draw over the warning. Its next report starts a new one below. */
-function showWarning(message: string): void {
+/** A bar would draw over the line. Its next report starts a new one below. */
+function showLine(message: string): void {
   for (const bar of bars.values()) bar.stop();
   bars.clear();
   console.error(message);
 }
 
-/** Sends progress and warnings to standard error, and makes Ctrl-C stop the running call. */
+/** A lost result fails the command. A lost message does not. */
+function watchStreams(): void {
+  process.stderr.on("error", () => {});
+  process.stdout.on("error", ({ code, message }: NodeJS.ErrnoException) => {
+    // The reader left on purpose, as `head` does.
+    if (code === "EPIPE") process.exit(BROKEN_PIPE);
+    console.error(`ortholab: cannot write to standard output: ${message}`);
+    process.exit(1);
+  });
+  if (!fstatSync(1).isFile()) return;
+  // Node's own write to a file passes for a success when the disk fills halfway through it.
+  process.stdout._write = (chunk: Buffer, _encoding, done) => {
+    try {
+      writeFileSync(1, chunk);
+    } catch (error) {
+      return done(error as Error);
+    }
+    done();
+  };
+}
+
+/** Sends progress, notices and warnings to standard error, and makes Ctrl-C stop the running call. */
 export function useTerminal(): AbortSignal {
+  watchStreams();
   const stop = new AbortController();
   let firstPress = Infinity;
   process.on("SIGINT", () => {
@@ -48,6 +73,11 @@ export function useTerminal(): AbortSignal {
     firstPress = Math.min(firstPress, performance.now());
     stop.abort();
   });
-  setHost({ signal: stop.signal, onProgress: showProgress, onWarning: showWarning });
+  setHost({
+    signal: stop.signal,
+    onProgress: showProgress,
+    onWarning: showLine,
+    onNotice: showLine,
+  });
   return stop.signal;
 }

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { before, test } from "node:test";
+import { gunzipSync } from "node:zlib";
 import { loadEmbeddings } from "../../lib/io/load-embeddings";
 import { saveEmbeddings } from "../../lib/io/formats/vector-writer";
 import { loadMapping } from "../../lib/words/create-mapping";
@@ -46,6 +47,18 @@ test("induce prints one JSON object, and writes the translations that it scored"
     mapped.vectors,
     (await loadMapping(join(cwd, "model"))).mapped("source").vectors,
   );
+});
+
+test("outputs named .gz are gzipped once and open again, and a second run says it is cached", async () => {
+  const flags = "--method baseline --limit 200 --out";
+  const first = await induce(`${flags} plain.tsv --save plain`);
+  const second = await induce(`${flags} out.tsv.gz --save model.gz`);
+  assert.doesNotMatch(first.stderr, /From the cache/);
+  assert.match(second.stderr, /^From the cache/m);
+  const read = (name: string): Buffer => readFileSync(join(cwd, name));
+  assert.deepEqual(gunzipSync(read("out.tsv.gz")), read("plain.tsv"));
+  assert.deepEqual(gunzipSync(read("model.gz")), read("plain"));
+  assert.equal((await loadMapping(join(cwd, "model.gz"))).source.words.length, 200);
 });
 
 test("a mistake ends in a message before any learning", async () => {

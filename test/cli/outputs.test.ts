@@ -14,9 +14,18 @@ test("an output may replace a file, or lie in folders that are yet to be made", 
   assert.doesNotThrow(() => checkOutputs([at("file"), at("new/deep/file")], ["en"]));
 });
 
-test("a folder, a pipe, an empty name and a path through a file are refused", () => {
+test("a pipe or a device may be named, even twice", () => {
   execFileSync("mkfifo", [at("pipe")]);
-  for (const path of [folder, at("new/"), at("pipe"), ""]) {
+  assert.doesNotThrow(() => checkOutputs([at("pipe"), "/dev/null", "/dev/null"], []));
+});
+
+test("a new file cannot be named twice through a linked folder", () => {
+  symlinkSync(folder, at("here"));
+  assert.throws(() => checkOutputs([at("new/x"), at("here/new/x")], []), /named twice/);
+});
+
+test("a folder, an empty name and a path through a file are refused", () => {
+  for (const path of [folder, at("new/"), ""]) {
     assert.throws(() => checkOutputs([path], []), /Expected a file to write/);
   }
   assert.throws(() => checkOutputs([at("file/deep/x")], []), /file is not a folder/);
