@@ -7,6 +7,7 @@ import { parseArgs } from "node:util";
 import { batchSampler, usefulShare, type Batch } from "../lib/letters/bert/batches";
 import { huggingFaceConfig } from "../lib/letters/bert/checkpoint";
 import { maskingRule } from "../lib/letters/bert/masking";
+import { freshState } from "../lib/letters/bert/optimizer";
 import { initialParameters } from "../lib/letters/bert/parameters";
 import {
   planTraining,
@@ -37,8 +38,7 @@ const realTokens = ({ segments }: Batch): number => segments.filter(Boolean).len
 /** Our clock also runs while batches are drawn, masked and packed. */
 function ourSpeed(plan: TrainingPlan, draw: Draw, steps: number): number {
   const parameters = initialParameters(plan.config, createRandom(1));
-  const [mean, square] = [0, 0].map(() => new Float32Array(parameters.length));
-  const learner = createLearner(plan.config, { parameters, mean, square }, plan, createRandom(2));
+  const learner = createLearner(plan.config, freshState(parameters), plan, createRandom(2));
   let [started, tokens] = [0, 0];
   for (let step = 0; step < WARM_UP_STEPS + steps; step++) {
     if (step === WARM_UP_STEPS) [started, tokens] = [performance.now(), 0];
@@ -53,7 +53,7 @@ function ourSpeed(plan: TrainingPlan, draw: Draw, steps: number): number {
 }
 
 /** The masked words of a batch, each as Hugging Face takes it: ids, and a label for each. */
-function linesOf(batch: Batch): [ids: number[], labels: number[]][] {
+function examplesOf(batch: Batch): [ids: number[], labels: number[]][] {
   const labels = batch.ids.map(() => IGNORED_LABEL);
   batch.shares.forEach((share, slot) => {
     if (share > 0) labels[batch.targets[slot]] = batch.labels[slot];
@@ -76,7 +76,7 @@ async function compare(
   const batches = Array.from({ length: steps + 200 }, (_, step) => draw(createRandom(3, step)));
   const description = {
     config: huggingFaceConfig(plan.config),
-    lines: batches.flatMap(linesOf),
+    lines: batches.flatMap(examplesOf),
     batchTokens: batches[0].ids.length,
     learningRate: plan.learningRate,
     warmUpSteps: WARM_UP_STEPS,

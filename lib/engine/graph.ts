@@ -4,7 +4,6 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import * as tf from "@tensorflow/tfjs";
-import { savedModelText } from "./saved-model";
 import { nativeBackend, trace } from "./trace";
 
 type Tensors = Record<string, tf.Tensor>;
@@ -20,16 +19,16 @@ export function runEagerly<In extends Tensors, Out extends Tensors>(
   return { run: (inputs) => tf.tidy(() => body(inputs)), dispose() {} };
 }
 
-function loadGraph(
-  body: (inputs: Tensors) => Tensors,
-  example: Tensors,
-): Runnable<Tensors, Tensors> {
+function loadGraph<In extends Tensors>(
+  body: (inputs: In) => Tensors,
+  example: In,
+): Runnable<In, Tensors> {
   const backend = nativeBackend();
-  const { nodes, feeds, fetches } = trace(body, example);
+  const { savedModel, feeds, fetches } = trace(body, example);
   const folder = mkdtempSync(join(tmpdir(), "ortholab-graph-"));
   let session: number;
   try {
-    writeFileSync(join(folder, "saved_model.pbtxt"), savedModelText(nodes));
+    writeFileSync(join(folder, "saved_model.pbtxt"), savedModel);
     session = backend.binding.loadSavedModel(folder, "serve");
   } finally {
     rmSync(folder, { recursive: true });
@@ -56,15 +55,11 @@ export function compile<In extends Tensors, Out extends Tensors>(
   body: (inputs: In) => Out,
 ): Runnable<In, Out> {
   if (tf.getBackend() !== "tensorflow") return runEagerly(body);
-  const graphs = new Map<string, Runnable<Tensors, Tensors>>();
+  const graphs = new Map<string, Runnable<In, Tensors>>();
   return {
     run(inputs) {
       const shapes = JSON.stringify(Object.values(inputs).map(({ shape }) => shape));
-      if (!graphs.has(shapes))
-        graphs.set(
-          shapes,
-          loadGraph((fed) => body(fed as In), inputs),
-        );
+      if (!graphs.has(shapes)) graphs.set(shapes, loadGraph(body, inputs));
       return graphs.get(shapes)!.run(inputs) as Out;
     },
     dispose() {

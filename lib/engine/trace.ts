@@ -31,22 +31,16 @@ interface NativeBackend {
 
 export const nativeBackend = (): NativeBackend => tf.backend() as unknown as NativeBackend;
 
-/** A node of a GraphDef. An input is "node:output"; an attribute is an AttrValue in text form. */
-export interface GraphNode {
-  name: string;
-  op: string;
-  inputs: string[];
-  attributes: Record<string, string>;
-  /** Of the first output. */
-  shape: number[];
-}
-
 export interface Trace {
-  nodes: GraphNode[];
+  /** A saved_model.pbtxt with one graph, tagged "serve". */
+  savedModel: string;
+  /** The port, "node:output", of each input and of each output. */
   feeds: Record<string, string>;
   fetches: Record<string, string>;
 }
 
+// GraphDef's version in TensorFlow 2.9, the oldest that tfjs-node 4.22 comes with.
+const GRAPH_VERSION = 1087;
 // By the numbers of TF_AttrType and of TF_DataType.
 const ATTRIBUTE_FIELDS = ["s", "i", "f", "b", "type"];
 const VALUE_FIELDS: Record<number, string> = { 1: "float_val", 3: "int_val", 10: "bool_val" };
@@ -61,19 +55,23 @@ function attributeText({ name, type, value }: Attribute): string {
 }
 
 /** Runs `body` once, eagerly, and records every operation that it asks of TensorFlow. */
-export function trace(
-  body: (inputs: Record<string, tf.Tensor>) => Record<string, tf.Tensor>,
-  inputs: Record<string, tf.Tensor>,
+export function trace<In extends Record<string, tf.Tensor>>(
+  body: (inputs: In) => Record<string, tf.Tensor>,
+  inputs: In,
 ): Trace {
   const backend = nativeBackend();
   const { binding } = backend;
-  const nodes: GraphNode[] = [];
+  const nodes: string[] = [];
   const ports = new Map<number, string>();
   const idOf = (tensor: tf.Tensor): number => backend.getInputTensorIds([tensor])[0];
 
-  function record(node: Omit<GraphNode, "name">, outputs: number[]): void {
+  function record(op: string, from: number[], attributes: object, outputs: number[]): void {
     const name = `n${nodes.length}`;
-    nodes.push({ name, ...node });
+    const fields = [
+      ...from.map((id) => `input:"${portOf(id)}"`),
+      ...Object.entries(attributes).map(([key, value]) => `attr{key:"${key}" value{${value}}}`),
+    ];
+    nodes.push(`node{name:"${name}" op:"${op}" ${fields.join(" ")}}`);
     outputs.forEach((id, index) => ports.set(id, `${name}:${index}`));
   }
 
@@ -87,10 +85,10 @@ export function trace(
     Object.fromEntries(Object.entries(tensors).map(([name, value]) => [name, portOf(idOf(value))]));
 
   for (const tensor of Object.values(inputs)) {
-    const { shape } = tensor;
     const dtype = `type:${backend.getDTypeInteger(tensor.dtype)}`;
-    const attributes = { dtype, shape: `shape{${shapeText(shape)}}` };
-    record({ op: "Placeholder", inputs: [], attributes, shape }, [idOf(tensor)]);
+    record("Placeholder", [], { dtype, shape: `shape{${shapeText(tensor.shape)}}` }, [
+      idOf(tensor),
+    ]);
   }
 
   const recording: Pick<Binding, "createTensor" | "executeOp"> = {
@@ -98,9 +96,7 @@ export function trace(
       const id = binding.createTensor(shape, dtype, values);
       const content = `${VALUE_FIELDS[dtype]}:[${Array.from(values)}]`;
       const value = `tensor{dtype:${dtype} tensor_shape{${shapeText(shape)}} ${content}}`;
-      record({ op: "Const", inputs: [], attributes: { dtype: `type:${dtype}`, value }, shape }, [
-        id,
-      ]);
+      record("Const", [], { dtype: `type:${dtype}`, value }, [id]);
       return id;
     },
     executeOp(op, given, ids, count) {
@@ -108,18 +104,18 @@ export function trace(
       const attributes = Object.fromEntries(given.map((one) => [one.name, attributeText(one)]));
       // Some kernels (ExpandDims) leave their type out. Eager mode infers it, and a graph does not.
       if (given.length === 0) attributes.T = `type:${outputs[0].dtype}`;
-      const node = { op, inputs: ids.map(portOf), attributes, shape: outputs[0].shape };
-      record(
-        node,
-        outputs.map(({ id }) => id),
-      );
+      const made = outputs.map(({ id }) => id);
+      record(op, ids, attributes, made);
       return outputs;
     },
   };
 
   backend.binding = Object.create(binding, Object.getOwnPropertyDescriptors(recording));
   try {
-    return { nodes, feeds: portsOf(inputs), fetches: tf.tidy(() => portsOf(body(inputs))) };
+    const fetches = tf.tidy(() => portsOf(body(inputs)));
+    const graph = `graph_def{${nodes.join("\n")} versions{producer:${GRAPH_VERSION}}}`;
+    const savedModel = `meta_graphs{meta_info_def{tags:"serve"} ${graph}}`;
+    return { savedModel, feeds: portsOf(inputs), fetches };
   } finally {
     backend.binding = binding;
   }

@@ -20,6 +20,7 @@ const column = (targets: string, hundredths: string): LetterPair[] =>
     score: Number(score) / 100,
   }));
 
+/** The first paper's own counts and tables. */
 export const publishedBert: PublishedBert = {
   correct: { EngFake: 26, EngDeu: 11, EngEll: 3 },
   table1: {

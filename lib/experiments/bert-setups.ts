@@ -9,6 +9,7 @@ import { alphabets } from "../spelling/alphabet";
 import { encipher, fakeLanguages, type FakeLanguage } from "../spelling/fake-language";
 import { bertPreset, type BertPreset } from "./bert-presets";
 
+/** The experiments of §3.3 and §5. */
 export type BertSetupName =
   | "EngFake"
   | "EngFakeF1F2"

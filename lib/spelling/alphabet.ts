@@ -15,13 +15,13 @@ export function alphabetOf({ words }: Pick<Corpus, "words">): string[] {
 
 /** The share of each letter in the running text, commonest first. */
 export function letterFrequencies({ words, counts }: Corpus): Map<string, number> {
-  const tally = new Map<string, number>();
+  const totals = new Map<string, number>();
   let total = 0;
   words.forEach((word, index) => {
     for (const letter of word) {
-      tally.set(letter, (tally.get(letter) ?? 0) + counts[index]);
+      totals.set(letter, (totals.get(letter) ?? 0) + counts[index]);
       total += counts[index];
     }
   });
-  return new Map([...tally].sort((a, b) => b[1] - a[1]).map(([letter, n]) => [letter, n / total]));
+  return new Map([...totals].sort((a, b) => b[1] - a[1]).map(([letter, n]) => [letter, n / total]));
 }

@@ -41,7 +41,10 @@ function numberLetters(alphabet: string[]): Map<string, number> {
   return numbers;
 }
 
-/** Turns a language into a fake one. A token that the other language also has is shared with it. */
+/**
+ * Turns a language into a fake one, by default `fakeLanguages.base`. A token that the other
+ * language also has is shared with it.
+ */
 export function encipher(corpus: Corpus, fake: FakeLanguage = fakeLanguages.base): FakeCorpus {
   const alphabet = alphabetOf(corpus);
   const numbers = numberLetters(alphabet);

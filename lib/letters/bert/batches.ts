@@ -3,8 +3,8 @@
 import { InputError } from "../../core/errors";
 import { createRandom, type Random } from "../../core/random";
 import { BERT_MASKING, type MaskingRule } from "./masking";
-import { lineLength, pack, type PackedWords } from "./packing";
-import { lineSampler, type Lines } from "./training-text";
+import { framedLength, pack, type PackedWords } from "./packing";
+import { wordSampler, type Lines } from "./training-text";
 import { MASK, SPECIAL_TOKENS } from "./vocabulary";
 
 /** Packed words with some tokens corrupted. The three arrays below have a slot for each. */
@@ -30,7 +30,7 @@ interface MaskedWord {
 }
 
 const SIZE_STEP = 16;
-const TRIAL_LINES = 5000;
+const TRIAL_WORDS = 5000;
 
 const roundUp = (size: number): number => Math.ceil(size / SIZE_STEP) * SIZE_STEP;
 
@@ -49,15 +49,15 @@ function maskWord(word: number[], { vocabulary, rule }: BatchPlan, random: Rando
 
 /** The share of tokens that lie in a word with something to predict, from a fixed sample. */
 export function usefulShare(parts: readonly Lines[], plan: BatchPlan): number {
-  const [sample, random] = [lineSampler(parts), createRandom(0)];
+  const [sample, random] = [wordSampler(parts), createRandom(0)];
   let [read, useful] = [0, 0];
-  for (let turn = 0; turn < TRIAL_LINES; turn++) {
+  for (let turn = 0; turn < TRIAL_WORDS; turn++) {
     const { ids, hidden } = maskWord(sample(turn, random), plan, random);
-    read += lineLength(ids);
-    if (hidden.length > 0) useful += lineLength(ids);
+    read += framedLength(ids);
+    if (hidden.length > 0) useful += framedLength(ids);
   }
   if (useful > 0) return useful / read;
-  throw new InputError(`The masking rule chose no token to predict in ${TRIAL_LINES} words.`);
+  throw new InputError(`The masking rule chose no token to predict in ${TRIAL_WORDS} words.`);
 }
 
 /** A graph is compiled for each shape, so slots come in few sizes. The least suits BERT's rate. */
@@ -69,7 +69,7 @@ function slotCount(targets: number, batchTokens: number): number {
 
 /** Gives a function that draws a batch. It keeps no state, so a run can resume at any step. */
 export function batchSampler(parts: readonly Lines[], plan: BatchPlan): (random: Random) => Batch {
-  const sample = lineSampler(parts);
+  const sample = wordSampler(parts);
   const rowLength = roundUp(plan.maxLength + 2);
   const rows = Math.max(1, Math.round((plan.batchTokens * usefulShare(parts, plan)) / rowLength));
   return (random) => {
@@ -79,7 +79,7 @@ export function batchSampler(parts: readonly Lines[], plan: BatchPlan): (random:
       const { ids, hidden } = maskWord(sample(turn, random), plan, random);
       if (hidden.length === 0) continue;
       hiddenIn.set(ids, hidden);
-      tokens += lineLength(ids);
+      tokens += framedLength(ids);
     }
     const packed = pack([...hiddenIn.keys()], rows, rowLength);
     const chosen = packed.placed.flatMap(({ word, at }) =>

@@ -5,9 +5,9 @@ import type { Language } from "./vocabulary";
 export interface Evaluation {
   /** Trained on so far. */
   tokens: number;
-  /** On a sample of the training lines, without dropout. */
+  /** On a sample of the training words, without dropout. */
   training: number;
-  /** On the held-out lines. Missing if there are none. */
+  /** On the held-out words. Missing if there are none. */
   heldOut?: number;
   /** On the held-out words that training never saw. Missing if there are none. */
   unseen?: number;

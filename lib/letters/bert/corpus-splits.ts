@@ -3,45 +3,41 @@ import type { Corpus } from "../../core/language-data";
 
 const LARGEST_EXACT_DRAW = 1000;
 
-/** How many of `lines` lines fall in a random part that takes each with probability `share`. */
-export function drawLines(lines: number, share: number, random: Random): number {
-  if (lines > LARGEST_EXACT_DRAW) {
-    const drawn = lines * share + random.normal() * Math.sqrt(lines * share * (1 - share));
-    return Math.min(lines, Math.max(0, Math.round(drawn)));
+/** How many of `trials` succeed, each with probability `p`. */
+export function binomial(trials: number, p: number, random: Random): number {
+  if (trials > LARGEST_EXACT_DRAW) {
+    const drawn = trials * p + random.normal() * Math.sqrt(trials * p * (1 - p));
+    return Math.min(trials, Math.max(0, Math.round(drawn)));
   }
   let drawn = 0;
-  for (let line = 0; line < lines; line++) if (random.uniform() < share) drawn++;
+  for (let trial = 0; trial < trials; trial++) if (random.uniform() < p) drawn++;
   return drawn;
 }
 
-function corpusOf(name: string, entries: [word: string, count: number][]): Corpus {
-  const kept = entries.filter(([, count]) => count > 0).sort((a, b) => b[1] - a[1]);
-  return { name, words: kept.map(([word]) => word), counts: kept.map(([, count]) => count) };
+function corpusOf(name: string, words: string[], counts: number[]): Corpus {
+  const kept = [...words.keys()].filter((at) => counts[at] > 0);
+  kept.sort((a, b) => counts[b] - counts[a]);
+  return { name, words: kept.map((at) => words[at]), counts: kept.map((at) => counts[at]) };
 }
 
-/** Deals the lines of a corpus, a word a line, at random into two disjoint halves (§3.3). */
+/** Deals the running words of a corpus at random into two halves (§3.3). Default `seed`: 1. */
 export function halves(corpus: Corpus, { seed = 1 }: { seed?: number } = {}): [Corpus, Corpus] {
   const { name, words, counts } = corpus;
   const random = createRandom(seed);
-  const first = counts.map((count) => drawLines(count, 0.5, random));
+  const first = counts.map((count) => binomial(count, 0.5, random));
   const second = counts.map((count, index) => count - first[index]);
-  const half = (share: number[]): Corpus =>
-    corpusOf(
-      name,
-      words.map((word, index) => [word, share[index]]),
-    );
-  return [half(first), half(second)];
+  return [corpusOf(name, words, first), corpusOf(name, words, second)];
 }
 
-/** Cuts each word into overlapping trigrams, a line each (§5). Shorter words stay whole. */
+/** Cuts each word into overlapping trigrams, an example each (§5). Shorter words stay whole. */
 export function trigrams({ name, words, counts }: Corpus): Corpus {
-  const tally = new Map<string, number>();
+  const totals = new Map<string, number>();
   words.forEach((word, index) => {
     const letters = [...word];
     for (let start = 0; start <= Math.max(0, letters.length - 3); start++) {
       const trigram = letters.slice(start, start + 3).join("");
-      tally.set(trigram, (tally.get(trigram) ?? 0) + counts[index]);
+      totals.set(trigram, (totals.get(trigram) ?? 0) + counts[index]);
     }
   });
-  return corpusOf(`${name} trigrams`, [...tally]);
+  return corpusOf(`${name} trigrams`, [...totals.keys()], [...totals.values()]);
 }

@@ -2,7 +2,7 @@ import * as tf from "@tensorflow/tfjs";
 import { InputError } from "../../core/errors";
 import type { CharBert } from "./char-bert";
 import { hiddenStates, logits, WORD_EMBEDDINGS, type Bert } from "./model";
-import { layOut, lineLength, type PackedWords } from "./packing";
+import { layOut, framedLength, type PackedWords } from "./packing";
 import { unflatten } from "./parameters";
 import { tokenTensors } from "./training-step";
 import { createEncoder, MASK, tokenize } from "./vocabulary";
@@ -13,12 +13,13 @@ import { createEncoder, MASK, tokenize } from "./vocabulary";
  */
 export type Layer = number | "table" | "mean";
 
+/** The first or the second language of a model. */
 export type Side = "source" | "target";
 
 export const sideIndex = (side: Side): 0 | 1 => (side === "source" ? 0 : 1);
 
 function oneWordARow({ config }: CharBert, words: number[][]): PackedWords {
-  const rowLength = Math.max(...words.map(lineLength));
+  const rowLength = Math.max(...words.map(framedLength));
   if (rowLength > config.maxPositions) {
     const limit = config.maxPositions - 2;
     throw new InputError(`This model reads words of up to ${limit} tokens, not ${rowLength - 2}.`);

@@ -7,6 +7,7 @@ export type Corruption = "mask" | "keep" | "random";
 /** For each token of a word: its corruption, or undefined if it is not to be predicted. */
 export type MaskingRule = (tokens: string[], random: Random) => (Corruption | undefined)[];
 
+/** The shares of BERT's masking rule. */
 export interface MaskingSplit {
   /** The share of tokens to predict. Default: 0.15. */
   rate?: number;
@@ -18,7 +19,7 @@ export interface MaskingSplit {
 
 export const BERT_MASKING = { rate: 0.15, mask: 0.8, keep: 0.1, random: 0.1 };
 
-/** BERT's rule, with any split: each token is chosen on its own. */
+/** BERT's rule, to call or wrap: each token is chosen on its own. Default: 15%, split 80/10/10. */
 export function maskingRule(split: MaskingSplit = BERT_MASKING): MaskingRule {
   const { rate = BERT_MASKING.rate, mask, keep, random: swap } = split;
   if (!(Math.min(mask, keep, swap) >= 0 && Math.abs(mask + keep + swap - 1) < 1e-6)) {

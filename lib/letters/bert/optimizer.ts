@@ -9,6 +9,10 @@ export interface AdamState<T = tf.Tensor> {
   square: T;
 }
 
+export function freshState(parameters: Float32Array): AdamState<Float32Array> {
+  return { parameters, mean: parameters.map(() => 0), square: parameters.map(() => 0) };
+}
+
 export interface Schedule {
   learningRate: number;
   /** The share of the steps over which the rate rises. */

@@ -13,17 +13,17 @@ export interface PackedWords {
   placed: { word: number[]; at: number }[];
 }
 
-const SHORTEST_LINE = 3;
+const SHORTEST_WORD = 3;
 
-/** The tokens of a line: a word with its start and end. */
-export const lineLength = (word: readonly number[]): number => word.length + 2;
+/** The number of tokens in a word, with its start and end. */
+export const framedLength = (word: readonly number[]): number => word.length + 2;
 
 /** Takes the longest word that fits, and if it can, one that leaves no gap too short for another. */
 function takeBestFit(byLength: number[][][], space: number): number[] | undefined {
   for (const avoidGap of [true, false]) {
-    for (let length = space; length >= SHORTEST_LINE; length--) {
+    for (let length = space; length >= SHORTEST_WORD; length--) {
       const gap = space - length;
-      if (avoidGap && gap > 0 && gap < SHORTEST_LINE + 1 && !byLength[gap].length) continue;
+      if (avoidGap && gap > 0 && gap < SHORTEST_WORD + 1 && !byLength[gap].length) continue;
       if (byLength[length].length > 0) return byLength[length].pop();
     }
   }
@@ -54,12 +54,12 @@ export function layOut(wordsByRow: number[][][], rowLength: number): PackedWords
 /** Fills rows almost without padding. The odd word that finds no room is left out. */
 export function pack(words: number[][], rows: number, rowLength: number): PackedWords {
   const byLength: number[][][] = Array.from({ length: rowLength + 1 }, () => []);
-  for (const word of words) byLength[lineLength(word)].push(word);
+  for (const word of words) byLength[framedLength(word)].push(word);
   const wordsByRow = Array.from({ length: rows }, () => {
     const row: number[][] = [];
     for (let space = rowLength, word; (word = takeBestFit(byLength, space));) {
       row.push(word);
-      space -= lineLength(word);
+      space -= framedLength(word);
     }
     return row;
   });

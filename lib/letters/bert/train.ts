@@ -12,6 +12,7 @@ import { batchSampler, type Batch } from "./batches";
 import type { CharBert, Evaluation } from "./char-bert";
 import { MODEL_FILE, readCheckpoint, writeCheckpoint, type Checkpoint } from "./checkpoint";
 import { BERT_MASKING, maskingRule, type MaskingRule } from "./masking";
+import { freshState } from "./optimizer";
 import { initialParameters } from "./parameters";
 import { planTraining, type TrainingPlan, type TrainOptions } from "./training-plan";
 import { createLearner, type Learner } from "./training-step";
@@ -57,7 +58,7 @@ async function startingPoint({ text, plan, folder }: Run): Promise<Required<Chec
   }
   const { languages, vocabulary } = text;
   const parameters = initialParameters(plan.config, createRandom(plan.seed, START));
-  const [mean, square] = [0, 0].map(() => new Float32Array(parameters.length));
+  const { mean, square } = freshState(parameters);
   return {
     model: { config: plan.config, languages, vocabulary, parameters, curve: [], evaluations: [] },
     unfinished: { step: 0, losses: [], mean, square },

@@ -6,16 +6,16 @@ import { createRandom, type Random } from "../../core/random";
 import type { Corpus } from "../../core/language-data";
 import { alphabetOf } from "../../spelling/alphabet";
 import { encipher, type FakeCorpus } from "../../spelling/fake-language";
-import { drawLines } from "./corpus-splits";
+import { binomial } from "./corpus-splits";
 import { buildVocabulary, createEncoder, END, START, tokenize, type Language } from "./vocabulary";
 
-/** Distinct lines as token ids, without start and end, and how often each stands in the text. */
+/** Distinct words as token ids, without start and end, and how often each occurs. */
 export interface Lines {
   ids: number[][];
   counts: number[];
 }
 
-/** Two languages, ready for a model. Each part holds the source's lines, then the target's. */
+/** Two languages, ready for a model. Each part holds the source's words, then the target's. */
 export interface TrainingText {
   languages: [source: Language, target: Language];
   vocabulary: string[];
@@ -23,21 +23,23 @@ export interface TrainingText {
   maxLength: number;
   training: Lines[];
   heldOut: Lines[];
-  /** The held-out lines whose word is on no training line. Only these can show over-fitting. */
+  /** The held-out words that never occur in training. Only these can show over-fitting. */
   unseen: Lines[];
-  /** Lines left out for being longer than `maxLength`, in each language. */
+  /** Running words left out for being longer than `maxLength`, in each language. */
   tooLong: number[];
 }
 
+/** Options of `prepareText`. */
 export interface TextOptions {
-  /** The share of lines that training never reads. Default: 0.3. */
+  /** The share of running words that training never reads. Default: 0.3. */
   heldOut?: number;
   /** The most tokens that a word may have. Default: 30. */
   maxLength?: number;
-  /** Draws the held-out lines. Default: 1. */
+  /** Draws the held-out words. Default: 1. */
   seed?: number;
 }
 
+/** The two languages of a model. */
 export type CorpusPair = readonly [source: Corpus | FakeCorpus, target: Corpus | FakeCorpus];
 
 const textSchema = z.strictObject({
@@ -61,14 +63,15 @@ function keptApart([first, second]: CorpusPair): [Language, Language] {
   return [source, { name: target.name, spelling: encipher(second).spelling }];
 }
 
-function linesWith(ids: number[][], count: (index: number) => number): Lines {
+function wordsWith(ids: number[][], count: (index: number) => number): Lines {
   const kept = [...ids.keys()].filter((index) => count(index) > 0);
   return { ids: kept.map((index) => ids[index]), counts: kept.map(count) };
 }
 
 /**
- * Prepares two corpora as in §3.1: a word a line, a token a letter, and some lines held out.
- * If they share letters, the second is enciphered, as the paper does with German.
+ * Prepares two corpora as in §3.1: an example is a word, a token is a letter, and some examples
+ * are held out. Words of over `maxLength` tokens are left out, and counted in a warning.
+ * If the corpora share letters, the second is enciphered, as the paper does with German.
  */
 export function prepareText(corpora: CorpusPair, options: TextOptions = {}): TrainingText {
   const { heldOut, maxLength, seed } = parseOptions("prepareText", textSchema, options);
@@ -82,19 +85,19 @@ export function prepareText(corpora: CorpusPair, options: TextOptions = {}): Tra
     const random = createRandom(seed, side);
     const ids = words.map((word) => encode(tokenize(languages[side], word)));
     const usable = counts.map((count, index) => (ids[index].length > maxLength ? 0 : count));
-    const held = usable.map((count) => drawLines(count, heldOut, random));
+    const held = usable.map((count) => binomial(count, heldOut, random));
     const tooLong = counts.reduce((sum, count, index) => sum + count - usable[index], 0);
     if (tooLong > 0) {
       warn(`${name}: left out ${tooLong} word(s) of over ${maxLength} tokens (maxLength).`);
     }
-    const training = linesWith(ids, (index) => usable[index] - held[index]);
+    const training = wordsWith(ids, (index) => usable[index] - held[index]);
     if (training.ids.length === 0) {
       throw new InputError(`No word of ${name} is left to train on: all are held out or too long.`);
     }
     return {
       training,
-      heldOut: linesWith(ids, (index) => held[index]),
-      unseen: linesWith(ids, (index) => (held[index] === usable[index] ? held[index] : 0)),
+      heldOut: wordsWith(ids, (index) => held[index]),
+      unseen: wordsWith(ids, (index) => (held[index] === usable[index] ? held[index] : 0)),
       tooLong,
     };
   });
@@ -109,25 +112,22 @@ export function prepareText(corpora: CorpusPair, options: TextOptions = {}): Tra
   };
 }
 
-/** Adds lines of tokens, from either language or both, that take a turn of their own in training. */
+/** Adds examples, as tokens of either language or both, that take a turn of their own in training. */
 export function withExtraLines(text: TrainingText, lines: string[][]): TrainingText {
   const fitting = lines.filter(({ length }) => length > 0 && length <= text.maxLength);
   const extra = { ids: fitting.map(createEncoder(text.vocabulary)), counts: fitting.map(() => 1) };
   return { ...text, training: [...text.training, extra] };
 }
 
-/** The tokens in one pass over some lines, with the start and end of each. */
+/** The tokens in one epoch of a part such as `text.training`, with each word's start and end. */
 export function tokenCount(parts: readonly Lines[]): number {
   const inPart = ({ ids, counts }: Lines): number =>
     counts.reduce((sum, count, index) => sum + count * (ids[index].length + 2), 0);
   return parts.reduce((sum, part) => sum + inPart(part), 0);
 }
 
-/** Gives the ids of the line that takes turn number `turn`. */
-export type LineSampler = (turn: number, random: Random) => number[];
-
-/** The languages alternate, and within one each line is as likely as it is frequent. */
-export function lineSampler(parts: readonly Lines[]): LineSampler {
+/** Draws a word's ids. The languages take turns, and a word is as likely as it is frequent. */
+export function wordSampler(parts: readonly Lines[]): (turn: number, random: Random) => number[] {
   const samplers = parts
     .filter(({ ids }) => ids.length > 0)
     .map(({ ids, counts }) => {
@@ -147,13 +147,13 @@ export function lineSampler(parts: readonly Lines[]): LineSampler {
   return (turn, random) => samplers[turn % samplers.length](random);
 }
 
-/** Training lines as a model meets them: tokens between a start and an end, languages in turn. */
+/** Examples as a model meets them: start, tokens and end, languages in turn. Default `seed`: 1. */
 export function sampleLines(
   text: TrainingText,
   count: number,
   { seed = 1 }: { seed?: number } = {},
 ): string[][] {
-  const [random, sample] = [createRandom(seed), lineSampler(text.training)];
+  const [random, sample] = [createRandom(seed), wordSampler(text.training)];
   return Array.from({ length: count }, (_, turn) =>
     [START, ...sample(turn, random), END].map((id) => text.vocabulary[id]),
   );

@@ -4,11 +4,13 @@ import type { LabelledMatrix } from "../../core/matrix";
 import { letterVectors, type LetterVectors, type ReadingOptions } from "./letter-vectors";
 import type { SkipGram } from "./skip-gram";
 
+/** Options of `cosineMatrix`. */
 export interface CosineOptions {
   /** First take from each side its own mean vector. Default: false. */
   centre?: boolean;
 }
 
+/** Options of `characterSimilarity`. */
 export interface SimilarityOptions extends ReadingOptions, CosineOptions {
   /** The rows. Default: every lower-case letter of the first language. */
   sourceLetters?: readonly string[];

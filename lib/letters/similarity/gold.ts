@@ -4,17 +4,18 @@ import type { LetterPair } from "./matchers";
 /** The right targets of each source letter that is scored. */
 export interface GoldTable {
   answers: Readonly<Record<string, readonly string[]>>;
-  /** The letters that a guess would choose among, which set the chance level. */
+  /** The letters that a guess would choose among, which set the random baseline. */
   targets: readonly string[];
   /** Turns a target into the form that `answers` lists. */
   fold?: (target: string) => string;
 }
 
+/** How an alignment fares against a gold table. */
 export interface AlignmentScore {
   correct: number;
   total: number;
   accuracy: number;
-  /** How many letters a uniform guess gets right on average. */
+  /** The random baseline: how many letters a uniform guess gets right on average. */
   chance: number;
   /** The probability that uniform guessing gets at least `correct` right. */
   pValue: number;
@@ -40,10 +41,10 @@ export const gold: Readonly<Record<"sameLetter" | "englishGreek", GoldTable>> = 
   },
 };
 
-/** The probability of at least `successes` among independent trials with these chances. */
-function atLeast(successes: number, chances: number[]): number {
+/** The probability of at least `successes` among independent trials with these probabilities. */
+function atLeast(successes: number, probabilities: number[]): number {
   let exactly = [1];
-  for (const p of chances) {
+  for (const p of probabilities) {
     exactly = [...exactly, 0].map((same, count) => same * (1 - p) + (exactly[count - 1] ?? 0) * p);
   }
   return exactly.slice(successes).reduce((a, b) => a + b);
@@ -63,8 +64,8 @@ export function scoreAlignment(
     .map(([letter]) => letter);
   const total = entries.length;
   const correct = total - missed.length;
-  const chances = entries.map(([, right]) => right.length / targets.length);
-  const chance = chances.reduce((a, b) => a + b, 0);
-  const pValue = atLeast(correct, chances);
+  const probabilities = entries.map(([, right]) => right.length / targets.length);
+  const chance = probabilities.reduce((a, b) => a + b, 0);
+  const pValue = atLeast(correct, probabilities);
   return { correct, total, accuracy: correct / total, chance, pValue, missed };
 }

@@ -5,11 +5,13 @@ import { createEncoder, tokenize } from "../bert/vocabulary";
 import { InputError } from "../../core/errors";
 import type { SkipGram } from "./skip-gram";
 
+/** A vector for each label. */
 export interface LetterVectors {
   labels: string[];
   vectors: number[][];
 }
 
+/** Where in a model a letter's vector is read. */
 export interface ReadingOptions {
   /** Default: 1, the first layer, as in §4.1. Static vectors have no layers. */
   layer?: Layer;
@@ -45,9 +47,7 @@ export function letterVectors(
   const read =
     "vectors" in model
       ? words.map(createEncoder(model.vocabulary)).map((ids) => ids.map((id) => model.vectors[id]))
-      : tokenVectors(model, words, layer).map((line) =>
-          pool === "line" ? line : line.slice(1, -1),
-        );
+      : tokenVectors(model, words, layer).map((all) => (pool === "line" ? all : all.slice(1, -1)));
   return { labels: entries.map(({ label }) => label), vectors: read.map(mean) };
 }
 

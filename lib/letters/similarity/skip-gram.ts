@@ -1,9 +1,9 @@
 // The static baseline of §5: fastText's skip-gram with negative sampling (Bojanowski et al. 2017),
-// with its default settings. A line is a word, so fastText's "words" are our tokens.
+// with its default settings. An example is one word, so fastText's "words" are our tokens.
 import { z } from "zod";
 import {
-  lineSampler,
   prepareText,
+  wordSampler,
   type CorpusPair,
   type TrainingText,
 } from "../bert/training-text";
@@ -23,6 +23,7 @@ export interface SkipGram {
   vectors: number[][];
 }
 
+/** Options of `trainSkipGram`. The defaults are fastText's. */
 export interface SkipGramOptions extends TaskOptions, CacheOptions {
   /** Default: 100. */
   width?: number;
@@ -36,6 +37,7 @@ export interface SkipGramOptions extends TaskOptions, CacheOptions {
   subsampling?: number;
   /** How many tokens to read. Default: 20,000,000, about five passes over a bundled pair. */
   tokens?: number;
+  /** Default: 1. */
   seed?: number;
 }
 
@@ -72,12 +74,12 @@ function subwordVectors(vocabulary: string[], width: number, random: Random): Fl
 }
 
 function tokenShares({ training, vocabulary }: TrainingText): number[] {
-  const tally = vocabulary.map(() => 0);
+  const totals = vocabulary.map(() => 0);
   for (const { ids, counts } of training) {
-    ids.forEach((word, line) => [START, ...word, END].forEach((id) => (tally[id] += counts[line])));
+    ids.forEach((word, at) => [START, ...word, END].forEach((id) => (totals[id] += counts[at])));
   }
-  const total = tally.reduce((a, b) => a + b);
-  return tally.map((count) => count / total);
+  const total = totals.reduce((a, b) => a + b);
+  return totals.map((count) => count / total);
 }
 
 /** Token ids, each as often as the square root of its share. */
@@ -106,7 +108,9 @@ async function learn(text: TrainingText, settings: Settings, advance: Advance): 
   const outputs = vocabulary.map(() => new Float64Array(width));
   const shares = tokenShares(text);
   const negatives = negativeTable(shares);
-  const chanceKept = shares.map((share) => Math.sqrt(subsampling / share) + subsampling / share);
+  const keepProbability = shares.map(
+    (share) => Math.sqrt(subsampling / share) + subsampling / share,
+  );
   const [hidden, gradient] = [new Float64Array(width), new Float64Array(width)];
 
   function classify(output: Float64Array, label: number, rate: number): void {
@@ -130,16 +134,16 @@ async function learn(text: TrainingText, settings: Settings, advance: Advance): 
     for (const part of inputs[token]) addScaled(part, gradient, 1);
   }
 
-  const sample = lineSampler(text.training);
+  const sample = wordSampler(text.training);
   for (let turn = 0, read = 0; read < tokens; turn++) {
     const whole = [START, ...sample(turn, random), END];
-    const line = whole.filter((id) => random.uniform() < chanceKept[id]);
+    const kept = whole.filter((id) => random.uniform() < keepProbability[id]);
     const rate = settings.learningRate * (1 - read / tokens);
-    line.forEach((token, at) => {
+    kept.forEach((token, at) => {
       const reach = 1 + random.integer(settings.window);
-      const last = Math.min(line.length - 1, at + reach);
+      const last = Math.min(kept.length - 1, at + reach);
       for (let other = Math.max(0, at - reach); other <= last; other++) {
-        if (other !== at) predict(token, line[other], rate);
+        if (other !== at) predict(token, kept[other], rate);
       }
     });
     read += whole.length;
@@ -148,7 +152,8 @@ async function learn(text: TrainingText, settings: Settings, advance: Advance): 
   return { languages, vocabulary, vectors: inputs.map((parts) => [...meanInto(hidden, parts)]) };
 }
 
-/** Trains static letter vectors on the same lines as `trainCharBert`. */
+/** Trains static letter vectors on the same examples as `trainCharBert`, with fastText's skip-gram.
+ * `letterVectors` and `characterSimilarity` read the result. */
 export async function trainSkipGram(
   data: CorpusPair | TrainingText,
   options: SkipGramOptions = {},
