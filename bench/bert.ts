@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { batchSampler, usefulShare, type Batch } from "../lib/letters/bert/batches";
-import { huggingFaceConfig } from "../lib/letters/bert/checkpoint";
+import { huggingFaceConfig } from "../lib/letters/bert/hugging-face";
 import { maskingRule } from "../lib/letters/bert/masking";
 import { freshState } from "../lib/letters/bert/optimizer";
 import { initialParameters } from "../lib/letters/bert/parameters";

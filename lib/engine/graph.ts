@@ -4,7 +4,7 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import * as tf from "@tensorflow/tfjs";
-import { nativeBackend, trace } from "./trace";
+import { FROZEN, nativeBackend, trace, untraceable } from "./trace";
 
 type Tensors = Record<string, tf.Tensor>;
 
@@ -19,17 +19,35 @@ export function runEagerly<In extends Tensors, Out extends Tensors>(
   return { run: (inputs) => tf.tidy(() => body(inputs)), dispose() {} };
 }
 
+/** After an error on the way to a gradient, tfjs still holds the tensors that it had saved for it. */
+export function freeTape(): void {
+  for (const { saved } of tf.engine().state.activeTape?.splice(0) ?? []) tf.dispose(saved);
+}
+
+function orRefuse<T>(load: () => T): T {
+  try {
+    return load();
+  } catch (cause) {
+    throw untraceable(
+      `TensorFlow refused it (${(cause as Error).message}). Use another operation.`,
+      cause,
+    );
+  }
+}
+
 function loadGraph<In extends Tensors>(
   body: (inputs: In) => Tensors,
   example: In,
 ): Runnable<In, Tensors> {
   const backend = nativeBackend();
   const { savedModel, feeds, fetches } = trace(body, example);
+  // A counter or a generator of its own shows only as a second trace that differs.
+  if (trace(body, example).savedModel !== savedModel) throw untraceable(FROZEN);
   const folder = mkdtempSync(join(tmpdir(), "ortholab-graph-"));
   let session: number;
   try {
     writeFileSync(join(folder, "saved_model.pbtxt"), savedModel);
-    session = backend.binding.loadSavedModel(folder, "serve");
+    session = orRefuse(() => backend.binding.loadSavedModel(folder, "serve"));
   } finally {
     rmSync(folder, { recursive: true });
   }
@@ -47,8 +65,8 @@ function loadGraph<In extends Tensors>(
 }
 
 /**
- * Runs `body` as a TensorFlow graph, compiled once for each set of input shapes. Whatever `body`
- * computes in JavaScript is frozen at the first run, so all that changes must come as an input.
+ * Runs `body` as a TensorFlow graph, compiled once for each set of input shapes. All that changes must
+ * come as an input: a body whose JavaScript a graph would freeze gets an InputError.
  * On WebAssembly, `body` runs eagerly.
  */
 export function compile<In extends Tensors, Out extends Tensors>(

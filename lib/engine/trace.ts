@@ -1,4 +1,5 @@
 import * as tf from "@tensorflow/tfjs";
+import { InputError } from "../core/errors";
 
 /** The parts of tfjs-node 4.22's binding and backend that tracing relies on. */
 interface TensorHandle {
@@ -47,9 +48,21 @@ const VALUE_FIELDS: Record<number, string> = { 1: "float_val", 3: "int_val", 10:
 
 const shapeText = (shape: number[]): string => shape.map((size) => `dim{size:${size}}`).join(" ");
 
+export const untraceable = (problem: string, cause?: unknown): InputError =>
+  new InputError(
+    `This function cannot be traced to a graph: ${problem} Or pass graph: false, which runs it at every step, more slowly.`,
+    { cause },
+  );
+
+export const FROZEN =
+  "it draws random numbers in JavaScript, as tf.dropout does, or changes from call to call, and a graph would keep the first call's values. For dropout, call the `dropout` that it is given, and set that option.";
+const READ =
+  "it reads a tensor's values (as dataSync, arraySync and print do), and a graph would keep the first batch's. Compute with tensor operations alone.";
+const OUTSIDE = "it uses a tensor that was made outside it. Make the tensor inside the function.";
+
 function attributeText({ name, type, value }: Attribute): string {
   const field = ATTRIBUTE_FIELDS[type];
-  if (!field) throw new Error(`A graph cannot hold the attribute "${name}": pass graph: false.`);
+  if (!field) throw untraceable(`an operation has the attribute "${name}". Use another.`);
   const literal = JSON.stringify(field === "b" && !Array.isArray(value) ? Boolean(value) : value);
   return Array.isArray(value) ? `list{${field}:${literal}}` : `${field}:${literal}`;
 }
@@ -63,6 +76,10 @@ export function trace<In extends Record<string, tf.Tensor>>(
   const { binding } = backend;
   const nodes: string[] = [];
   const ports = new Map<number, string>();
+  const constants = new Set<number>();
+  // Refused only at the end, since an asynchronous read would swallow an error.
+  const reads: number[] = [];
+  let isRandom = false;
   const idOf = (tensor: tf.Tensor): number => backend.getInputTensorIds([tensor])[0];
 
   function record(op: string, from: number[], attributes: object, outputs: number[]): void {
@@ -73,12 +90,14 @@ export function trace<In extends Record<string, tf.Tensor>>(
     ];
     nodes.push(`node{name:"${name}" op:"${op}" ${fields.join(" ")}}`);
     outputs.forEach((id, index) => ports.set(id, `${name}:${index}`));
+    const isConstant = op !== "Placeholder" && from.every((id) => constants.has(id));
+    if (isConstant) for (const id of outputs) constants.add(id);
   }
 
   function portOf(id: number): string {
     const port = ports.get(id);
     if (port) return port;
-    throw new Error("A compiled function used a tensor from outside it. Pass that as an input.");
+    throw untraceable(OUTSIDE);
   }
 
   const portsOf = (tensors: Record<string, tf.Tensor>): Record<string, string> =>
@@ -91,7 +110,11 @@ export function trace<In extends Record<string, tf.Tensor>>(
     ]);
   }
 
-  const recording: Pick<Binding, "createTensor" | "executeOp"> = {
+  const recording: Pick<Binding, "createTensor" | "executeOp" | "tensorDataSync"> = {
+    tensorDataSync(id) {
+      if (ports.has(id) && !constants.has(id)) reads.push(id);
+      return binding.tensorDataSync(id);
+    },
     createTensor(shape, dtype, values) {
       const id = binding.createTensor(shape, dtype, values);
       const content = `${VALUE_FIELDS[dtype]}:[${Array.from(values)}]`;
@@ -100,6 +123,8 @@ export function trace<In extends Record<string, tf.Tensor>>(
       return id;
     },
     executeOp(op, given, ids, count) {
+      // This kernel has just read its indices, but only to check their range.
+      if (op === "GatherV2" && reads.at(-1) === ids[1]) reads.pop();
       const outputs = binding.executeOp(op, given, ids, count);
       const attributes = Object.fromEntries(given.map((one) => [one.name, attributeText(one)]));
       // Some kernels (ExpandDims) leave their type out. Eager mode infers it, and a graph does not.
@@ -111,12 +136,21 @@ export function trace<In extends Record<string, tf.Tensor>>(
   };
 
   backend.binding = Object.create(binding, Object.getOwnPropertyDescriptors(recording));
+  // tfjs seeds each of its random tensors from Math.random.
+  const { random } = Math;
+  Math.random = () => {
+    isRandom = true;
+    return random();
+  };
   try {
     const fetches = tf.tidy(() => portsOf(body(inputs)));
+    if (reads.length > 0) throw untraceable(READ);
+    if (isRandom) throw untraceable(FROZEN);
     const graph = `graph_def{${nodes.join("\n")} versions{producer:${GRAPH_VERSION}}}`;
     const savedModel = `meta_graphs{meta_info_def{tags:"serve"} ${graph}}`;
     return { savedModel, feeds: portsOf(inputs), fetches };
   } finally {
     backend.binding = binding;
+    Math.random = random;
   }
 }

@@ -2,13 +2,26 @@
  * Which letter stands for which: the character BERT, its analysis, and decipherment.
  * @module ortholab/letters
  */
+export { bertExample, standardBert } from "./bert/building-blocks";
 export type { CharBert, Evaluation } from "./bert/char-bert";
 export { loadCharBert, saveCharBert, weightsOf } from "./bert/checkpoint";
 export { halves, trigrams } from "./bert/corpus-splits";
-export { fillMask, type Layer, type Side } from "./bert/inference";
+export type { Dropout } from "./bert/dropout";
+export { bertTensors, fillMask, type Layer, type Side } from "./bert/inference";
 export { maskingRule, type Corruption, type MaskingRule, type MaskingSplit } from "./bert/masking";
+export type {
+  Architecture,
+  Attention,
+  Bert,
+  BertConfig,
+  BertTokens,
+  Forward,
+  Loss,
+} from "./bert/model";
+export type { AdamState, Optimizer } from "./bert/optimizer";
 export { trainCharBert } from "./bert/train";
 export type { BertSettings, TrainOptions } from "./bert/training-plan";
+export type { BertBatch, BertMethods } from "./bert/training-step";
 export {
   prepareText,
   sampleLines,

@@ -1,7 +1,7 @@
-import type { BertConfig } from "./model";
+import type { Architecture, BertConfig } from "./model";
 import type { Language } from "./vocabulary";
 
-/** The loss, in nats for each predicted token, at one point of a run. */
+/** The cross-entropy in nats for each predicted token, whatever `loss` trains the model. */
 export interface Evaluation {
   /** Trained on so far. */
   tokens: number;
@@ -13,8 +13,11 @@ export interface Evaluation {
   unseen?: number;
 }
 
-/** A trained character BERT. It is plain data: there is nothing to dispose of. */
-export interface CharBert {
+/**
+ * A trained character BERT. It is plain data, with nothing to dispose of, beside any `attention` or
+ * `forward` of your own that it was trained with.
+ */
+export interface CharBert extends Architecture {
   config: BertConfig;
   languages: [source: Language, target: Language];
   vocabulary: string[];
@@ -23,4 +26,22 @@ export interface CharBert {
   /** The loss of the batches as training met them, as a mean for each stretch of the run. */
   curve: { tokens: number; loss: number }[];
   evaluations: Evaluation[];
+  /** Which parts are your own, so that a copy that has lost those functions is refused. */
+  custom?: (keyof Architecture)[];
+}
+
+/** The parts that a model has, or should have, in place of the standard ones. */
+export function customParts(
+  model: Architecture & Pick<CharBert, "custom">,
+): (keyof Architecture)[] {
+  return (["attention", "forward"] as const).filter(
+    (part) => model[part] || model.custom?.includes(part),
+  );
+}
+
+/** Gives a model its own functions, which no file or cache can hold. */
+export function withArchitecture(model: CharBert, own: Architecture): CharBert {
+  const custom = customParts(own);
+  if (custom.length === 0) return model;
+  return { ...model, custom, ...Object.fromEntries(custom.map((part) => [part, own[part]])) };
 }

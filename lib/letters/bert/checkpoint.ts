@@ -2,17 +2,21 @@
 // back, so that one rename replaces a checkpoint and no kill can leave half of each of two.
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
+import * as tf from "@tensorflow/tfjs";
 import { InputError } from "../../core/errors";
 import { writeAtomically } from "../../core/files";
+import { warn } from "../../core/host";
 import { startEngine } from "../../engine/backend";
-import type { CharBert } from "./char-bert";
-import { LAYER_NORM_EPSILON } from "./layers";
-import type { BertConfig } from "./model";
-import { INITIAL_SPREAD, parameterCount, slotsOf } from "./parameters";
 import { checksum, decodeSafetensors, encodeSafetensors } from "../../io/formats/safetensors";
-import { PAD } from "./vocabulary";
+import { customParts, withArchitecture, type CharBert } from "./char-bert";
+import { addUnknownRow, huggingFaceFiles } from "./hugging-face";
+import { maskLogits } from "./inference";
+import type { Architecture } from "./model";
+import { parameterCount, slotsOf } from "./parameters";
 
-const FORMAT_VERSION = 1;
+// Format 2 adds a row for [UNK], and names the parts that are not the standard ones.
+const FORMAT_VERSION = 2;
+const PROBE_TOLERANCE = 1e-3;
 export const MODEL_FILE = "model.safetensors";
 
 /** What an unfinished run needs, beside its model, to go on as if it had never stopped. */
@@ -27,6 +31,8 @@ export interface Unfinished {
 export interface Checkpoint {
   model: CharBert;
   unfinished?: Unfinished;
+  /** What a custom architecture made of one word, by which to recognise it again. */
+  probe?: number[];
 }
 
 /** A model's weights under Hugging Face's names. The values are views, not copies. */
@@ -39,44 +45,33 @@ export function weightsOf(model: CharBert): Map<string, { shape: number[]; value
   );
 }
 
-export function huggingFaceConfig(config: BertConfig): object {
-  return {
-    ortholab_format_version: FORMAT_VERSION,
-    architectures: ["BertForMaskedLM"],
-    model_type: "bert",
-    vocab_size: config.vocabularySize,
-    max_position_embeddings: config.maxPositions,
-    num_hidden_layers: config.layers,
-    hidden_size: config.width,
-    num_attention_heads: config.heads,
-    intermediate_size: config.innerWidth,
-    hidden_dropout_prob: config.dropout,
-    attention_probs_dropout_prob: config.dropout,
-    hidden_act: "gelu",
-    layer_norm_eps: LAYER_NORM_EPSILON,
-    initializer_range: INITIAL_SPREAD,
-    type_vocab_size: 1,
-    pad_token_id: PAD,
-    tie_word_embeddings: true,
-  };
-}
-
 export async function writeCheckpoint(folder: string, saved: Checkpoint): Promise<void> {
   const { config, vocabulary, curve, evaluations } = saved.model;
   const { mean, square, ...progress } = saved.unfinished ?? {};
   const tensors = weightsOf(saved.model);
+  addUnknownRow(tensors, vocabulary);
   if (mean && square) {
     tensors.set("adam.mean", { shape: [mean.length], values: mean });
     tensors.set("adam.square", { shape: [square.length], values: square });
   }
   const languages = saved.model.languages.map(({ name, spelling }) => [name, [...spelling]]);
-  const model = JSON.stringify({ config, languages, vocabulary, curve, evaluations, progress });
+  const custom = customParts(saved.model);
+  const own = custom.length > 0 && { custom, probe: saved.probe };
+  const model = JSON.stringify({
+    config,
+    languages,
+    vocabulary,
+    curve,
+    evaluations,
+    progress,
+    ...own,
+  });
   const version = String(FORMAT_VERSION);
   const metadata = { format: "pt", version, model, checksum: checksum(model, tensors) };
   await writeAtomically(join(folder, MODEL_FILE), encodeSafetensors({ metadata, tensors }));
-  const configText = JSON.stringify(huggingFaceConfig(config), null, 2);
-  await writeAtomically(join(folder, "config.json"), `${configText}\n`);
-  await writeAtomically(join(folder, "vocab.txt"), `${vocabulary.join("\n")}\n`);
+  for (const [name, text] of Object.entries(huggingFaceFiles(saved.model, FORMAT_VERSION))) {
+    await writeAtomically(join(folder, name), text);
+  }
 }
 
 function decodeCheckpoint(file: Buffer): Checkpoint {
@@ -90,19 +85,19 @@ function decodeCheckpoint(file: Buffer): Checkpoint {
   if (metadata.checksum !== checksum(metadata.model, tensors)) {
     throw new Error("it is damaged, for its checksum does not match");
   }
-  const { progress, ...described } = JSON.parse(metadata.model);
+  const { progress, probe, ...described } = JSON.parse(metadata.model);
   const languages = described.languages.map(([name, spelling]: [string, [string, string[]][]]) => ({
     name,
     spelling: new Map(spelling),
   }));
   const parameters = new Float32Array(parameterCount(described.config));
-  for (const { name, start } of slotsOf(described.config)) {
+  for (const { name, start, size } of slotsOf(described.config)) {
     if (!tensors.has(name)) throw new Error(`it lacks the weight ${name}`);
-    parameters.set(tensors.get(name)!.values, start);
+    parameters.set(tensors.get(name)!.values.subarray(0, size), start);
   }
   const [mean, square] = ["adam.mean", "adam.square"].map((name) => tensors.get(name)?.values);
   const model = { ...described, languages, parameters };
-  return { model, unfinished: mean && { ...progress, mean, square } };
+  return { model, probe, unfinished: mean && { ...progress, mean, square } };
 }
 
 export async function readCheckpoint(folder: string): Promise<Checkpoint> {
@@ -114,12 +109,45 @@ export async function readCheckpoint(folder: string): Promise<Checkpoint> {
   }
 }
 
-/** Saves a model in a folder that `BertForMaskedLM.from_pretrained` also opens. */
-export function saveCharBert(folder: string, model: CharBert): Promise<void> {
-  return writeCheckpoint(folder, { model });
+function probeOf(model: CharBert): number[] {
+  const ids = [...model.vocabulary.keys()].reverse().slice(0, model.config.maxPositions - 3);
+  return tf.tidy(() => [...maskLogits(model, ids, []).dataSync()]);
 }
 
-export async function loadCharBert(folder: string): Promise<CharBert> {
+/**
+ * Saves a model in a folder that Hugging Face's `AutoModelForMaskedLM` and `AutoTokenizer` also open.
+ * That tokenizer splits a word into letters; write a fake language's tokens with spaces between them.
+ * It reads any other letter as [UNK], which is added last, is untrained, and is never predicted.
+ * An `attention` or `forward` of your own is not saved: `loadCharBert` asks for it, and
+ * `AutoModelForMaskedLM` refuses the folder.
+ */
+export async function saveCharBert(folder: string, model: CharBert): Promise<void> {
+  const isCustom = customParts(model).length > 0;
+  if (isCustom) await startEngine();
+  await writeCheckpoint(folder, { model, probe: isCustom ? probeOf(model) : undefined });
+}
+
+/**
+ * Opens a model that `saveCharBert` wrote. If it was trained with an `attention` or `forward` of your
+ * own, pass the same again. You are warned if they compute something else than when it was saved.
+ */
+export async function loadCharBert(folder: string, own: Architecture = {}): Promise<CharBert> {
   await startEngine();
-  return (await readCheckpoint(folder)).model;
+  const { model: saved, probe = [] } = await readCheckpoint(folder);
+  const needed = customParts(saved).join(", ");
+  if (needed !== customParts(own).join(", ")) {
+    throw new InputError(
+      needed
+        ? `The model in ${folder} has its own architecture. Open it with loadCharBert(folder, { ${needed} }), giving the functions that trained it.`
+        : `The model in ${folder} has the standard architecture. Open it with loadCharBert(folder).`,
+    );
+  }
+  const model = withArchitecture(saved, own);
+  const now = probe.length > 0 ? probeOf(model) : [];
+  if (!probe.every((logit, id) => Math.abs(logit - now[id]) < PROBE_TOLERANCE)) {
+    warn(
+      `With this { ${needed} }, the model in ${folder} does not predict what it did when saved.`,
+    );
+  }
+  return model;
 }

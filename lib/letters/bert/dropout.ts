@@ -4,6 +4,7 @@ import * as tf from "@tensorflow/tfjs";
 import type { Random } from "../../core/random";
 import { scaleBy } from "./layers";
 
+/** Zeroes a random share of a tensor and scales up the rest. Unlike tf.dropout, it can be traced. */
 export type Dropout = (x: tf.Tensor) => tf.Tensor;
 
 export const noDropout: Dropout = (x) => x;

@@ -1,9 +1,9 @@
 import * as tf from "@tensorflow/tfjs";
 import { InputError } from "../../core/errors";
-import type { CharBert } from "./char-bert";
-import { hiddenStates, logits, WORD_EMBEDDINGS, type Bert } from "./model";
+import { customParts, type CharBert } from "./char-bert";
+import { runModel, WORD_EMBEDDINGS, type Bert } from "./model";
 import { layOut, framedLength, type PackedWords } from "./packing";
-import { unflatten } from "./parameters";
+import { assemble } from "./parameters";
 import { tokenTensors } from "./training-step";
 import { createEncoder, MASK, tokenize } from "./vocabulary";
 
@@ -30,8 +30,21 @@ function oneWordARow({ config }: CharBert, words: number[][]): PackedWords {
   );
 }
 
-function onEngine({ config, parameters }: CharBert): Bert {
-  return { config, weights: unflatten(config, tf.tensor1d(parameters)) };
+/**
+ * A model with its weights as tensors, as a forward pass takes it. They are yours to free, with
+ * tf.tidy or tf.dispose.
+ */
+export function bertTensors(model: CharBert): Bert {
+  const lost = customParts(model).find((part) => !model[part]);
+  if (lost) {
+    throw new InputError(
+      `This model was trained with its own ${lost}, which this copy has lost. Put it back: { ...model, ${lost} }.`,
+    );
+  }
+  const parameters = tf.tensor1d(model.parameters);
+  const bert = assemble(model.config, parameters, model);
+  parameters.dispose();
+  return bert;
 }
 
 /** For each word, given as tokens, a vector for its start, each token, and its end. */
@@ -42,15 +55,24 @@ export function tokenVectors(model: CharBert, words: string[][], layer: Layer): 
   }
   const packed = oneWordARow(model, words.map(createEncoder(model.vocabulary)));
   const rows = tf.tidy(() => {
-    const [bert, tokens] = [onEngine(model), tokenTensors(packed)];
+    const [bert, tokens] = [bertTensors(model), tokenTensors(packed)];
     if (layer === "table") return bert.weights[WORD_EMBEDDINGS].gather(tokens.ids).arraySync();
-    const states = hiddenStates(bert, tokens);
+    const { states } = runModel(bert, tokens);
     return (layer === "mean" ? tf.stack(states.slice(1)).mean(0) : states[layer]).arraySync();
   }) as number[][];
   return packed.placed.map(({ word, at }) => rows.slice(at - 1, at + word.length + 1));
 }
 
-/** The model's guesses, likeliest first, for the one "_" in a word such as "parl_ament". */
+/** The logits for a [MASK] between two runs of ids. */
+export function maskLogits(model: CharBert, before: number[], after: number[]): tf.Tensor {
+  const tokens = tokenTensors(oneWordARow(model, [[...before, MASK, ...after]]));
+  return runModel(bertTensors(model), tokens, tf.tensor1d([before.length + 1], "int32")).logits;
+}
+
+/**
+ * The model's guesses, likeliest first, for the one "_" in a word such as "parl_ament".
+ * Default `side`: "source".
+ */
 export function fillMask(
   model: CharBert,
   word: string,
@@ -61,11 +83,7 @@ export function fillMask(
   const encode = createEncoder(model.vocabulary);
   const language = model.languages[sideIndex(side)];
   const [before, after] = parts.map((part) => encode(tokenize(language, part)));
-  const packed = oneWordARow(model, [[...before, MASK, ...after]]);
-  const probabilities = tf.tidy(() => {
-    const target = tf.tensor1d([before.length + 1], "int32");
-    return [...logits(onEngine(model), tokenTensors(packed), target).softmax().dataSync()];
-  });
+  const probabilities = tf.tidy(() => [...maskLogits(model, before, after).softmax().dataSync()]);
   return model.vocabulary
     .map((token, id) => ({ token, probability: probabilities[id] }))
     .sort((a, b) => b.probability - a.probability);

@@ -3,13 +3,13 @@ import * as tf from "@tensorflow/tfjs";
 
 export const LAYER_NORM_EPSILON = 1e-12;
 
-type Forward = (
+type WithGradient = (
   inputs: tf.Tensor[],
   save: (tensors: tf.Tensor[]) => void,
 ) => { value: tf.Tensor; gradFunc: (dy: tf.Tensor, saved: tf.Tensor[]) => tf.Tensor[] };
 
 /** tf.customGrad, which passes `save` as a last argument that its types cannot describe. */
-function withGradient(inputs: tf.Tensor[], forward: Forward): tf.Tensor {
+function withGradient(inputs: tf.Tensor[], forward: WithGradient): tf.Tensor {
   return tf.customGrad((...all) => forward(inputs, all.at(-1) as tf.GradSaveFunc))(...inputs);
 }
 

@@ -1,7 +1,15 @@
 // All weights lie in one flat vector, so that the optimiser is a few large operations.
 import * as tf from "@tensorflow/tfjs";
 import type { Random } from "../../core/random";
-import { POSITION_EMBEDDINGS, weightShapes, type BertConfig, type Weights } from "./model";
+import { noDropout, type Dropout } from "./dropout";
+import {
+  attention,
+  POSITION_EMBEDDINGS,
+  weightShapes,
+  type Architecture,
+  type Bert,
+  type BertConfig,
+} from "./model";
 
 export const INITIAL_SPREAD = 0.02;
 
@@ -50,11 +58,18 @@ export function decayRates(config: BertConfig, weightDecay: number): Float32Arra
   return fillSlots(config, (slot) => (isMatrix(slot) ? weightDecay : 0));
 }
 
-export function unflatten(config: BertConfig, flat: tf.Tensor): Weights {
-  return Object.fromEntries(
+/** A model on the engine, whose weights are cut from the flat vector. */
+export function assemble(
+  config: BertConfig,
+  flat: tf.Tensor,
+  own: Architecture = {},
+  dropout: Dropout = noDropout,
+): Bert & Architecture {
+  const weights = Object.fromEntries(
     slotsOf(config).map(({ name, shape, start, size }) => [
       name,
       flat.slice(start, size).reshape(shape),
     ]),
   );
+  return { config, weights, attention: own.attention ?? attention, forward: own.forward, dropout };
 }

@@ -3,15 +3,15 @@ import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { resultCache } from "../../core/cache";
 import { InputError } from "../../core/errors";
-import { codeFingerprint, fingerprint } from "../../core/fingerprint";
-import type { TaskOptions } from "../../core/host";
+import { fingerprint } from "../../core/fingerprint";
+import { warn, type TaskOptions } from "../../core/host";
 import { createRandom } from "../../core/random";
 import { runTask } from "../../core/task";
 import { startEngine } from "../../engine/backend";
 import { batchSampler, type Batch } from "./batches";
-import type { CharBert, Evaluation } from "./char-bert";
+import { withArchitecture, type CharBert, type Evaluation } from "./char-bert";
 import { MODEL_FILE, readCheckpoint, writeCheckpoint, type Checkpoint } from "./checkpoint";
-import { BERT_MASKING, maskingRule, type MaskingRule } from "./masking";
+import { BERT_MASKING, maskingRule, type MaskingRule, type MaskingSplit } from "./masking";
 import { freshState } from "./optimizer";
 import { initialParameters } from "./parameters";
 import { planTraining, type TrainingPlan, type TrainOptions } from "./training-plan";
@@ -19,16 +19,16 @@ import { createLearner, type Learner } from "./training-step";
 import { prepareText, type CorpusPair, type Lines, type TrainingText } from "./training-text";
 
 const cached = resultCache("bert", module);
-const code = codeFingerprint(module);
 
 const CURVE_POINTS = 100;
 const EVALUATION_TOKENS = 24_576;
 // Independent streams of one seed.
 const [START, DROPOUT, STEPS] = [0, 1, 2];
 
-interface Run extends TaskOptions {
+export interface Run extends TaskOptions {
   text: TrainingText;
   plan: TrainingPlan;
+  masking: MaskingSplit | MaskingRule;
   rule: MaskingRule;
   folder?: string;
   checkpointSeconds: number;
@@ -51,18 +51,23 @@ function createEvaluator({ text, plan }: Run): (learner: Learner) => Omit<Evalua
   });
 }
 
-async function startingPoint({ text, plan, folder }: Run): Promise<Required<Checkpoint>> {
-  if (folder && existsSync(join(folder, MODEL_FILE))) {
-    const { model, unfinished } = await readCheckpoint(folder);
-    if (unfinished) return { model, unfinished };
-  }
-  const { languages, vocabulary } = text;
+export function untrainedModel({ text: { languages, vocabulary }, plan }: Run): CharBert {
   const parameters = initialParameters(plan.config, createRandom(plan.seed, START));
-  const { mean, square } = freshState(parameters);
-  return {
-    model: { config: plan.config, languages, vocabulary, parameters, curve: [], evaluations: [] },
-    unfinished: { step: 0, losses: [], mean, square },
-  };
+  return { config: plan.config, languages, vocabulary, parameters, curve: [], evaluations: [] };
+}
+
+async function startingPoint(
+  run: Run,
+): Promise<Required<Pick<Checkpoint, "model" | "unfinished">>> {
+  if (run.folder && existsSync(join(run.folder, MODEL_FILE))) {
+    const saved = await readCheckpoint(run.folder).catch((error: Error) =>
+      warn(`${error.message} Training starts over.`),
+    );
+    if (saved?.unfinished) return { model: saved.model, unfinished: saved.unfinished };
+  }
+  const model = untrainedModel(run);
+  const { mean, square } = freshState(model.parameters);
+  return { model, unfinished: { step: 0, losses: [], mean, square } };
 }
 
 async function train(run: Run): Promise<CharBert> {
@@ -82,7 +87,9 @@ async function train(run: Run): Promise<CharBert> {
     const random = createRandom(seed, STEPS, step);
     const loss = learner.step(step, draw(random), random);
     if (!Number.isFinite(loss)) {
-      throw new InputError(`The loss became ${loss} at step ${step}. Try a lower learningRate.`);
+      throw new InputError(
+        `The loss became ${loss} at step ${step}. Try a lower learningRate, and look for a log of 0 or a division by 0 in any function of your own.`,
+      );
     }
     losses.push(loss);
     const tokens = ++step * plan.batchTokens;
@@ -94,11 +101,16 @@ async function train(run: Run): Promise<CharBert> {
   }
 
   let savedAt = performance.now();
+  let hasWarned = false;
   async function save(): Promise<void> {
     if (!folder) return;
     const { parameters, ...moments } = learner.state();
     const unfinished = { step, losses, ...moments };
-    await writeCheckpoint(folder, { model: { ...model, parameters }, unfinished });
+    const saved = { model: withArchitecture({ ...model, parameters }, plan), unfinished };
+    await writeCheckpoint(folder, saved).catch((error: Error) => {
+      if (!hasWarned) warn(`Training goes on, but its checkpoint was not saved: ${error.message}`);
+      hasWarned = true;
+    });
     savedAt = performance.now();
   }
 
@@ -126,32 +138,51 @@ async function train(run: Run): Promise<CharBert> {
 
 /**
  * A folder for each run, so that none resumes from another's checkpoint, or from an edited model's.
- * Two masking rules can share their source text, so a batch shows what this one does.
+ * A batch stands for the masking rule, which may read something that a key cannot hold.
  */
-function folderName({ text, plan, rule }: Run, identity: object): string {
+function runFolder(
+  { text, plan, rule }: Run,
+  inputs: object,
+  options: TrainOptions,
+): string | undefined {
+  if (!options.checkpoint) return undefined;
   const batch = batchSampler(text.training, { ...text, ...plan, rule })(createRandom(0));
-  return `run-${fingerprint({ identity, code, batch }).slice(0, 16)}`;
+  const masking = fingerprint({ batch, given: options.masking });
+  const key = cached.key({ ...inputs, masking }, options);
+  if (key) return join(options.checkpoint, `run-${key.slice(0, 16)}`);
+  warn("No checkpoint is kept, since an edit to your functions could go unseen. Pass a cacheKey.");
+  return undefined;
+}
+
+export function planRun(text: TrainingText, options: TrainOptions): Run {
+  // eslint-disable-next-line @typescript-eslint/no-unused-vars -- these are not settings
+  const { signal, onProgress, cache, cacheKey, checkpoint, ...rest } = options;
+  const { masking: given = BERT_MASKING, checkpointSeconds = 60, ...settings } = rest;
+  const plan = planTraining(text, settings);
+  const masking = typeof given === "function" ? given : { rate: BERT_MASKING.rate, ...given };
+  const rule = typeof masking === "function" ? masking : maskingRule(masking);
+  return { text, plan, masking, rule, checkpointSeconds, signal, onProgress };
 }
 
 /**
  * Trains a masked language model from scratch on the letters of two languages (§3.2). Give it two
  * corpora, or the result of `prepareText` to choose how they are prepared.
+ *
+ * To change the method, pass your own `attention`, `forward`, `loss` or `optimizer`. They are traced
+ * to a graph like the library's, and what a graph cannot hold gets an InputError (see `graph`).
+ * Whatever reads the model then uses your `attention` and `forward` too.
  */
 export async function trainCharBert(
   data: CorpusPair | TrainingText,
   options: TrainOptions = {},
 ): Promise<CharBert> {
-  const { signal, onProgress, cache, cacheKey, ...rest } = options;
-  const { masking: given = BERT_MASKING, checkpoint, checkpointSeconds = 60, ...settings } = rest;
-  const text = "vocabulary" in data ? data : prepareText(data);
-  const plan = planTraining(text, settings);
-  const masking = typeof given === "function" ? given : { rate: BERT_MASKING.rate, ...given };
-  const rule = typeof masking === "function" ? masking : maskingRule(masking);
+  const run = planRun("vocabulary" in data ? data : prepareText(data), options);
+  const { text, plan, masking } = run;
   const inputs = { text: fingerprint(text), plan, masking, engine: await startEngine() };
-  const run = { text, plan, rule, checkpointSeconds, signal, onProgress };
-  const folder = checkpoint && join(checkpoint, folderName(run, { inputs, cacheKey }));
-  const model = await cached(inputs, { cache, cacheKey }, () => train({ ...run, folder }));
-  // Only now, so that a kill while the result is being stored loses nothing.
-  if (folder) await rm(folder, { recursive: true, force: true });
-  return model;
+  const folder = runFolder(run, inputs, options);
+  const model = await cached(inputs, options, () => train({ ...run, folder }));
+  // Only now, so that a kill while the result is being stored loses nothing. It fails harmlessly
+  // if the folder could not be made, or if another run is writing there.
+  if (folder) await rm(folder, { recursive: true, force: true }).catch(() => {});
+  return withArchitecture(model, plan);
 }

@@ -6,12 +6,12 @@ import { parseOptions } from "../../core/options";
 import type { MaskingRule, MaskingSplit } from "./masking";
 import type { BertConfig } from "./model";
 import { parameterCount } from "./parameters";
-import type { StepSettings } from "./training-step";
+import type { BertMethods, StepSettings } from "./training-step";
 import { tokenCount, type TrainingText } from "./training-text";
 
 /** The size of a model, and how it learns. */
 export interface BertSettings {
-  /** Default: 3. */
+  /** At most 96, and at most 200 million parameters in all. Default: 3. */
   layers?: number;
   /** Default: 64. */
   width?: number;
@@ -25,11 +25,11 @@ export interface BertSettings {
   dropout?: number;
   /** How long to train, in tokens, with the start and end of each word. Default: 3,000,000. */
   tokens?: number;
-  /** Instead of `tokens`: that many times the tokens of the training lines. */
+  /** Instead of `tokens`: that many times the tokens of the training words. */
   epochs?: number;
   /** Tokens read at each step, on average. Default: 1,024. */
   batchTokens?: number;
-  /** At its peak. Default: 0.002. */
+  /** Of AdamW, at its peak. Default: 0.002. */
   learningRate?: number;
   /** The share of the steps over which the rate rises, before it falls to 0. Default: 0.1. */
   warmUp?: number;
@@ -39,16 +39,28 @@ export interface BertSettings {
   clip?: number;
   /** How many times to measure the held-out loss. Default: 8. */
   evaluations?: number;
-  /** Fixes the start, the batches and the dropout. Default: 1. */
+  /**
+   * Fixes the start, the batches and the dropout. It gives the same run again on the same machine
+   * and engine; elsewhere rounding differs, and so may the result. Default: 1.
+   */
   seed?: number;
-  /** False runs each operation eagerly: slower, but a tensor can be printed. Default: true. */
+  /**
+   * True records the operations of one step, and runs them as a TensorFlow graph. False is slower,
+   * but calls your functions at every step, so that they can print a tensor, draw random numbers or
+   * use a tensor from outside. WebAssembly has no graphs. Default: true.
+   */
   graph?: boolean;
 }
 
-export interface TrainOptions extends BertSettings, TaskOptions, CacheOptions {
+/** Options of `trainCharBert`. */
+export interface TrainOptions extends BertSettings, BertMethods, TaskOptions, CacheOptions {
   /** Default: 15% of tokens, of which 80% are masked, 10% kept and 10% replaced. */
   masking?: MaskingSplit | MaskingRule;
-  /** A folder in which a run saves itself as it goes. The same call then resumes from there. */
+  /**
+   * A folder in which a run saves itself as it goes. After a stop or a kill, the same call resumes
+   * to the result of an unbroken run; after an edit to the code, it starts over. If the folder cannot
+   * be written, the run warns once and goes on. Default: none.
+   */
   checkpoint?: string;
   /** Default: 60. */
   checkpointSeconds?: number;
@@ -64,6 +76,7 @@ export interface TrainingPlan extends StepSettings {
 const MAX_PARAMETERS = 200_000_000;
 
 const size = z.int().positive();
+const method = z.custom<never>((value) => typeof value === "function", "expected a function");
 const settingsSchema = z.strictObject({
   layers: size.max(96).default(3),
   width: size.default(64),
@@ -81,10 +94,17 @@ const settingsSchema = z.strictObject({
   evaluations: size.default(8),
   seed: z.int().default(1),
   graph: z.boolean().default(true),
+  attention: method.optional(),
+  forward: method.optional(),
+  loss: method.optional(),
+  optimizer: method.optional(),
 });
 
 /** Checks the settings, fills in their defaults, and turns the budget into steps. */
-export function planTraining(text: TrainingText, settings: BertSettings): TrainingPlan {
+export function planTraining(
+  text: TrainingText,
+  settings: BertSettings & BertMethods,
+): TrainingPlan {
   const parsed = parseOptions("trainCharBert", settingsSchema, settings);
   const { layers, width, heads, innerWidth = 4 * width, positions, dropout, ...rest } = parsed;
   const { tokens, epochs, ...learning } = rest;

@@ -1,18 +1,59 @@
 import * as tf from "@tensorflow/tfjs";
+import { InputError } from "../../core/errors";
 import type { Random } from "../../core/random";
-import { compile, runEagerly } from "../../engine/graph";
+import { compile, freeTape, runEagerly } from "../../engine/graph";
 import type { Batch } from "./batches";
-import { createDropout, dropoutPatterns, noDropout, pickPatterns, type Dropout } from "./dropout";
-import { crossEntropy, logits, type BertConfig, type Tokens } from "./model";
-import { adamW, stepRates, type AdamState, type Schedule } from "./optimizer";
+import { createDropout, dropoutPatterns, noDropout, pickPatterns } from "./dropout";
+import {
+  crossEntropy,
+  expectShape,
+  runModel,
+  type Architecture,
+  type Bert,
+  type BertConfig,
+  type BertTokens,
+  type Loss,
+} from "./model";
+import {
+  adamW,
+  adapt,
+  stepRates,
+  type AdamState,
+  type Optimizer,
+  type Schedule,
+} from "./optimizer";
 import type { PackedWords } from "./packing";
-import { decayRates, unflatten } from "./parameters";
+import { assemble, decayRates } from "./parameters";
 
-type BatchTensors = Record<keyof Tokens | "targets" | "labels" | "shares", tf.Tensor>;
+/** The functions of your own that `trainCharBert` takes, in plain tfjs. */
+export interface BertMethods extends Architecture {
+  /** Default: `standardBert.loss`, the cross-entropy. */
+  loss?: Loss;
+  /** Default: `standardBert.optimizer`, AdamW. */
+  optimizer?: Optimizer;
+}
+
+/** Masked words, and what to predict. `targets`, `labels` and `shares` are padded to one length. */
+export interface BertBatch extends BertTokens {
+  /** Where each token to predict lies in `ids`. */
+  targets: tf.Tensor;
+  /** The ids that stood there before masking. */
+  labels: tf.Tensor;
+  /** Each target's share of the loss: equal, or 0 for padding. */
+  shares: tf.Tensor;
+}
+
+type BatchTensors = Record<keyof BertBatch, tf.Tensor>;
 type StepInputs = BatchTensors &
   Record<keyof AdamState | "rates" | "decay" | "patterns" | "picks", tf.Tensor>;
 
-export function tokenTensors({ ids, positions, segments, rows, rowLength }: PackedWords): Tokens {
+export function tokenTensors({
+  ids,
+  positions,
+  segments,
+  rows,
+  rowLength,
+}: PackedWords): BertTokens {
   return {
     ids: tf.tensor1d(ids, "int32"),
     positions: tf.tensor1d(positions, "int32"),
@@ -29,25 +70,35 @@ export function batchTensors(batch: Batch): BatchTensors {
   };
 }
 
-/** The loss of a batch, and its gradient as one flat vector like `parameters`. */
-export function lossAndGradient(
-  config: BertConfig,
-  parameters: tf.Tensor,
-  batch: BatchTensors,
-  dropout: Dropout = noDropout,
-): { loss: tf.Tensor; gradient: tf.Tensor } {
-  const weights = unflatten(config, parameters);
-  const tensors = Object.values(weights);
-  // tf.valueAndGrads refuses a weight that the loss does not use, such as unused positions.
-  const { value, grads } = tf.engine().gradients(() => {
-    const scores = logits({ config, weights, dropout }, batch, batch.targets);
-    return crossEntropy(scores, batch.labels, batch.shares);
-  }, tensors);
-  const flat = tensors.map(({ size }, index) => grads[index]?.flatten() ?? tf.zeros([size]));
-  return { loss: value, gradient: tf.concat(flat) };
+function batchLoss(bert: Bert, batch: BertBatch, loss: Loss = crossEntropy): tf.Tensor {
+  const { logits } = runModel(bert, batch, batch.targets);
+  return expectShape("loss", loss(logits, batch.labels, batch.shares), []);
 }
 
-export interface StepSettings extends Schedule {
+/** The loss of a batch, and its gradient as one flat vector like the parameters. */
+export function lossAndGradient(
+  bert: Bert,
+  batch: BertBatch,
+  loss?: Loss,
+): { loss: tf.Tensor; gradient: tf.Tensor } {
+  const tensors = Object.values(bert.weights);
+  let value: tf.Tensor | undefined;
+  try {
+    // tf.valueAndGrads refuses a weight that the loss does not use, such as unused positions.
+    const { grads } = tf.engine().gradients(() => (value = batchLoss(bert, batch, loss)), tensors);
+    const flat = tensors.map(({ size }, index) => grads[index]?.flatten() ?? tf.zeros([size]));
+    return { loss: value!, gradient: tf.concat(flat) };
+  } catch (cause) {
+    freeTape();
+    if (!value || cause instanceof InputError) throw cause;
+    throw new InputError(
+      `tfjs has no gradient for this model or loss (${(cause as Error).message}) Use operations that have one (of the comparisons, only greaterEqual has), or supply it with tf.customGrad.`,
+      { cause },
+    );
+  }
+}
+
+export interface StepSettings extends Schedule, BertMethods {
   weightDecay: number;
   clip: number;
   graph: boolean;
@@ -57,7 +108,7 @@ export interface StepSettings extends Schedule {
 export interface Learner {
   /** Learns from one batch, and gives its loss. `random` draws the dropout. */
   step(step: number, batch: Batch, random: Random): number;
-  /** The mean loss over some batches, without dropout. */
+  /** The mean cross-entropy over some batches, without dropout. */
   loss(batches: Batch[]): number;
   state(): AdamState<Float32Array>;
   dispose(): void;
@@ -70,17 +121,16 @@ export function createLearner(
   random: Random,
 ): Learner {
   const prepare = settings.graph ? compile : runEagerly;
+  const update = settings.optimizer ? adapt(settings.optimizer) : adamW;
   const learn = prepare((inputs: StepInputs) => {
     const dropout = config.dropout > 0 ? createDropout(inputs.patterns, inputs.picks) : noDropout;
-    const { loss, gradient } = lossAndGradient(config, inputs.parameters, inputs, dropout);
-    return { loss, ...adamW(inputs, gradient, { ...inputs, clip: settings.clip }) };
+    const bert = assemble(config, inputs.parameters, settings, dropout);
+    const { loss, gradient } = lossAndGradient(bert, inputs, settings.loss);
+    return { loss, ...update(inputs, gradient, { ...inputs, clip: settings.clip }) };
   });
-  const measure = prepare((inputs: BatchTensors & { parameters: tf.Tensor }) => {
-    const bert = { config, weights: unflatten(config, inputs.parameters) };
-    return {
-      loss: crossEntropy(logits(bert, inputs, inputs.targets), inputs.labels, inputs.shares),
-    };
-  });
+  const measure = prepare((inputs: BatchTensors & { parameters: tf.Tensor }) => ({
+    loss: batchLoss(assemble(config, inputs.parameters, settings), inputs),
+  }));
   const fixed = {
     decay: tf.tensor1d(decayRates(config, settings.weightDecay)),
     patterns: dropoutPatterns(config.dropout, random),

@@ -6,10 +6,9 @@ import * as tf from "@tensorflow/tfjs";
 import type { CharBert } from "../../../lib/letters/bert/char-bert";
 import { loadCharBert, weightsOf } from "../../../lib/letters/bert/checkpoint";
 import { createDropout, dropoutPatterns, pickPatterns } from "../../../lib/letters/bert/dropout";
-import { tokenVectors } from "../../../lib/letters/bert/inference";
-import { logits } from "../../../lib/letters/bert/model";
+import { bertTensors, tokenVectors } from "../../../lib/letters/bert/inference";
+import { forward } from "../../../lib/letters/bert/model";
 import { layOut } from "../../../lib/letters/bert/packing";
-import { unflatten } from "../../../lib/letters/bert/parameters";
 import { decodeSafetensors } from "../../../lib/io/formats/safetensors";
 import {
   batchTensors,
@@ -44,15 +43,14 @@ before(async () => {
 });
 
 test("logits match Hugging Face's BertForMaskedLM to 1e-4", () => {
-  const bert = { ...model, weights: unflatten(model.config, tf.tensor1d(model.parameters)) };
   const tensors = batchTensors(batch);
-  const scores = logits(bert, tensors, tensors.targets).slice(0, chosen.length).dataSync();
+  const { logits } = forward(tensors, bertTensors(model), tensors.targets);
+  const scores = logits.slice(0, chosen.length).dataSync();
   assert.ok(largestGap(scores, expected("logits")) < 1e-4);
 });
 
 test("the loss and every gradient match Hugging Face's to 1e-4", () => {
-  const parameters = tf.tensor1d(model.parameters);
-  const { loss, gradient } = lossAndGradient(model.config, parameters, batchTensors(batch));
+  const { loss, gradient } = lossAndGradient(bertTensors(model), batchTensors(batch));
   assert.ok(largestGap(loss.dataSync(), expected("loss")) < 1e-4);
   const gradients = weightsOf({ ...model, parameters: gradient.dataSync<"float32">() });
   for (const [name, { values }] of gradients) {

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, readdirSync, rmSync } from "node:fs";
+import { mkdtempSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
@@ -12,7 +12,7 @@ import { maskingRule } from "../../../lib/letters/bert/masking";
 import { prepareText } from "../../../lib/letters/bert/training-text";
 import { trainCharBert } from "../../../lib/letters/bert/train";
 import { loadEdited } from "../../core/edited";
-import { greek, largestGap, latin, tiny } from "./helpers";
+import { greek, largestGap, latin, tiny, warningsOf } from "./helpers";
 
 const pair = [latin, greek] as const;
 const scratch = mkdtempSync(join(tmpdir(), "ortholab-train-"));
@@ -95,6 +95,44 @@ test("a checkpoint is not resumed under another masking rule, or by edited code"
   const path = require.resolve("../../../lib/letters/bert/train");
   const edited = loadEdited<{ trainCharBert: typeof trainCharBert }>(t, path);
   assert.equal(await stopAtOnce(edited.trainCharBert, 0.5), 3);
+});
+
+test("a checkpoint that cannot be written or read costs one warning, and not the run", async (t) => {
+  const warnings = warningsOf(t);
+  const options = { ...tiny, graph: false, checkpointSeconds: 0 };
+  const expected = await trainCharBert(pair, options);
+  async function survives(checkpoint: string, message: RegExp): Promise<void> {
+    assert.deepEqual(await trainCharBert(pair, { ...options, checkpoint }), expected);
+    assert.equal(warnings.length, 1);
+    assert.match(warnings.pop()!, message);
+  }
+  async function stoppedIn(checkpoint: string): Promise<string> {
+    const stop = new AbortController();
+    const stopping = { checkpoint, signal: stop.signal, onProgress: () => stop.abort() };
+    await assert.rejects(trainCharBert(pair, { ...options, ...stopping }), { name: "AbortError" });
+    return join(checkpoint, readdirSync(checkpoint)[0]);
+  }
+
+  writeFileSync(join(scratch, "file"), "mine");
+  await survives(join(scratch, "file"), /Training goes on.*ENOTDIR/);
+
+  writeFileSync(join(await stoppedIn(join(scratch, "damaged")), "model.safetensors"), "cut");
+  await survives(join(scratch, "damaged"), /Cannot open.*starts over/);
+
+  // A write that fails after the weights were saved, as when the disk fills.
+  const config = join(await stoppedIn(join(scratch, "blocked")), "config.json");
+  rmSync(config);
+  mkdirSync(config);
+  await survives(join(scratch, "blocked"), /Training goes on/);
+});
+
+test("two runs in one checkpoint folder both finish", async (t) => {
+  const warnings = warningsOf(t);
+  const options = { ...tiny, graph: false, checkpointSeconds: 0 };
+  const run = () => trainCharBert(pair, { ...options, checkpoint: join(scratch, "shared") });
+  const expected = await trainCharBert(pair, options);
+  assert.deepEqual(await Promise.all([run(), run()]), [expected, expected]);
+  assert.ok(warnings.length <= 1);
 });
 
 test("tensor count and memory stay flat over 10,000 steps", async () => {

@@ -29,6 +29,24 @@ test("max alignment lets a hub take every letter, and the other matchers do not"
   assert.equal(spelt(maxAlignment(csls(withHub, { k: 2 }))), "av bw");
 });
 
+test("NaN or a missing score is refused, by its row and column", () => {
+  for (const matcher of [maxAlignment, mutualAlignment, oneToOneAlignment, csls]) {
+    const error = { name: "InputError", message: new RegExp(`${matcher.name}: .* "b" and "w"`) };
+    assert.throws(
+      () =>
+        matcher(
+          labelled([
+            [1, 0],
+            [0, NaN],
+          ]),
+        ),
+      error,
+    );
+    assert.throws(() => matcher(labelled([[1, 0], [0]])), error);
+  }
+  assert.equal(spelt(maxAlignment(labelled([[-Infinity, 0]]))), "aw");
+});
+
 function bestTotal([row, ...rest]: number[][], free: number[]): number {
   if (!row || free.length === 0) return 0;
   const taken = free.map(

@@ -1,0 +1,41 @@
+// What a cell needs to try its own version of a method beside the library's.
+import type * as tf from "@tensorflow/tfjs";
+import { createRandom } from "../../core/random";
+import { startEngine } from "../../engine/backend";
+import { batchSampler } from "./batches";
+import { withArchitecture, type CharBert } from "./char-bert";
+import { attention, crossEntropy, forward, type Bert } from "./model";
+import { standardOptimizer } from "./optimizer";
+import { planRun, untrainedModel } from "./train";
+import type { TrainOptions } from "./training-plan";
+import { batchTensors, lossAndGradient, type BertBatch, type BertMethods } from "./training-step";
+import type { TrainingText } from "./training-text";
+
+/** The library's own methods, to compare yours with, or to call from them. */
+export const standardBert: Readonly<
+  Required<BertMethods> & {
+    /** The cross-entropy of a batch, and its gradient as one vector, in the order of the weights. */
+    gradient(bert: Bert, batch: BertBatch): { loss: tf.Tensor; gradient: tf.Tensor };
+  }
+> = Object.freeze({
+  attention,
+  forward,
+  loss: crossEntropy,
+  optimizer: standardOptimizer,
+  gradient: lossAndGradient,
+});
+
+/**
+ * The untrained model from which `trainCharBert` starts with these options, and a batch like those
+ * that it reads. The batch's tensors are yours to free.
+ */
+export async function bertExample(
+  text: TrainingText,
+  options: TrainOptions = {},
+): Promise<{ model: CharBert; batch: BertBatch }> {
+  const run = planRun(text, options);
+  await startEngine();
+  const draw = batchSampler(text.training, { ...text, ...run.plan, rule: run.rule });
+  const model = withArchitecture(untrainedModel(run), run.plan);
+  return { model, batch: batchTensors(draw(createRandom(run.plan.seed))) };
+}
