@@ -23,19 +23,15 @@ interface Outcome {
 
 const COGNATES_SHOWN = 5;
 
-async function byCognates(
-  [source, target]: Corpus[],
-  { seed, cache }: AlignFlags,
-): Promise<Outcome> {
-  const { pairs, confidence, cognates } = await alignLetters(source, target, { seed, cache });
-  return { pairs, confidence, cognates };
-}
-
-async function byBert([source, target]: Corpus[], flags: AlignFlags): Promise<Outcome> {
-  // Only this method needs tfjs, which is slow to load.
+async function align([source, target]: Corpus[], flags: AlignFlags): Promise<Outcome> {
+  const { method, tokens, seed, cache } = flags;
+  if (method === "best") {
+    const { pairs, confidence, cognates } = await alignLetters(source, target, { seed, cache });
+    return { pairs, confidence, cognates };
+  }
+  // Only BERT needs tfjs, which is slow to load.
   const { trainCharBert } = await import("../letters/bert/train.js");
   const { characterSimilarity } = await import("../letters/similarity/cosines.js");
-  const { tokens, seed, cache } = flags;
   const model = await trainCharBert([source, target], { tokens, seed, cache });
   return { pairs: maxAlignment(characterSimilarity(model)) };
 }
@@ -66,7 +62,7 @@ export async function runAlign(source: string, target: string, flags: AlignFlags
   for (const name of [source, target]) {
     corpora.push(await loadCorpus(name, { foldAccents: !keepAccents, encoding }));
   }
-  const outcome = await (method === "bert" ? byBert : byCognates)(corpora, flags);
+  const outcome = await align(corpora, flags);
   const [sourceWords, targetWords] = corpora.map(({ words }) => words.length);
   const report = { method, sourceWords, targetWords, ...outcome };
   console.log(flags.json ? JSON.stringify(report) : describe(outcome).join("\n"));

@@ -1,6 +1,6 @@
-import { Option, type Command } from "commander";
+import type { Command } from "commander";
 import type { AlignFlags } from "./align-run";
-import { wholeNumber } from "./arguments";
+import { choice, wholeNumber } from "./arguments";
 
 export function addAlign(program: Command): void {
   program
@@ -9,9 +9,7 @@ export function addAlign(program: Command): void {
     .argument("<source>", "running text, a word list or word<TAB>count, or a corpus such as en")
     .argument("<target>", "the same for the other language")
     .addOption(
-      new Option("--method <name>", "best: decipherment and cognates; bert: the paper's model")
-        .choices(["bert", "best"])
-        .default("best"),
+      choice("--method", "the paper's BERT, or decipherment", ["bert", "best"]).default("best"),
     )
     .option("--keep-accents", "read é, ά and ς as letters of their own")
     .option("--tokens <count>", "how long BERT trains (default: 3000000)", wholeNumber)

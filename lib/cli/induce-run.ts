@@ -8,12 +8,8 @@ import type { Dictionary, Embeddings } from "../core/language-data";
 import { saveEmbeddings } from "../io/formats/vector-writer";
 import { induceLexicon } from "../words/induction/induce-lexicon";
 import type { InduceLexiconOptions } from "../words/induction/induction-options";
-import {
-  coveredWords,
-  evaluate,
-  type Accuracy,
-  type LexiconEvaluation,
-} from "../words/mapping/evaluation";
+import { coveredWords, evaluate } from "../words/mapping/evaluation";
+import type { Accuracy, LexiconEvaluation } from "../words/mapping/evaluation";
 import { saveLexicon } from "../words/mapping/lexicon-file";
 import type { Mapping } from "../words/mapping/mapping";
 import { saveMapping } from "../words/mapping/mapping-file";
@@ -46,12 +42,16 @@ export interface InduceFlags {
   json?: boolean;
 }
 
+type Seeds = InduceLexiconOptions["seeds"];
+
 const SIDES = ["source", "target"] as const;
+const SEED_RULES = ["numerals", "identical", "unsupervised"];
 
 const PAPER_FLAGS = ["solver", "maxRounds", "maxMinutes"] as const;
 const BEST_FLAGS = ["cutoff", "supervised", "minConfidence"] as const;
 
 const isGiven = (path?: string): path is string => path !== undefined;
+const vectorFile = (folder: string, side: string): string => join(folder, `${side}.vec`);
 const extendsVectors = (method: string): boolean => ["extension", "combined"].includes(method);
 const adjustsScores = (method: string): boolean => ["similarity", "combined"].includes(method);
 
@@ -71,20 +71,13 @@ function checkFlags(inputs: (string | undefined)[], flags: InduceFlags): void {
     throw new InputError(`--seeds unsupervised needs --method best, but the method is ${method}.`);
   }
 
-  const vectorFiles =
-    vectors === undefined ? [] : SIDES.map((side) => join(vectors, `${side}.vec`));
+  const vectorFiles = isGiven(vectors) ? SIDES.map((side) => vectorFile(vectors, side)) : [];
   const outputs = [flags.out, flags.spreadsheet, flags.save, ...vectorFiles];
   checkOutputs(outputs.filter(isGiven), inputs.filter(isGiven));
 }
 
-async function readSeeds({ seeds, encoding }: InduceFlags): Promise<InduceLexiconOptions["seeds"]> {
-  if (
-    seeds === undefined ||
-    seeds === "numerals" ||
-    seeds === "identical" ||
-    seeds === "unsupervised"
-  )
-    return seeds;
+async function readSeeds({ seeds, encoding }: InduceFlags): Promise<Seeds> {
+  if (seeds === undefined || SEED_RULES.includes(seeds)) return seeds as Seeds;
   return hasData(seeds) ? loadDictionary(seeds, "dev") : loadDictionary(seeds, { encoding });
 }
 
@@ -94,11 +87,7 @@ async function readTest({ test, encoding }: InduceFlags): Promise<Dictionary | u
 }
 
 /** Refuses a test that covers no word, and warns of one that the seeds give away. */
-function checkTest(
-  test: Dictionary,
-  [source, target]: Embeddings[],
-  seeds: InduceLexiconOptions["seeds"],
-): void {
+function checkTest(test: Dictionary, [source, target]: Embeddings[], seeds: Seeds): void {
   const { gold } = coveredWords(test, rowsByWord(source.words), rowsByWord(target.words));
   const seeded = new Set(Array.isArray(seeds) ? seeds.map(([word]) => word) : []);
   const shared = [...gold.keys()].filter((word) => seeded.has(word)).length;
@@ -110,7 +99,7 @@ function checkTest(
 function learn(
   source: Embeddings,
   target: Embeddings,
-  seeds: InduceLexiconOptions["seeds"],
+  seeds: Seeds,
   flags: InduceFlags,
 ): Promise<Mapping> {
   const { method, solver, maxRounds, maxMinutes, seed, cache } = flags;
@@ -138,10 +127,8 @@ async function writeOutputs(mapping: Mapping, flags: InduceFlags): Promise<void>
   const entries = all.filter(({ confidence = 0 }) => confidence >= minConfidence);
   if (spreadsheet) await saveLexicon(spreadsheet, entries, { format: "spreadsheet" });
   if (out) await saveLexicon(out, entries);
-  if (vectors) {
-    for (const side of SIDES)
-      await saveEmbeddings(join(vectors, `${side}.vec`), mapping.mapped(side));
-  }
+  if (!vectors) return;
+  for (const side of SIDES) await saveEmbeddings(vectorFile(vectors, side), mapping.mapped(side));
 }
 
 const percent = (share: number): string => `${(100 * share).toFixed(1)}%`;
@@ -177,18 +164,10 @@ export async function runInduce(
   await writeOutputs(mapping, flags);
   const scores = test && evaluate(mapping, test, { identity });
   const { history, ...training } = mapping.training!;
-  const [sourceWords, targetWords, rounds] = [
-    source.words.length,
-    target.words.length,
-    history.length,
-  ];
-  if (flags.json) {
-    const seconds = history.at(-1)?.seconds;
-    console.log(
-      JSON.stringify({ method, sourceWords, targetWords, rounds, seconds, ...training, ...scores }),
-    );
-    return;
-  }
+  const [sourceWords, targetWords] = [source.words.length, target.words.length];
+  const [rounds, seconds] = [history.length, history.at(-1)?.seconds];
+  const report = { method, sourceWords, targetWords, rounds, seconds, ...training, ...scores };
+  if (flags.json) return console.log(JSON.stringify(report));
   const files = [flags.out, flags.spreadsheet, flags.vectors, flags.save].filter(isGiven);
   // The next program in a pipeline should get the lexicon alone.
   const print = files.some(isStandardOutput) ? console.error : console.log;

@@ -1,23 +1,9 @@
-import { InvalidArgumentError, Option, type Command } from "commander";
-import { wholeNumber } from "./arguments";
+import type { Command } from "commander";
+import { choice, positiveNumber, probability, wholeNumber } from "./arguments";
 import type { InduceFlags } from "./induce-run";
 
 const METHODS = ["baseline", "extension", "similarity", "combined", "best"];
-
-function positiveNumber(text: string): number {
-  const [top, bottom = "1", ...rest] = text.split("/");
-  const value = Number(top) / Number(bottom);
-  if (rest.length > 0 || !(value > 0 && value < Infinity)) {
-    throw new InvalidArgumentError("Expected a number above 0, such as 0.5 or 1/8.");
-  }
-  return value;
-}
-
-function chance(text: string): number {
-  const value = Number(text);
-  if (!(value >= 0 && value <= 1)) throw new InvalidArgumentError("Expected a number from 0 to 1.");
-  return value;
-}
+const SOLVERS = ["exact", "shortlist"];
 
 export function addInduce(program: Command): void {
   program
@@ -25,46 +11,25 @@ export function addInduce(program: Command): void {
     .description("Induce a bilingual lexicon from two sets of word vectors.")
     .argument("<source>", "a vector file, or the name of bundled or fetched vectors")
     .argument("<target>", "the same for the language to translate into")
-    .addOption(new Option("--method <name>", "how to learn").choices(METHODS).default("best"))
+    .addOption(choice("--method", "how to learn", METHODS).default("best"))
     .option(
       "--seeds <seeds>",
       "numerals, identical, a dictionary file or, for best, unsupervised (default: identical for best, else numerals)",
     )
-    .addOption(
-      new Option("--solver <name>", "for the paper's methods (default: shortlist)").choices([
-        "exact",
-        "shortlist",
-      ]),
-    )
+    .addOption(choice("--solver", "for the paper's methods (default: shortlist)", SOLVERS))
     .option("--limit <words>", "read only the first words of each file", wholeNumber)
-    .option(
-      "--extension <scale>",
-      "c_e, the weight of letter counts (default: 1/8)",
-      positiveNumber,
-    )
-    .option(
-      "--similarity <scale>",
-      "c_s, the weight of edit similarity (default: 1)",
-      positiveNumber,
-    )
+    .option("--extension <c_e>", "weight of letter counts (default: 1/8)", positiveNumber)
+    .option("--similarity <c_s>", "weight of edit similarity (default: 1)", positiveNumber)
     .option("-k, --deletions <count>", "k of symmetric delete, 1 to 3 (default: 1)", wholeNumber)
     .option("--max-rounds <count>", "a cap on rounds", wholeNumber)
-    .option(
-      "--max-minutes <minutes>",
-      "after this long, end with one more full round",
-      positiveNumber,
-    )
+    .option("--max-minutes <minutes>", "then end with one more full round", positiveNumber)
     .option(
       "--cutoff <words>",
       "for best: the commonest words that it learns from (default: 20000)",
       wholeNumber,
     )
     .option("--supervised", "for best: fit once to the seeds, with no self-learning")
-    .option(
-      "--min-confidence <chance>",
-      "for best: write only translations this sure, such as 0.8",
-      chance,
-    )
+    .option("--min-confidence <p>", "for best: write only translations this sure", probability)
     .option("--seed <number>", "fixes every random choice (default: 0)", wholeNumber)
     .option("--identity", "translate a word as itself if the target vocabulary holds it")
     .option("--test <file>", "a dictionary to score against, or a named one such as en-de")

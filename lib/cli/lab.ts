@@ -1,10 +1,10 @@
 import { existsSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { Option, type Command } from "commander";
+import type { Command } from "commander";
 import { InputError } from "../core/errors";
 import { packageRoot } from "../core/paths";
 import { PRESET_NAMES, presetName } from "../experiments/preset";
-import { wholeNumber } from "./arguments";
+import { choice, wholeNumber } from "./arguments";
 import { defaultFolder, runNotebooks } from "./run";
 import { loadSetup } from "./setup";
 
@@ -45,7 +45,7 @@ export function addLab(program: Command): void {
     .command("lab")
     .description("set up if need be, and open JupyterLab on the notebooks")
     .argument("[folder]", "the folder to serve (default: notebooks/, or else this folder)")
-    .addOption(new Option("--preset <name>", "the size of the experiments").choices(PRESET_NAMES))
+    .addOption(choice("--preset", "the size of the experiments", PRESET_NAMES))
     .option("--port <number>", "the port on 127.0.0.1 (default: 8888, or one near it)", wholeNumber)
     .option("--no-browser", "only print the address")
     .action(lab);
