@@ -1,8 +1,9 @@
 import assert from "node:assert/strict";
-import { readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { before, describe, test } from "node:test";
 import { pathToFileURL } from "node:url";
+import { version as typescriptVersion } from "typescript/package.json";
 import { packageRoot } from "../../lib/core/paths";
 import { saveNotebook, scratchFolder, start } from "../workbench";
 
@@ -22,34 +23,63 @@ async function run(cwd: string, program: string, ...args: string[]): Promise<str
 const ortholab = async (cwd: string, ...args: string[]) =>
   JSON.parse(await run(cwd, "npx", "--no", "ortholab", ...args, "--json"));
 
-async function install(project: string, source: string): Promise<void> {
+/** Into a project that has a TypeScript of its own. */
+async function install(project: string, ...args: string[]): Promise<void> {
   writeFileSync(join(project, "package.json"), "{}");
-  await run(project, "npm", "install", source);
+  await run(project, "npm", "install", `typescript@${typescriptVersion}`, ...args);
 }
 
 function testImports(project: string): void {
+  test("the project's tsc is still its own", async () => {
+    const printed = await run(project, "node_modules/.bin/tsc", "--version");
+    assert.equal(printed, `Version ${typescriptVersion}\n`);
+  });
+
+  test("every source map leads to a file of lib/, and so does a stack trace", async () => {
+    const dist = join(project, "node_modules", "ortholab", "dist");
+    const files = readdirSync(dist, { recursive: true, encoding: "utf8" });
+    const compiled = files.filter((name) => /\.(js|d\.ts)$/.test(name));
+    assert.ok(compiled.includes("index.js") && compiled.includes("index.d.ts"));
+    for (const name of compiled) {
+      const [source] = JSON.parse(readFileSync(join(dist, `${name}.map`), "utf8")).sources;
+      assert.ok(existsSync(join(dist, dirname(name), source)), source);
+    }
+    const fail = 'require("ortholab").loadMapping("none").catch(({ stack }) => console.log(stack))';
+    const stack = await run(project, "node", "--enable-source-maps", "-e", fail);
+    const [, file, line] = /\((.*ortholab\/lib\/.*\.ts):(\d+):/.exec(stack)!;
+    assert.match(readFileSync(file, "utf8").split("\n")[+line - 1], /new InputError/);
+  });
+
   test("import and require both work, with types", async () => {
     const use = `const distance: number = editDistance("kitten", "sitting");
       // @ts-expect-error
       const wrong = () => editDistance(1, 2);
-      console.log(distance);`;
-    writeFileSync(join(project, "a.mts"), `import { editDistance } from "ortholab";\n${use}`);
+      const preset: string = presetName("smoke");
+      console.log(distance, preset);`;
+    writeFileSync(
+      join(project, "a.mts"),
+      `import { editDistance } from "ortholab";
+      import { presetName } from "ortholab/experiments";\n${use}`,
+    );
     writeFileSync(
       join(project, "b.cts"),
-      `import lab = require("ortholab");\nconst { editDistance } = lab;\n${use}`,
+      `import lab = require("ortholab");
+      import experiments = require("ortholab/experiments");
+      const [{ editDistance }, { presetName }] = [lab, experiments];\n${use}`,
     );
-    const tsc = require.resolve("typescript/bin/tsc");
+    const tsc = "node_modules/.bin/tsc";
     const options = ["--strict", "--skipLibCheck", "--module", "node16", "--target", "es2022"];
     await run(project, "node", tsc, ...options, "a.mts", "b.cts");
-    for (const file of ["a.mjs", "b.cjs"]) assert.equal(await run(project, "node", file), "3\n");
+    for (const file of ["a.mjs", "b.cjs"])
+      assert.equal(await run(project, "node", file), "3 smoke\n");
   });
 }
 
-describe("installed from a tarball", () => {
+describe("installed from a tarball, with no install script", () => {
   const project = scratchFolder();
   before(async () => {
-    const packed = await run(packageRoot, "npm", "pack", "--json", "--pack-destination", project);
-    await install(project, `./${JSON.parse(packed)[0].filename}`);
+    await run(packageRoot, "npm", "pack", "--pack-destination", project);
+    await install(project, "--ignore-scripts", `./${readdirSync(project)[0]}`);
   });
   testImports(project);
 
@@ -97,6 +127,6 @@ describe("installed from a tarball", () => {
 
 describe("installed from a git URL", () => {
   const project = scratchFolder();
-  before(() => install(project, `git+${pathToFileURL(packageRoot).href}`));
+  before(() => install(project, "--allow-git=root", `git+${pathToFileURL(packageRoot).href}`));
   testImports(project);
 });
