@@ -9,7 +9,14 @@ export type { FloatMatrix, LabelledMatrix } from "./core/matrix";
 export { createRandom, type Random } from "./core/random";
 export { startEngine, type EngineName } from "./engine/backend";
 export type { Corpus, Dictionary, Embeddings, WordPair } from "./core/language-data";
-export { commonest } from "./core/embeddings";
+export { commonest, selectWords, vectorOf } from "./core/embeddings";
+export {
+  toFloatMatrix,
+  toMatrix,
+  toTensor,
+  withVectors,
+  type MatrixLike,
+} from "./engine/conversions";
 
 export * from "./io";
 export * from "./spelling";

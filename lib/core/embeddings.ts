@@ -20,6 +20,34 @@ export function commonest(embeddings: Embeddings, count: number): Embeddings {
   return { ...embeddings, words, vectors };
 }
 
+export function noVector({ name, words }: Embeddings, word: string): InputError {
+  const lower = String(word).toLowerCase();
+  const hint = words.includes(lower) ? ` It has ${JSON.stringify(lower)}.` : "";
+  return new InputError(`${name} has no vector for ${JSON.stringify(word)}.${hint}`);
+}
+
+/** A copy of one word's vector. Throws if the word has none. */
+export function vectorOf(embeddings: Embeddings, word: string): Float32Array {
+  const { words, width, vectors } = embeddings;
+  const row = words.indexOf(word);
+  if (row < 0) throw noVector(embeddings, word);
+  return vectors.slice(row * width, (row + 1) * width);
+}
+
+/** The given words, in the given order, with copies of their vectors. Throws if one has none. */
+export function selectWords(embeddings: Embeddings, words: Iterable<string>): Embeddings {
+  const { width } = embeddings;
+  const rows = rowsByWord(embeddings.words);
+  const chosen = [...words];
+  const vectors = new Float32Array(chosen.length * width);
+  chosen.forEach((word, at) => {
+    const row = rows.get(word);
+    if (row === undefined) throw noVector(embeddings, word);
+    vectors.set(embeddings.vectors.subarray(row * width, (row + 1) * width), at * width);
+  });
+  return { ...embeddings, words: chosen, vectors };
+}
+
 /** Refuses two sets of vectors that no square matrix can map onto each other. */
 export function checkSpaces(source: Embeddings, target: Embeddings): void {
   for (const { name, words, width, vectors } of [source, target]) {

@@ -14,7 +14,8 @@ export interface Embeddings {
   vectors: Float32Array;
 }
 
+/** A word and its translation. */
 export type WordPair = [source: string, target: string];
 
-/** A source word may stand in several pairs. */
+/** A list of pairs. A source word may stand in several pairs. */
 export type Dictionary = WordPair[];

@@ -38,7 +38,9 @@ export class NeighbourIndex {
       const width = widths[rows[rows.length - 1]];
       const padded = zeroMatrix(Math.ceil(rows.length / GROUP) * GROUP, width);
       padded.data.set(takeRows(targets, rows, width).data);
-      this.tiles.push({ targets: rows, vectors: tf.tidy(() => tf.transpose(toTensor(padded))) });
+      // Kept, as an index may outlive the `tidy` of a caller.
+      const vectors = tf.tidy(() => tf.keep(tf.transpose(toTensor(padded))));
+      this.tiles.push({ targets: rows, vectors });
     }
   }
 

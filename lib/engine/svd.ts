@@ -1,7 +1,8 @@
 import * as tf from "@tensorflow/tfjs";
-import { Matrix, SingularValueDecomposition } from "ml-matrix";
+import { SingularValueDecomposition } from "ml-matrix";
 import type { FloatMatrix } from "../core/matrix";
 import { createRandom } from "../core/random";
+import { toFloatMatrix, toMatrix } from "./conversions";
 import { multiply, sliceRows, toTensor, transpose, valuesOf } from "./algebra";
 
 /** matrix = u · diag(values) · vᵀ, with the values in falling order. */
@@ -57,19 +58,12 @@ function nativeSvd({ rows, columns, data }: FloatMatrix): Svd {
   }
 }
 
-function portableSvd({ rows, columns, data }: FloatMatrix): Svd {
-  const parts = new SingularValueDecomposition(Matrix.from1DArray(rows, columns, data), {
-    autoTranspose: true,
-  });
-  const toFloat = (matrix: Matrix): FloatMatrix => ({
-    rows: matrix.rows,
-    columns: matrix.columns,
-    data: new Float32Array(matrix.to1DArray()),
-  });
+function portableSvd(matrix: FloatMatrix): Svd {
+  const parts = new SingularValueDecomposition(toMatrix(matrix), { autoTranspose: true });
   return {
-    u: toFloat(parts.leftSingularVectors),
+    u: toFloatMatrix(parts.leftSingularVectors),
     values: new Float32Array(parts.diagonal),
-    v: toFloat(parts.rightSingularVectors),
+    v: toFloatMatrix(parts.rightSingularVectors),
   };
 }
 

@@ -4,14 +4,18 @@ import { evaluate, type LexiconEvaluation } from "../words/mapping/evaluation";
 import { featureNames } from "../words/mapping/features";
 import type { Training } from "../words/mapping/mapping";
 import type { Seeds } from "../words/mapping/seeds";
+import type { SelfLearnOptions } from "../words/self-learning";
 import { codePoints } from "../spelling/edit-distance";
 import { similarPairs } from "../spelling/symmetric-delete";
 import { lexiconPreset } from "./lexicon-presets";
 import { publishedLexicon, type LexiconMethod } from "./lexicon-published";
 import { lexiconMethods, lexiconRun, type LexiconSetup } from "./lexicon-setups";
 
+/** One run's score, in percent. */
 export interface RunResult {
   language: string;
+  /** Which solver learned the mapping. */
+  solver?: Training["solver"];
   accuracy: number;
   /** The ends of the 95% bootstrap interval over tested words. */
   low: number;
@@ -20,6 +24,7 @@ export interface RunResult {
   converged: boolean;
 }
 
+/** One cell of Table 1. */
 export interface TableRow extends RunResult {
   method: LexiconMethod;
   identity: boolean;
@@ -27,6 +32,7 @@ export interface TableRow extends RunResult {
   paper: number;
 }
 
+/** What `spellingFacts` gives. */
 export interface SpellingFacts {
   language: string;
   /** The size of the union of the two alphabets. */
@@ -56,20 +62,44 @@ const MAX_LENGTH = 30;
 function resultOf(
   setup: LexiconSetup,
   { accuracy, interval }: LexiconEvaluation,
-  { collapsed, converged }: Training,
+  { solver, collapsed, converged }: Training,
 ): RunResult {
   const [low, high] = interval.map((share) => 100 * share);
-  return { language: setup.name, accuracy: 100 * accuracy, low, high, collapsed, converged };
+  return {
+    language: setup.name,
+    solver,
+    accuracy: 100 * accuracy,
+    low,
+    high,
+    collapsed,
+    converged,
+  };
 }
 
-/** One language's column of Table 1: four methods on test data, without and with the identity rule. */
+/**
+ * One language's column of Table 1: four methods on test data, without and with the identity rule.
+ * All four are given `options`, such as an `induction` rule, but a scale among them reaches only the
+ * methods that use it. `seeds` defaults to numerals, unless there is a `start`.
+ */
 export async function lexiconTable(
   setup: LexiconSetup,
-  seeds: Seeds = "numerals",
+  seeds?: Seeds,
+  options: SelfLearnOptions = {},
 ): Promise<TableRow[]> {
+  seeds ??= options.seeds ?? ((options.start ?? setup.options.start) ? undefined : "numerals");
   const rows: TableRow[] = [];
   for (const method of Object.keys(lexiconMethods) as LexiconMethod[]) {
-    const mapping = await lexiconRun(setup, { ...lexiconMethods[method], seeds });
+    const scale = (name: "extension" | "similarity"): number => {
+      const chosen = lexiconMethods[method][name];
+      return chosen ? (options[name] ?? chosen) : (setup.options[name] ?? 0);
+    };
+    const scales = { extension: scale("extension"), similarity: scale("similarity") };
+    const mapping = await lexiconRun(setup, {
+      ...lexiconMethods[method],
+      ...options,
+      ...scales,
+      seeds,
+    });
     for (const identity of [false, true]) {
       const paper =
         publishedLexicon.table1[method][identity ? "withIdentity" : "alone"][setup.language];

@@ -10,6 +10,15 @@ export interface LexiconPreset {
   /** The same for sweeps, which are many. */
   sweepWords: number;
   sweepOptions: SelfLearnOptions;
+  /**
+   * For methods that a notebook's own cells carry out, which only the exact solver can run: the
+   * vocabulary, the cap on rounds, and a lower cap for rounds that are fitted in plain JavaScript.
+   */
+  cellWords: number;
+  cellRounds: number;
+  plainRounds: number;
+  /** The options of runs that compare the two solvers, under the paper's stopping rule. */
+  solverOptions: SelfLearnOptions;
   /** The values of c_e, c_s and k to sweep. */
   extensionScales: number[];
   similarityScales: number[];
@@ -24,12 +33,23 @@ const PAPER_SWEEPS = {
   deletions: [1, 2, 3],
 };
 
+const CELLS = {
+  cellWords: 10_000,
+  cellRounds: 30,
+  plainRounds: 12,
+  solverOptions: { threshold: 1e-6, maxRounds: undefined },
+};
+
 const PRESETS: Record<PresetName, Omit<LexiconPreset, "name">> = {
   smoke: {
     words: 1000,
     options: { maxRounds: 2 },
     sweepWords: 1000,
     sweepOptions: { maxRounds: 2 },
+    cellWords: 1000,
+    cellRounds: 2,
+    plainRounds: 2,
+    solverOptions: { maxRounds: 2 },
     extensionScales: [1 / 8, 1],
     similarityScales: [1 / 8, 1],
     deletions: [1, 2],
@@ -40,9 +60,17 @@ const PRESETS: Record<PresetName, Omit<LexiconPreset, "name">> = {
     options: { maxRounds: 200, threshold: 1e-5 },
     sweepWords: 10_000,
     sweepOptions: { maxRounds: 100, threshold: 1e-4 },
+    ...CELLS,
     ...PAPER_SWEEPS,
   },
-  paper: { words: 200_000, options: {}, sweepWords: 200_000, sweepOptions: {}, ...PAPER_SWEEPS },
+  paper: {
+    words: 200_000,
+    options: {},
+    sweepWords: 200_000,
+    sweepOptions: {},
+    ...CELLS,
+    ...PAPER_SWEEPS,
+  },
 };
 
 /** The preset of that name, or else the one that ORTHOLAB_PRESET names. */

@@ -1,11 +1,14 @@
 // Figures of Riley and Gildea (2018), "Orthographic Features for Bilingual Lexicon Induction".
 // None of them is ours. Accuracies are in percent.
 
+/** A target language of the paper. */
 export type LexiconLanguage = "de" | "it" | "fi";
+/** A row of Table 1. */
 export type LexiconMethod = "baseline" | "extension" | "similarity" | "combined";
 
 type ByLanguage<T> = Record<LexiconLanguage, T>;
 
+/** The shape of `publishedLexicon`. */
 export interface PublishedLexicon {
   table1: Record<LexiconMethod, { alone: ByLanguage<number>; withIdentity: ByLanguage<number> }>;
   /** Development accuracy, from the debug branch of the authors' repository. */
@@ -21,6 +24,7 @@ export interface PublishedLexicon {
   identicalShare: number;
 }
 
+/** The figures of Riley and Gildea (2018), on their own data. Accuracies are in percent. */
 export const publishedLexicon: PublishedLexicon = {
   table1: {
     baseline: {

@@ -32,6 +32,7 @@ export interface LexiconSetup {
 
 const NAMES = { de: "German", it: "Italian", fi: "Finnish" };
 
+/** The paper's three target languages: German, Italian and Finnish. */
 export const lexiconLanguages: LexiconLanguage[] = ["de", "it", "fi"];
 
 /** The four methods of the paper's Table 1, as options for `selfLearn`. */
@@ -71,7 +72,10 @@ function halves(pairs: Dictionary): { development: Dictionary; seeds: Dictionary
   return { development, seeds: rest.filter(([source]) => !tested.has(source)) };
 }
 
-/** With `sweep`, the smaller set-up of the sweeps. */
+/**
+ * Loads English and `language` at the size of `lexiconPreset()`. With `sweep` (default: false), at the
+ * smaller size of the sweeps, where the bundled Finnish starts from dictionary pairs.
+ */
 export async function lexiconSetup(
   language: LexiconLanguage,
   { sweep = false }: { sweep?: boolean } = {},
@@ -113,10 +117,14 @@ export async function lexiconSetup(
   };
 }
 
-/** One cached run. Notebooks that ask for the same one share it. */
+/**
+ * One cached `selfLearn`, with `options` laid over the set-up's. A `start` takes the place of the
+ * set-up's seeds. Notebooks that ask for the same run share it.
+ */
 export function lexiconRun(
   setup: LexiconSetup,
   options: SelfLearnOptions = {},
 ): Promise<LearnedMapping> {
-  return selfLearn(setup.source, setup.target, { ...setup.options, ...options });
+  const seeds = (options.start ?? setup.options.start) ? undefined : setup.options.seeds;
+  return selfLearn(setup.source, setup.target, { ...setup.options, seeds, ...options });
 }

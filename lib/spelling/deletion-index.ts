@@ -11,7 +11,7 @@ export interface DeletionIndex {
   /** Bucket b holds the entries starts[b] … starts[b + 1] - 1. */
   starts: Int32Array;
   words: Int32Array;
-  /** The hash's low byte, which turns away most of a bucket's strangers. */
+  /** The hash's low byte, which turns away most of the other hashes in a bucket. */
   tags: Uint8Array;
 }
 

@@ -7,6 +7,7 @@ import { deletionCheck, NO_MATCH, type DeletionCheck } from "./deletion-check";
 import { entryCount, forEachCandidate, indexDeletions } from "./deletion-index";
 import { lengthOf, lettersOf, packWords, type PackedWords } from "./packed-words";
 
+/** The options of `similarPairs`. */
 export interface SimilarPairsOptions extends TaskOptions {
   /** Deletions allowed from each word, 1 to 3. Default: 1. */
   k?: number;
@@ -70,7 +71,9 @@ function widened<T extends Int32Array | Uint8Array>(values: T, wider: T): T {
 
 /**
  * Symmetric delete (Garbe 2012): every pair of words that are equal after at most `k` deletions
- * from each. Hashes only propose pairs; each one is checked on its letters.
+ * from each. Hashes only propose pairs; each one is checked on its letters. More than
+ * `maxPairs` pairs, or 150 million deletions of target words, is an error, which a sample usually
+ * raises before the search starts.
  */
 export async function similarPairs(
   sourceWords: readonly string[],

@@ -3,6 +3,7 @@
  * @module ortholab/words
  */
 export { createMapping, loadMapping } from "./create-mapping";
+export type { FitRule, InductionRule, PairScores, RowPair, ScoredPair } from "./hooks";
 export { induceLexicon, type InducedMapping } from "./induction/induce-lexicon";
 export type { InduceLexiconOptions } from "./induction/induction-options";
 export type { Calibration, PairFeatures, Reranker } from "./induction/reranker";
@@ -30,7 +31,7 @@ export {
 } from "./mapping/mapping";
 export { saveMapping } from "./mapping/mapping-file";
 export { normalise } from "./mapping/normalisation";
-export type { Retrieval, Translation } from "./mapping/retrieval";
+export type { Retrieval, RetrievalRule, Translation } from "./mapping/retrieval";
 export { identicalWords, numerals, type Seeds } from "./mapping/seeds";
 export type { Transform, TransformStep } from "./mapping/transform";
 export {
@@ -42,5 +43,5 @@ export {
 } from "./paper/adjustment";
 export { extend, type Extended, type ExtendOptions } from "./paper/extension";
 export { letterMap } from "./paper/letter-map";
-export { induce, procrustes, type Induction } from "./procrustes-and-induction";
+export { induce, procrustes, type InduceOptions, type Induction } from "./procrustes-and-induction";
 export { selfLearn, type LearnedMapping, type SelfLearnOptions } from "./self-learning";

@@ -1,23 +1,33 @@
-// The two halves of a round, for readers who write the loop themselves.
-import { InputError } from "../core/errors";
+// The two halves of a round, on words, for readers who write the loop themselves.
+import { asMatrix, checkSpaces } from "../core/embeddings";
 import type { TaskOptions } from "../core/host";
+import type { Dictionary, Embeddings } from "../core/language-data";
 import type { FloatMatrix } from "../core/matrix";
 import { runTask } from "../core/task";
-import { crossProduct } from "../engine/algebra";
 import { startEngine } from "../engine/backend";
-import { nearestOrthogonal } from "../engine/svd";
-import type { Dictionary, Embeddings } from "../core/language-data";
-import type { Adjustment } from "./paper/adjustment";
-import { allRows, Scanner } from "./paper/scanner";
-import { rowPairs } from "./mapping/seeds";
-import { asMatrix, checkSpaces } from "../core/embeddings";
+import type { MatrixLike } from "../engine/conversions";
+import { checkedW, stepsWith, type InductionRule } from "./hooks";
+import { seedRows } from "./mapping/seeds";
+import { checkAdjustment, type Adjustment } from "./paper/adjustment";
+import { fitRotation, objectiveOf } from "./paper/loop";
+import { Scanner } from "./paper/scanner";
 
+/** What `induce` gives. */
 export interface Induction {
-  /** Each source word with its best target, in the order of the vocabulary. */
+  /** Each source word with its best target, in the order of the vocabulary, or a rule's pairs. */
   dictionary: Dictionary;
+  /** The entry of X W Zᵀ + S′ at each pair. */
   scores: Float32Array;
-  /** The mean of the scores. */
+  /** The total of the scores, per source word. */
   objective: number;
+}
+
+/** The options of `induce`. */
+export interface InduceOptions extends TaskOptions {
+  /** S′, from `similarityAdjustment` of the same two vocabularies. Default: none. */
+  adjustment?: Adjustment;
+  /** Your own choice of pairs, as in `selfLearn`. Default: each source word's best target. */
+  induction?: InductionRule;
 }
 
 /** §2: the orthogonal W = U Vᵀ, where U Σ Vᵀ = Xᵀ D Z. Pairs out of vocabulary are left out. */
@@ -27,36 +37,37 @@ export async function procrustes(
   dictionary: Dictionary,
 ): Promise<FloatMatrix> {
   checkSpaces(source, target);
-  const { sources, targets } = rowPairs(source, target, dictionary);
-  if (sources.length === 0) {
-    throw new InputError(`None of the ${dictionary.length} pairs is in both vocabularies.`);
-  }
+  const pairs = seedRows(source, target, dictionary, false);
   await startEngine();
-  return nearestOrthogonal(crossProduct(asMatrix(source), asMatrix(target), sources, targets));
+  return fitRotation({ x: asMatrix(source), z: asMatrix(target) }, pairs);
 }
 
 /** §2 and §4: gives each source word the target that scores highest in X W Zᵀ + S′. */
 export async function induce(
   source: Embeddings,
   target: Embeddings,
-  w: FloatMatrix,
-  options: TaskOptions & { adjustment?: Adjustment } = {},
+  w: MatrixLike,
+  options: InduceOptions = {},
 ): Promise<Induction> {
+  const { adjustment, induction } = options;
   checkSpaces(source, target);
+  if (adjustment) checkAdjustment(adjustment, source, target);
+  const matrix = checkedW(w, source.width, "induce: W");
   await startEngine();
-  const { adjustment } = options;
   const total = source.words.length;
+  const words = { source: source.words, target: target.words };
   const scanner = new Scanner({ x: asMatrix(source), z: asMatrix(target), adjustment });
-  return runTask({ label: "Inducing a dictionary", total }, options, async (advance) => {
-    const dictionary: Dictionary = [];
-    const scores = new Float32Array(total);
-    for (const { rows, best } of scanner.scan(allRows(total), w, 1)) {
-      scores.set(best.scores, rows[0]);
-      rows.forEach((row, at) =>
-        dictionary.push([source.words[row], target.words[best.indices[at]]]),
-      );
-      await advance(dictionary.length);
-    }
-    return { dictionary, scores, objective: scores.reduce((sum, score) => sum + score) / total };
+  const pairs = await runTask({ label: "Inducing a dictionary", total }, options, (advance) => {
+    let done = 0;
+    const pause = (rows = 0): Promise<void> => advance(Math.min(total, (done += rows)));
+    return stepsWith({ induction, words }, { scanner, pause }).induce(matrix);
   }).finally(() => scanner.dispose());
+  return {
+    dictionary: Array.from(pairs.sources, (row, at) => [
+      words.source[row],
+      words.target[pairs.targets[at]],
+    ]),
+    scores: pairs.scores,
+    objective: objectiveOf(pairs, total),
+  };
 }

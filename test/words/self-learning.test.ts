@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { after, test } from "node:test";
+import { after, beforeEach, test } from "node:test";
 import type { Progress } from "../../lib/core/host";
 import { orthographicSimilarity, similarityAdjustment } from "../../lib/words/paper/adjustment";
 import { evaluate } from "../../lib/words/mapping/evaluation";
@@ -10,7 +10,7 @@ import { extend } from "../../lib/words/paper/extension";
 import { normalise } from "../../lib/words/mapping/normalisation";
 import { numerals } from "../../lib/words/mapping/seeds";
 import { selfLearn, type SelfLearnOptions } from "../../lib/words/self-learning";
-import { solve } from "../../lib/words/solve";
+import { solve } from "../../lib/words/resumable-run";
 import { induce, procrustes } from "../../lib/words/procrustes-and-induction";
 import { asMatrix, commonest } from "../../lib/core/embeddings";
 import authors from "../fixtures/words/authors.json";
@@ -19,6 +19,7 @@ import { dot, makeLanguages, vectorOf, warningsOf } from "./languages";
 
 const cacheFolder = (process.env.ORTHOLAB_CACHE = mkdtempSync(join(tmpdir(), "ortholab-")));
 after(() => rmSync(cacheFolder, { recursive: true }));
+beforeEach(() => readdirSync(cacheFolder).forEach((file) => rmSync(join(cacheFolder, file))));
 
 const { source, target, gold } = makeLanguages({ noise: 0.7, numerals: 60 });
 const METHODS = {
@@ -135,15 +136,58 @@ test("a stopped run goes on from its last round", async () => {
   assert.ok(!readdirSync(cacheFolder).some((file) => file.endsWith(".stopped")));
 });
 
+test("a raised cap goes on from the rounds done, and the exact solver ends as a fresh run", async () => {
+  async function run(options: SelfLearnOptions) {
+    const reported: number[] = [];
+    const onProgress = ({ done }: Progress) => reported.push(done);
+    const { w, training } = await selfLearn(source, target, {
+      ...options,
+      warnings: false,
+      onProgress,
+    });
+    const objectives = training.history.map(({ objective }) => objective);
+    return { from: reported[0], result: { w, objectives, converged: training.converged } };
+  }
+  for (const [maxRounds, from] of [
+    [3, 0],
+    [5, 2],
+    [2, 0],
+    [6, 4],
+    [100, 5],
+    [200, undefined],
+  ]) {
+    const resumed = await run({ solver: "exact", maxRounds });
+    assert.equal(resumed.from, from);
+    assert.deepEqual(
+      resumed.result,
+      (await run({ solver: "exact", maxRounds, cache: false })).result,
+    );
+  }
+  const [short, long, fresh] = [
+    await run({ maxRounds: 4 }),
+    await run({}),
+    await run({ cache: false }),
+  ];
+  assert.equal(long.from, 3);
+  assert.deepEqual(long.result.objectives.slice(0, 3), short.result.objectives.slice(0, 3));
+  assert.ok(long.result.converged);
+  assertNear(long.result.objectives.at(-1)!, fresh.result.objectives.at(-1)!, 1e-3);
+});
+
 test("edited code does not go on from a run of the old", async (t) => {
   const problem = { x: asMatrix(source), z: asMatrix(target) };
   const seeds = { sources: Int32Array.of(0), targets: Int32Array.of(0) };
-  const settings = { solver: "exact", threshold: 1e-6, seed: 0 } as const;
+  const hooks = { words: { source: source.words, target: target.words } };
+  const plan = { problem, start: seeds, hooks, solver: "exact", threshold: 1e-6, seed: 0 } as const;
+  const caps = { maxRounds: Infinity, maxSeconds: Infinity };
   const stopped = (): string[] =>
     readdirSync(cacheFolder).filter((name) => name.endsWith(".stopped"));
-  const edited = loadEdited<{ solve: typeof solve }>(t, require.resolve("../../lib/words/solve"));
+  const edited = loadEdited<{ solve: typeof solve }>(
+    t,
+    require.resolve("../../lib/words/resumable-run"),
+  );
   for (const run of [solve, solve, edited.solve]) {
-    await assert.rejects(run(problem, seeds, settings, { signal: AbortSignal.abort() }));
+    await assert.rejects(run(plan, caps, { signal: AbortSignal.abort() }));
   }
   assert.equal(stopped().length, 2);
   for (const name of stopped()) rmSync(join(cacheFolder, name));
@@ -202,11 +246,11 @@ test("the adjustment is c_s × log(2 − NL) on the pairs within k deletions", a
   assert.equal(orthographicSimilarity("tollerante", "tolerant"), Math.log(1.8));
 });
 
-test("a collapse is reported without gold data, and a sound run says nothing", async () => {
+test("a collapse is reported without gold data, and a good run says nothing", async () => {
   const large = makeLanguages({ size: 1500, width: 48 });
-  const strangers = makeLanguages({ size: 1500, width: 48, seed: 2 }).target;
+  const unrelated = makeLanguages({ size: 1500, width: 48, seed: 2 }).target;
   assert.equal(await warningsOf(() => selfLearn(large.source, large.target)), "");
-  assert.match(await warningsOf(() => selfLearn(large.source, strangers)), /collapsed.*identical/);
+  assert.match(await warningsOf(() => selfLearn(large.source, unrelated)), /collapsed.*identical/);
 });
 
 test("different widths are refused with both", async () => {
@@ -268,6 +312,19 @@ test("a scale that would overflow is refused, for such a run would never end", a
 test("a function for a method that is off is refused", async () => {
   await assert.rejects(selfLearn(source, target, { features: (word) => word }), /"extension"/);
   await assert.rejects(selfLearn(source, target, { stringSimilarity: () => 1 }), /"similarity"/);
+});
+
+test("k or maxLength without a similarity is warned of", async () => {
+  for (const options of [{ k: 2 }, { maxLength: 9 }]) {
+    assert.match(
+      await warningsOf(() => selfLearn(source, target, options)),
+      /no effect without "similarity"/,
+    );
+    assert.equal(
+      await warningsOf(() => selfLearn(source, target, { ...options, similarity: 1 })),
+      "",
+    );
+  }
 });
 
 test("one number a word, as in a frequency list, is refused", async () => {

@@ -20,7 +20,7 @@ export interface Diagnosis {
 
 const COMMON_WORDS = 2000;
 const LINKS = 5;
-/** On the bundled vectors, runs that translate next to nothing reach 0.02, and sound ones 0.08. */
+/** On the bundled vectors, runs that translate next to nothing reach 0.02, and working ones 0.08. */
 const LEAST_KEPT = 0.025;
 
 function commonVectors(mapping: Mapping, side: Side): { mapped: FloatMatrix; links: number[][] } {
@@ -63,6 +63,6 @@ export function collapseMessage(
   ].filter(Boolean);
   return (
     `The mapping has collapsed or is very weak: its translations keep ${(100 * linksKept).toFixed(1)}% of ` +
-    `common words' neighbours, and sound ones keep over ${100 * LEAST_KEPT}%. Try ${remedies.join(", or ")}.`
+    `common words' neighbours, and those of a working one keep over ${100 * LEAST_KEPT}%. Try ${remedies.join(", or ")}.`
   );
 }

@@ -1,43 +1,59 @@
 import type { Dictionary, WordPair } from "../../core/language-data";
 
 type Words = { has(word: string): boolean };
+type Rows = Map<string, number>;
 
-/** A dictionary that gains this share of its pairs from a change was not meant as it stands. */
+/** A dictionary that gains this share of its pairs from a respelling was not meant as it stands. */
 const NOTABLE_SHARE = 0.02;
+/** Fewer may be loanwords, unless the dictionary is tiny. */
+const NOTABLE_PAIRS = 5;
+
+const RESPELLINGS: [respell: (word: string) => string, difference: string][] = [
+  [(word) => word.toLowerCase(), "letter case: give both the same case"],
+  [(word) => word.normalize("NFC"), "how accents are encoded: convert both to NFC"],
+];
 
 export function coveredPairs(dictionary: Dictionary, source: Words, target: Words): Dictionary {
   return dictionary.filter(([from, to]) => source.has(from) && target.has(to));
 }
 
+/**
+ * Large vocabularies hold many of each other's words, so a swapped pair may well be found. But a
+ * word is commoner in its own language: each pair votes for the order in which its words are.
+ */
+function swapAdvice(dictionary: Dictionary, source: Rows, target: Rows): string | undefined {
+  const rank = (rows: Rows, word: string): number =>
+    1 + (rows.get(word) ?? rows.get(word.toLowerCase()) ?? Infinity);
+  const rarity = ([from, to]: WordPair): number => rank(source, from) * rank(target, to);
+  const straight = dictionary.filter(
+    ([from, to]) => rarity([from, to]) < rarity([to, from]),
+  ).length;
+  const swapped = dictionary.filter(([from, to]) => rarity([to, from]) < rarity([from, to])).length;
+  if (swapped <= 2 * straight || swapped < Math.min(NOTABLE_PAIRS, dictionary.length / 4))
+    return undefined;
+  return (
+    `${swapped} of its ${dictionary.length} pairs fit the vocabularies better with the columns swapped, ` +
+    `and ${straight} as they are: the source language goes first.`
+  );
+}
+
 /** Why many pairs of a dictionary miss the vocabularies, where that is not plain rarity. */
 export function coverageAdvice(
   dictionary: Dictionary,
-  source: Map<string, number>,
-  target: Map<string, number>,
+  source: Rows,
+  target: Rows,
 ): string | undefined {
+  const swap = swapAdvice(dictionary, source, target);
   const found = coveredPairs(dictionary, source, target).length;
-  if (found === dictionary.length) return undefined;
-  const gainsFrom = (isFound: (pair: WordPair) => boolean): number => {
-    const gain = dictionary.filter(isFound).length - found;
-    return gain > NOTABLE_SHARE * dictionary.length ? gain : 0;
-  };
-  const gainsAfter = (respell: (word: string) => string): number => {
+  if (swap || found === dictionary.length) return swap;
+  for (const [respell, difference] of RESPELLINGS) {
     const [from, to] = [source, target].map((words) => new Set(Array.from(words.keys(), respell)));
-    return gainsFrom((pair) => from.has(respell(pair[0])) && to.has(respell(pair[1])));
-  };
-  const more = (count: number): string => `${count} more of its ${dictionary.length} pairs`;
-
-  const byCase = gainsAfter((word) => word.toLowerCase());
-  if (byCase) {
-    return `${more(byCase)} differ from the vectors' words only in letter case: give both the same case.`;
-  }
-  const byAccents = gainsAfter((word) => word.normalize("NFC"));
-  if (byAccents) {
-    return `${more(byAccents)} differ from the vectors' words only in how accents are encoded: convert both to NFC.`;
-  }
-  const bySwapping = gainsFrom(([from, to]) => source.has(to) && target.has(from));
-  if (bySwapping > found / 2) {
-    return `${more(bySwapping)} are found with the columns swapped: the source language goes first.`;
+    const gain =
+      dictionary.filter((pair) => from.has(respell(pair[0])) && to.has(respell(pair[1]))).length -
+      found;
+    if (gain > Math.min(NOTABLE_SHARE * dictionary.length, Math.max(NOTABLE_PAIRS, found))) {
+      return `${gain} more of its ${dictionary.length} pairs differ from the vectors' words only in ${difference}.`;
+    }
   }
   return undefined;
 }

@@ -16,8 +16,9 @@ export interface Translator {
   translateAll(words: readonly string[], options: { k: number }): Translation[][];
 }
 
+/** The options of `evaluate`. */
 export interface EvaluateOptions {
-  /** The identity rule: a word that the target vocabulary also holds is its own first translation. */
+  /** The identity rule: a word that the target vocabulary also holds is its own first translation. Default: false. */
   identity?: boolean;
   /** The last frequency rank of each band but the rarest. Default: 2,000, 5,000, 10,000 … 100,000. */
   bands?: number[];
@@ -49,12 +50,15 @@ export interface Accuracy {
   interval: [low: number, high: number];
 }
 
+/** What `evaluate` gives. */
 export interface LexiconEvaluation extends Accuracy {
   /** The share of the dictionary's source words with a pair wholly in vocabulary. Only they count. */
   coverage: number;
   /** The share with a right answer among the first 1, 5 and 10. */
   precisionAt: { 1: number; 5: number; 10: number };
+  /** Of the words that are among their own listed translations. */
   identical: Accuracy;
+  /** Of the rest. */
   nonIdentical: Accuracy;
   /** By the frequency rank of the source word. Empty bands are left out. */
   bands: (Accuracy & { from: number; to: number })[];
@@ -70,7 +74,10 @@ const schema = z.strictObject({
   seed: z.int().default(0),
 });
 
-/** The 2.5th and 97.5th percentiles of the mean of `values`, drawn again with replacement. */
+/**
+ * The 2.5th and 97.5th percentiles of the mean of `values`, drawn again 1,000 times with replacement.
+ * It serves for any mean, such as that of the differences between two methods' `predictions`.
+ */
 export function bootstrapInterval(
   values: readonly number[],
   seed = 0,
@@ -112,7 +119,11 @@ export function coveredWords(
   return { gold, warning: cause && `The test dictionary covers ${gold.size} words. ${cause}` };
 }
 
-/** Scores the first translation of each covered source word: any listed translation is right. */
+/**
+ * Scores the first translation of each source word that has a pair wholly in the vocabularies: any
+ * listed translation is right. A dictionary with no such pair is an error. A warning names the cause
+ * if many pairs are lost to letter case or the encoding of accents, or if the columns look swapped.
+ */
 export function evaluate(
   translator: Translator,
   dictionary: Dictionary,

@@ -1,6 +1,9 @@
 import { InputError } from "../../core/errors";
 
-/** What a word has: names to be counted (a string gives its letters), or a value for each name. */
+/**
+ * What a word has: names to be counted (a string gives its letters), or a value for each name.
+ * The two vocabularies may have 4,000 names in all.
+ */
 export type WordFeatures = (word: string) => Iterable<string> | Record<string, number>;
 
 const MAX_FEATURES = 4000;

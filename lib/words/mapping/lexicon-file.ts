@@ -1,12 +1,15 @@
 import { stringify } from "csv-stringify/sync";
 import { InputError } from "../../core/errors";
 import { writeOutput } from "../../core/files";
+import { warn } from "../../core/host";
 import type { LexiconEntry } from "./mapping";
 
+/** The options of `saveLexicon`. */
 export interface SaveLexiconOptions {
   /**
    * "tsv", the default: source, target and score, unquoted and with no header.
-   * "pairs": source and target only, as vecmap and MUSE read a dictionary.
+   * "pairs": source and target only, as vecmap and MUSE read a dictionary. They split a line at
+   * any kind of space, U+00A0 included, so each space in a word is written as "_", with a warning.
    * "spreadsheet": CSV with a header and any confidence, in which no word runs as a formula.
    */
   format?: "tsv" | "pairs" | "spreadsheet";
@@ -14,16 +17,33 @@ export interface SaveLexiconOptions {
 
 const rounded = (value: number): number => Number(value.toFixed(6));
 
-function plainLines(entries: readonly LexiconEntry[], withScore: boolean): string {
-  const separator = withScore ? /[\t\r\n]/ : /[ \t\r\n]/;
+/** All that Python's `str.split()` takes for a space, which is how vecmap and MUSE read a pair. */
+// eslint-disable-next-line no-control-regex
+const PYTHON_SPACES = /[\p{White_Space}\x1c-\x1f]/gu;
+
+function pairs(entries: readonly LexiconEntry[]): string {
+  const joined = (word: string): string => word.replace(PYTHON_SPACES, "_");
+  const words = new Set(entries.flatMap(({ source, target }) => [source, target]));
+  if (words.has("")) throw new InputError("An empty word cannot be written in the pairs format.");
+  const changed = [...words].filter((word) => joined(word) !== word);
+  if (changed.length > 0) {
+    warn(
+      `${changed.length} of the words would be split in the pairs format, so they have "_" for each ` +
+        `kind of space, as in ${JSON.stringify(joined(changed[0]))}. The other formats keep spaces.`,
+    );
+  }
+  return entries.map(({ source, target }) => `${joined(source)}\t${joined(target)}\n`).join("");
+}
+
+function tsv(entries: readonly LexiconEntry[]): string {
   const lines = entries.map(({ source, target, score }) => {
-    const unwritable = [source, target].find((word) => separator.test(word));
+    const unwritable = [source, target].find((word) => /[\t\r\n]/.test(word));
     if (unwritable !== undefined) {
       throw new InputError(
         `The word ${JSON.stringify(unwritable)} would be split in this format. Use the spreadsheet format.`,
       );
     }
-    return withScore ? `${source}\t${target}\t${score.toFixed(6)}\n` : `${source}\t${target}\n`;
+    return `${source}\t${target}\t${score.toFixed(6)}\n`;
   });
   return lines.join("");
 }
@@ -45,18 +65,18 @@ function spreadsheet(entries: readonly LexiconEntry[]): string {
   });
 }
 
+const FORMATS = { tsv, pairs, spreadsheet };
+
 /** Writes what `mapping.lexicon()` gives, or any part of it. A failure keeps the old file. */
 export async function saveLexicon(
   path: string,
   entries: readonly LexiconEntry[],
   { format = "tsv" }: SaveLexiconOptions = {},
 ): Promise<void> {
-  if (!["tsv", "pairs", "spreadsheet"].includes(format)) {
+  if (!Object.hasOwn(FORMATS, format)) {
     throw new InputError(
       `saveLexicon: expected the format tsv, pairs or spreadsheet, got ${format}.`,
     );
   }
-  const text =
-    format === "spreadsheet" ? spreadsheet(entries) : plainLines(entries, format === "tsv");
-  await writeOutput(path, text);
+  await writeOutput(path, FORMATS[format](entries));
 }

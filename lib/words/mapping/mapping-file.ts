@@ -19,9 +19,16 @@ const MAX_BYTES = 2 ** 31 - 1;
 /** No safetensors file starts so, for its first number is a multiple of 8. */
 const GZIP = Buffer.from([0x1f, 0x8b, 0x08]);
 
-/** Saves all that translating needs, both vocabularies' vectors included. */
+/** Saves all that translating needs, both vocabularies' vectors included. A `RetrievalRule` is refused. */
 export async function saveMapping(path: string, mapping: Mapping): Promise<void> {
   const { source, target, transforms, retrieval, training } = mapping;
+  if (retrieval.kind === "rule") {
+    throw new InputError(
+      'saveMapping: a "retrieval" function cannot be saved. Save the rest, which is ' +
+        'await createMapping({ ...mapping, retrieval: { kind: "dot" } }), and give the function ' +
+        "to createMapping again after loadMapping.",
+    );
+  }
   const tensors = new Map<string, StoredTensor>();
   const parts: MappingParts = { source, target, transforms, retrieval, training };
   const description = JSON.stringify(parts, (key, value: unknown) => {

@@ -7,9 +7,17 @@ import { takeRows } from "../../engine/algebra";
 import { TILE_QUERIES } from "../../engine/neighbours";
 import type { Embeddings } from "../../core/language-data";
 import type { WordFeatures } from "./features";
-import { openRetriever, type Retrieval, type Retriever, type Translation } from "./retrieval";
+import {
+  byRule,
+  openRetriever,
+  type Retrieval,
+  type RetrievalRule,
+  type Retriever,
+  type Translation,
+} from "./retrieval";
+import { PooledRetriever } from "./retriever-pool";
 import { applyTransform, widthAfter, type Transform } from "./transform";
-import { asMatrix, rowsByWord } from "../../core/embeddings";
+import { asMatrix, noVector, rowsByWord } from "../../core/embeddings";
 
 export type Side = "source" | "target";
 
@@ -31,9 +39,11 @@ export interface Round {
 
 /** How a mapping was learned. */
 export interface Training {
-  /** The number of seed pairs. */
+  /** The number of seed pairs: 0 for a run that was given its first W. */
   seeds: number;
-  /** That of the last round. */
+  /** Which of its solvers `selfLearn` ran. */
+  solver?: "exact" | "shortlist";
+  /** That of the last round: the total score of its pairs, per source word. */
   objective: number;
   history: Round[];
   /** False if a cap ended the run before its stopping rule did. */
@@ -42,6 +52,7 @@ export interface Training {
   collapsed: boolean;
 }
 
+/** What `createMapping` takes. */
 export interface MappingParts {
   /** The vectors as they were given, before any transform. */
   source: Embeddings;
@@ -49,17 +60,22 @@ export interface MappingParts {
   /** What takes each side into the shared space. A side left out is there already. */
   transforms?: { source?: Transform; target?: Transform };
   /** Default: the dot product. */
-  retrieval?: Retrieval;
+  retrieval?: Retrieval | RetrievalRule;
   training?: Training;
 }
 
+/** The options of `translate` and `translateAll`. */
 export interface TranslateOptions {
   /** How many translations, best first. Default: 1. */
   k?: number;
-  /** The identity rule: a word that the target vocabulary also holds is its own first translation. */
+  /**
+   * The identity rule: a word that the target vocabulary also holds is its own first translation,
+   * with the score of the one that it displaces. Default: false.
+   */
   identity?: boolean;
 }
 
+/** A source word with its first translation. */
 export interface LexiconEntry {
   source: string;
   target: string;
@@ -72,7 +88,10 @@ const schema = z.strictObject({
   identity: z.boolean().default(false),
 });
 
-/** Two vocabularies, the way of each into one space, and a way to rank translations there. */
+/**
+ * Two vocabularies, the way of each into one space, and a way to rank translations there. It keeps
+ * its index of the target between calls, so change a part with `createMapping`, and not in place.
+ */
 export class Mapping {
   readonly source: Embeddings;
   readonly target: Embeddings;
@@ -80,16 +99,16 @@ export class Mapping {
   readonly retrieval: Retrieval;
   readonly training?: Training;
   readonly #rows: Record<Side, Map<string, number>>;
-  readonly #open: typeof openRetriever;
+  readonly #retriever: PooledRetriever;
 
   /** Use `createMapping`, which starts the engine and can `open` every kind of retrieval. */
   constructor(parts: MappingParts, open: typeof openRetriever = openRetriever) {
     const { source, target, transforms = {}, retrieval = { kind: "dot" }, training } = parts;
-    this.#open = open;
     this.source = source;
     this.target = target;
     this.transforms = { source: transforms.source ?? [], target: transforms.target ?? [] };
-    this.retrieval = retrieval;
+    this.retrieval =
+      typeof retrieval === "function" ? { kind: "rule", rule: retrieval } : retrieval;
     this.training = training;
     this.#rows = { source: rowsByWord(source.words), target: rowsByWord(target.words) };
     const from = widthAfter(this.transforms.source, source.width);
@@ -100,47 +119,50 @@ export class Mapping {
           `width, but give ${from || "none"} and ${to || "none"}.`,
       );
     }
+    this.#retriever = new PooledRetriever(
+      () =>
+        this.retrieval.kind === "rule"
+          ? byRule(this.retrieval.rule, this.mapped("source"), this.mapped("target"))
+          : open(this.retrieval, this.mapped("target")),
+      target.words.length * to,
+    );
   }
 
   /** The best targets of a source word. Throws if the word has no vector. */
   translate(word: string, options: TranslateOptions = {}): Translation[] {
-    if (!this.#rows.source.has(word)) {
-      const lower = word.toLowerCase();
-      const hint = this.#rows.source.has(lower) ? ` It has ${JSON.stringify(lower)}.` : "";
-      throw new InputError(`${this.source.name} has no vector for ${JSON.stringify(word)}.${hint}`);
-    }
+    if (!this.#rows.source.has(word)) throw noVector(this.source, word);
     return this.translateAll([word], options)[0];
   }
 
-  /** Much faster than a call for each word. A word with no vector gets no translations. */
+  /** Faster than a call for each word. A word with no vector gets no translations. */
   translateAll(words: readonly string[], options: TranslateOptions = {}): Translation[][] {
-    const retriever = this.#open(this.retrieval, this.mapped("target"));
+    const retriever = this.#retriever.borrow();
     try {
       return this.#retrieve(retriever, words, options);
     } finally {
-      retriever.dispose();
+      this.#retriever.giveBack(retriever);
     }
   }
 
   /** Every source word with the translation that `evaluate` would score. */
   async lexicon(options: TaskOptions & { identity?: boolean } = {}): Promise<LexiconEntry[]> {
     const { words } = this.source;
-    const retriever = this.#open(this.retrieval, this.mapped("target"));
+    const retriever = this.#retriever.borrow();
     return runTask({ label: "Translating", total: words.length }, options, async (advance) => {
       const entries: LexiconEntry[] = [];
       for (let start = 0; start < words.length; start += TILE_QUERIES) {
         await advance(start);
         const block = words.slice(start, start + TILE_QUERIES);
-        this.#retrieve(retriever, block, { identity: options.identity }).forEach(
-          ([{ word, ...scores }], at) =>
-            entries.push({ source: block[at], target: word, ...scores }),
-        );
+        this.#retrieve(retriever, block, { identity: options.identity }).forEach((found, at) => {
+          for (const { word, ...scores } of found)
+            entries.push({ source: block[at], target: word, ...scores });
+        });
       }
       return entries;
-    }).finally(() => retriever.dispose());
+    }).finally(() => this.#retriever.giveBack(retriever));
   }
 
-  /** One side's whole vocabulary in the shared space. */
+  /** One side's whole vocabulary in the shared space, ready for `saveEmbeddings`. */
   mapped(side: Side): Embeddings {
     return applyTransform(this[side], this.transforms[side]);
   }
@@ -171,23 +193,21 @@ export class Mapping {
     return applyTransform(embeddings, transform, features);
   }
 
-  #select(side: Side, words: string[]): { words: string[]; rows: number[]; vectors: Embeddings } {
-    const rows = words.map((word) => this.#rows[side].get(word)!);
-    const given = { ...this[side], words, vectors: takeRows(asMatrix(this[side]), rows).data };
-    return { words, rows, vectors: applyTransform(given, this.transforms[side]) };
-  }
-
   #retrieve(
     retriever: Retriever,
     words: readonly string[],
     options: TranslateOptions,
   ): Translation[][] {
     const { k, identity } = parseOptions("translate", schema, options);
-    const known = this.#select(
-      "source",
-      words.filter((word) => this.#rows.source.has(word)),
-    );
-    const found = retriever.translate({ ...known, vectors: asMatrix(known.vectors) }, k);
+    const known = words.filter((word) => this.#rows.source.has(word));
+    const rows = known.map((word) => this.#rows.source.get(word)!);
+    const given = {
+      ...this.source,
+      words: known,
+      vectors: takeRows(asMatrix(this.source), rows).data,
+    };
+    const vectors = asMatrix(applyTransform(given, this.transforms.source));
+    const found = retriever.translate({ words: known, rows, vectors }, k);
     let next = 0;
     return words.map((word) => {
       if (!this.#rows.source.has(word)) return [];

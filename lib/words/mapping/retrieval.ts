@@ -1,25 +1,39 @@
 import { InputError } from "../../core/errors";
 import type { FloatMatrix } from "../../core/matrix";
-import { sliceRows, zeroMatrix } from "../../engine/algebra";
+import { multiply, sliceRows, transpose, zeroMatrix } from "../../engine/algebra";
+import { Leaders } from "../../engine/leaders";
 import { NeighbourIndex } from "../../engine/neighbours";
 import type { Embeddings } from "../../core/language-data";
 import { asMatrix } from "../../core/embeddings";
 
+/** A target word that was retrieved for a source word. */
 export interface Translation {
   word: string;
   score: number;
-  /** The estimated chance that it is right, from a retrieval that can tell. */
+  /** The estimated probability that it is right, from a retrieval that can tell. */
   confidence?: number;
 }
+
+/**
+ * Your own retrieval. It is given both vocabularies in the shared space, when the mapping first
+ * translates and perhaps again later, and gives a function that scores every target for one source
+ * word from their dot products. The paper's is `() => (dots) => dots`. A target at -Infinity is left out.
+ */
+export type RetrievalRule = (
+  source: Embeddings,
+  target: Embeddings,
+) => (dots: Float32Array, word: string) => ArrayLike<number>;
 
 /** A folder with a kind of its own adds it to this interface, and gives `Mapping` a way to open it. */
 export interface RetrievalKinds {
   dot: { kind: "dot" };
   /** Twice the dot product, less the target's mean similarity to its nearest source words. */
   csls: { kind: "csls"; hubness: Float32Array };
+  /** What a mapping makes of a `RetrievalRule`. It cannot be saved. */
+  rule: { kind: "rule"; rule: RetrievalRule };
 }
 
-/** How a mapping ranks targets: `{ kind: "dot" }`, `{ kind: "csls", hubness }` or a `Reranker`. */
+/** How a mapping ranks targets: `{ kind: "dot" }`, `{ kind: "csls", hubness }`, a `Reranker` or a rule. */
 export type Retrieval = RetrievalKinds[keyof RetrievalKinds];
 
 /** Some source words: their spellings, their rows in the vocabulary, and their mapped vectors. */
@@ -34,6 +48,9 @@ export interface Retriever {
   translate(queries: Queries, k: number): Translation[][];
   dispose(): void;
 }
+
+/** A rule sees the dot products of this many source words at a time. */
+const RULE_QUERIES = 256;
 
 function withColumn(matrix: FloatMatrix, value: (row: number) => number): FloatMatrix {
   const wide = zeroMatrix(matrix.rows, matrix.columns + 1);
@@ -72,6 +89,49 @@ function byCsls(target: Embeddings, hubness: Float32Array): Retriever {
         .translate({ ...queries, vectors: withColumn(queries.vectors, () => 1) }, k)
         .map((found) => found.map(({ word, score }) => ({ word, score: 2 * score }))),
     dispose: plain.dispose,
+  };
+}
+
+/** Both sides are already in the shared space. */
+export function byRule(rule: RetrievalRule, source: Embeddings, target: Embeddings): Retriever {
+  const { words } = target;
+  const scoreTargets = rule(source, target);
+  if (typeof scoreTargets !== "function") {
+    throw new InputError('"retrieval" should return a function, such as (dots) => dots.');
+  }
+  const columns = transpose(asMatrix(target));
+
+  function rank(dots: Float32Array, word: string, k: number): Translation[] {
+    const scores = scoreTargets(dots, word);
+    const refuse = (got: string): InputError =>
+      new InputError(
+        `"retrieval" should give a number for each of the ${words.length} targets, but gave ${got} ` +
+          `for ${JSON.stringify(word)}.`,
+      );
+    if (scores?.length !== words.length) throw refuse(`${scores?.length ?? "no"} numbers`);
+    const best = new Leaders(1, Math.min(k, words.length));
+    for (let row = 0; row < words.length; row++) {
+      if (typeof scores[row] !== "number" || Number.isNaN(scores[row]))
+        throw refuse(String(scores[row]));
+      best.offer(0, row, scores[row]);
+    }
+    return [...best.indices]
+      .filter((row) => row >= 0)
+      .map((row) => ({ word: words[row], score: scores[row] }));
+  }
+
+  return {
+    translate(queries, k) {
+      const found: Translation[][] = [];
+      for (let start = 0; start < queries.words.length; start += RULE_QUERIES) {
+        const dots = multiply(sliceRows(queries.vectors, start, start + RULE_QUERIES), columns);
+        for (let row = 0; row < dots.rows; row++) {
+          found.push(rank(sliceRows(dots, row, row + 1).data, queries.words[start + row], k));
+        }
+      }
+      return found;
+    },
+    dispose() {},
   };
 }
 

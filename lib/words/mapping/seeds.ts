@@ -4,7 +4,7 @@ import type { Dictionary, Embeddings } from "../../core/language-data";
 import { coverageAdvice, coveredPairs } from "./coverage";
 import { rowsByWord } from "../../core/embeddings";
 
-/** A dictionary to start from, a function that makes one, or the name of a built-in function. */
+/** A dictionary to start from, a function that makes one, or the name of `numerals` or `identicalWords`. */
 export type Seeds =
   "numerals" | "identical" | Dictionary | ((source: Embeddings, target: Embeddings) => Dictionary);
 

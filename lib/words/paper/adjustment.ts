@@ -1,6 +1,7 @@
+import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
 import { InputError } from "../../core/errors";
-import type { TaskOptions } from "../../core/host";
+import { warn, type TaskOptions } from "../../core/host";
 import { anyValue, parseOptions, taskOptions } from "../../core/options";
 import type { Embeddings } from "../../core/language-data";
 import { codePoints, editDistance } from "../../spelling/edit-distance";
@@ -17,6 +18,7 @@ export interface Adjustment {
   values: Float32Array;
 }
 
+/** The options of `similarityAdjustment`. */
 export interface AdjustmentOptions extends TaskOptions {
   /** The paper's c_s. Default: 1. */
   scale?: number;
@@ -34,6 +36,8 @@ const schema = taskOptions.extend({
   k: anyValue,
   maxLength: anyValue,
 });
+
+const madeFor = new WeakMap<Adjustment, string[][]>();
 
 const fromDistance = (distance: number, longer: number): number =>
   Math.log(2 - distance / (longer || 1));
@@ -74,5 +78,33 @@ export async function similarityAdjustment(
       values[pair] = scale * value;
     }
   });
-  return { offsets, targets, values };
+  const adjustment = { offsets, targets, values };
+  madeFor.set(adjustment, [source.words, target.words]);
+  return adjustment;
+}
+
+/** Refuses an S′ whose shape is not that of the vocabularies, and warns of one made for other words. */
+export function checkAdjustment(
+  adjustment: Adjustment,
+  source: Embeddings,
+  target: Embeddings,
+): void {
+  const { offsets, targets, values } = adjustment;
+  const [rows, columns] = [source.words.length, target.words.length];
+  const fault = [
+    offsets?.length !== rows + 1 && `has ${offsets?.length - 1} rows for ${rows} source words`,
+    targets?.some((row) => row < 0 || row >= columns) &&
+      `reaches beyond the ${columns} target words`,
+    (offsets?.[rows] !== targets?.length || values?.length !== targets?.length) &&
+      "has offsets, targets and values that do not end together",
+    values?.some((value) => !(value >= 0 && value < Infinity)) &&
+      "should hold numbers of 0 or more",
+  ].find(Boolean);
+  const remedy = `Make it with similarityAdjustment of ${source.name} and ${target.name}, in that order.`;
+  if (fault) throw new InputError(`The adjustment ${fault}. ${remedy}`);
+  // Only a warning: respelled words, such as romanised ones, are a fair use.
+  const made = madeFor.get(adjustment);
+  if (made && !isDeepStrictEqual(made, [source.words, target.words])) {
+    warn(`The adjustment was made for other words. If that is not meant: ${remedy}`);
+  }
 }

@@ -10,6 +10,7 @@ import {
 } from "../mapping/features";
 import { applyTransform, type Transform } from "../mapping/transform";
 
+/** The options of `extend`. */
 export interface ExtendOptions {
   /** The paper's c_e. Default: 1/8. */
   scale?: number;
@@ -17,6 +18,7 @@ export interface ExtendOptions {
   features?: WordFeatures;
 }
 
+/** What `extend` gives. */
 export interface Extended {
   source: Embeddings;
   target: Embeddings;

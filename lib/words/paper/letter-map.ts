@@ -4,12 +4,12 @@ import type { Mapping } from "../mapping/mapping";
 
 /**
  * The block of W that takes letter counts to letter counts (§6), for those of the given letters or
- * features that the extension has a column for.
+ * features that the extension has a column for. The target letters default to the source letters.
  */
 export function letterMap(
   mapping: Mapping,
   sourceLetters: Iterable<string>,
-  targetLetters: Iterable<string> = sourceLetters,
+  targetLetters?: Iterable<string>,
 ): LabelledMatrix {
   const extension = mapping.transforms.source.find((step) => step.kind === "extend");
   const w = mapping.transforms.source.find((step) => step.kind === "linear")?.matrix;
@@ -19,7 +19,11 @@ export function letterMap(
     [...letters].filter((letter) => extension.columns.includes(letter));
   const place = (letter: string): number =>
     mapping.source.width + extension.columns.indexOf(letter);
-  const [rows, columns] = [known(sourceLetters), known(targetLetters)];
+  const rows = known(sourceLetters);
+  const columns =
+    targetLetters === undefined || targetLetters === sourceLetters
+      ? [...rows]
+      : known(targetLetters);
   const values = rows.map((from) =>
     columns.map((to) => w.data[place(from) * w.columns + place(to)]),
   );

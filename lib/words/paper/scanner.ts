@@ -18,6 +18,9 @@ export interface Scanned {
   bonuses: Float32Array;
 }
 
+/** Awaited between blocks of work, with the rows just scanned. It throws if the run is to stop. */
+export type Pause = (scannedRows?: number) => Promise<void>;
+
 export const allRows = (count: number): Int32Array => new Int32Array(count).map((_, row) => row);
 
 /** Scores source rows against every target, by X W Zᵀ + S′. Call `dispose()` when done. */
@@ -50,6 +53,19 @@ export class Scanner {
       const mapped = this.map(rows, w);
       yield this.adjust(rows, mapped, this.index.search(mapped, k));
     }
+  }
+
+  /** The same, gathered. */
+  async best(wanted: Int32Array, w: FloatMatrix, k: number, pause: Pause): Promise<Leaders> {
+    const all = new Leaders(wanted.length, k);
+    let filled = 0;
+    for (const { rows, best } of this.scan(wanted, w, k)) {
+      all.indices.set(best.indices, filled);
+      all.scores.set(best.scores, filled);
+      filled += best.scores.length;
+      await pause(rows.length);
+    }
+    return all;
   }
 
   dispose(): void {

@@ -1,8 +1,8 @@
 import type { FloatMatrix } from "../../core/matrix";
 import { dotRows } from "../../engine/algebra";
-import type { Run } from "../paper/rounds";
+import type { Run } from "../paper/loop";
 import { allRows, type Scanned } from "../paper/scanner";
-import { Tally } from "./running-cross-product";
+import { RunningCrossProduct } from "./running-cross-product";
 
 /** Longer lists last longer but cost more to draw, which only a long scan makes up for. */
 const shortlistSize = (targets: number): number => Math.min(targets, targets > 20_000 ? 32 : 16);
@@ -28,7 +28,7 @@ function* blocksOf(rows: Int32Array): Generator<Int32Array> {
 
 /** Each source row's best targets at its last scan, and bounds on what has changed since. */
 export class Candidates {
-  readonly tally: Tally;
+  readonly dictionary: RunningCrossProduct;
   private readonly size: number;
   // rows × size, in the order of their scores at the scan.
   private readonly targets: Int32Array;
@@ -59,7 +59,7 @@ export class Candidates {
     this.ceilings = new Float32Array(this.targets.length);
     this.chosen = new Int32Array(x.rows);
     this.dueAt = new Float32Array(x.rows);
-    this.tally = new Tally(run.scanner.problem);
+    this.dictionary = new RunningCrossProduct(run.scanner.problem);
     this.w = run.start;
     this.sampleRows = allRows(64).map((place) => Math.floor((place * x.rows) / 64));
     for (let row = 0; row < z.rows; row++) {
@@ -178,6 +178,6 @@ export class Candidates {
     }
     this.chosen[row] = winner;
     this.dueAt[row] = score - rival;
-    this.tally.assign(row, this.targets[winner], this.bonuses[winner]);
+    this.dictionary.assign(row, this.targets[winner], this.bonuses[winner]);
   }
 }

@@ -5,7 +5,7 @@ import type { Problem } from "../paper/scanner";
 const BLOCK_ROWS = 4096;
 
 /** The dictionary D with Xᵀ D Z, which is brought up to date from the changed rows alone. */
-export class Tally {
+export class RunningCrossProduct {
   /** The target of each source row, or -1. */
   readonly targets: Int32Array;
   private readonly bonuses: Float32Array;

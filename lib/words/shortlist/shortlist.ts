@@ -4,7 +4,7 @@ import { crossProduct } from "../../engine/algebra";
 import { nearestOrthogonal, turnToward } from "../../engine/svd";
 import { addScaled, Candidates } from "./candidates";
 import type { Round } from "../mapping/mapping";
-import type { Run } from "../paper/rounds";
+import { bestPairs, objectiveOf, type Run } from "../paper/loop";
 import { allRows } from "../paper/scanner";
 
 /** A sample is a tenth of the words, within these. Smaller ones settle on a lower objective. */
@@ -40,15 +40,9 @@ async function warmUp(run: Run): Promise<FloatMatrix> {
   while (!run.mustEnd() && isRising(run.history)) {
     const random = createRandom(run.seed, run.history.length);
     const sample = random.shuffle(allRows(x.rows)).subarray(0, size);
-    const targets: number[] = [];
-    let sum = 0;
-    for (const { rows, best } of run.scanner.scan(sample, w, 1)) {
-      targets.push(...best.indices);
-      for (const score of best.scores) sum += score;
-      await run.pause(rows.length);
-    }
-    await run.record(w, "sample", sum / sample.length);
-    const fresh = crossProduct(x, z, sample, Int32Array.from(targets));
+    const pairs = await bestPairs(run.scanner, w, run.pause, sample);
+    await run.record(w, "sample", objectiveOf(pairs, size));
+    const fresh = crossProduct(x, z, sample, pairs.targets);
     product = product ? addScaled(fresh, MEMORY, product) : fresh;
     w = turnToward(product, w);
   }
@@ -57,15 +51,15 @@ async function warmUp(run: Run): Promise<FloatMatrix> {
 
 /** Cheap rounds, each aiming past Xᵀ D Z along its last move, until one gains less than `least`. */
 async function climb(run: Run, candidates: Candidates, least: number): Promise<void> {
-  const { tally } = candidates;
+  const { dictionary } = candidates;
   let earlier: FloatMatrix | undefined;
   while (!run.mustEnd()) {
-    const product = tally.product();
+    const product = dictionary.product();
     const aim = earlier ? addScaled(product, MOMENTUM, addScaled(product, -1, earlier)) : product;
     const w = turnToward(aim, candidates.w);
     candidates.moveTo(w);
     await candidates.rescore();
-    const objective = tally.objective(w);
+    const objective = dictionary.objective(w);
     const gain = objective - run.history.at(-1)!.objective;
     await run.record(w, "shortlist", objective);
     const overshot = earlier !== undefined && gain < 0;
@@ -76,10 +70,10 @@ async function climb(run: Run, candidates: Candidates, least: number): Promise<v
 
 /** With `caution` 1, exactly one round of the paper's loop. Gives its gain. */
 async function checkedRound(run: Run, candidates: Candidates, caution: number): Promise<number> {
-  const w = nearestOrthogonal(candidates.tally.product());
+  const w = nearestOrthogonal(candidates.dictionary.product());
   candidates.moveTo(w);
   await candidates.refresh(caution);
-  const objective = candidates.tally.objective(w);
+  const objective = candidates.dictionary.objective(w);
   const gain = objective - run.history.at(-1)!.objective;
   await run.record(w, caution === 1 ? "full" : "shortlist", objective);
   return gain;
@@ -95,7 +89,7 @@ export async function solveByShortlist(run: Run): Promise<boolean> {
   const isOnlyRound = run.mustEnd();
   candidates.moveTo(start);
   await candidates.scan(allRows(run.scanner.problem.x.rows));
-  await run.record(start, "full", candidates.tally.objective(start));
+  await run.record(start, "full", candidates.dictionary.objective(start));
   if (isOnlyRound) return false;
 
   // While new candidates still matter, precision on the old ones is wasted.

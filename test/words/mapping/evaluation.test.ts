@@ -79,3 +79,17 @@ test("the development split holds every pair of its target words, and the rest h
   assert.ok(rest.every(([, target]) => !chosen.has(target)));
   assert.notDeepEqual(developmentSplit(all, { size: 10, seed: 4 }).development, development);
 });
+
+test("swapped columns are named even where each vocabulary holds all of the other's words", async () => {
+  const [english, german] = ["dog cat owl", "hund katze eule"].map((words) => words.split(" "));
+  const both: Translator = {
+    source: { words: [...english, ...german] },
+    target: { words: [...german, ...english] },
+    translateAll: (words) => words.map(() => []),
+  };
+  assert.match(
+    await warningsOf(() => evaluate(both, pairs("hund dog,katze cat,eule owl"))),
+    /columns swapped/,
+  );
+  assert.equal(await warningsOf(() => evaluate(both, pairs("dog hund,cat katze,owl eule"))), "");
+});

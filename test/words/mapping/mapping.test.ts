@@ -8,8 +8,11 @@ import type { Embeddings } from "../../../lib/core/language-data";
 import { saveLexicon } from "../../../lib/words/mapping/lexicon-file";
 import { createMapping, loadMapping } from "../../../lib/words/create-mapping";
 import { saveMapping } from "../../../lib/words/mapping/mapping-file";
+import type { Mapping } from "../../../lib/words/mapping/mapping";
+import type { RetrievalRule } from "../../../lib/words/mapping/retrieval";
+import { letterMap } from "../../../lib/words/paper/letter-map";
 import { selfLearn } from "../../../lib/words/self-learning";
-import { dot, makeLanguages, vectorOf } from "../languages";
+import { dot, makeLanguages, vectorOf, warningsOf } from "../languages";
 
 const folder = mkdtempSync(join(tmpdir(), "ortholab-"));
 after(() => rmSync(folder, { recursive: true }));
@@ -127,4 +130,76 @@ test("odd words stay text: as they are in TSV, and never a formula in a spreadsh
   await saveLexicon(path, entries.slice(0, 1), { format: "pairs" });
   await assert.rejects(saveLexicon(path, [{ source: "a\tb", target: "c", score: 1 }]), /be split/);
   assert.equal(readFileSync(path, "utf8"), "=A1\t=A1\n");
+});
+
+test("the pairs format holds nothing but its tabs that Python would split at", async () => {
+  // The code points for which Python's str.isspace() is true.
+  const spaces = [
+    ...[9, 10, 11, 12, 13, 28, 29, 30, 31, 32, 0x85, 0xa0, 0x1680],
+    ...Array.from({ length: 11 }, (_, n) => 0x2000 + n),
+    ...[0x2028, 0x2029, 0x202f, 0x205f, 0x3000],
+  ];
+  const entries = spaces.map((code) => ({
+    source: `a${String.fromCodePoint(code)}b`,
+    target: "c\u200bd",
+    score: 1,
+  }));
+  const path = join(folder, "pairs");
+  assert.match(
+    await warningsOf(() => saveLexicon(path, entries, { format: "pairs" })),
+    /29 of the words.*"a_b"/,
+  );
+  assert.equal(readFileSync(path, "utf8"), "a_b\tc\u200bd\n".repeat(29));
+});
+
+test("a retrieval function ranks the targets, and saving says that it cannot be kept", async () => {
+  const mapping = await learned;
+  const hubness = Float32Array.from(target.words, (_, row) => (row % 7) / 4);
+  const csls = await createMapping({ ...mapping, retrieval: { kind: "csls", hubness } });
+  const own = await selfLearn(source, target, {
+    extension: 1 / 8,
+    similarity: 1,
+    cache: false,
+    retrieval: () => (dots) => dots.map((dot, row) => 2 * dot - hubness[row]),
+  });
+  const words = (found: Mapping) =>
+    found
+      .translateAll(source.words, { k: 3 })
+      .flat()
+      .map(({ word }) => word);
+  assert.deepEqual(words(own), words(csls));
+  assert.deepEqual(words(await createMapping({ ...own })), words(csls));
+  await assert.rejects(
+    saveMapping(join(folder, "rule"), own),
+    /"retrieval" function cannot be saved/,
+  );
+});
+
+test("a retrieval function may rule targets out, and what it gets wrong is named", async () => {
+  const by = (retrieval: unknown) =>
+    createMapping({ source, target, retrieval: retrieval as RetrievalRule });
+  const itself: RetrievalRule =
+    (_, { words }) =>
+    (_, word) =>
+      words.map((other) => (other === word ? 1 : -Infinity));
+  assert.deepEqual(
+    (await (await by(itself)).lexicon()).map(({ target }) => target),
+    source.words.filter((word) => target.words.includes(word)),
+  );
+  for (const [rule, message] of [
+    [() => [1], /should return a function/],
+    [() => () => [1], /120 targets, but gave 1 numbers/],
+    [() => (dots: Float32Array) => dots.fill(NaN), /gave NaN for "0"/],
+  ] as const) {
+    await assert.rejects(async () => (await by(rule)).translate("0"), message);
+  }
+});
+
+test("letterMap reads an iterator as it reads a string", async () => {
+  const mapping = await learned;
+  const expected = letterMap(mapping, "abc");
+  const letters = new Set("abc").values();
+  assert.deepEqual(expected.columns, ["a", "b", "c"]);
+  assert.deepEqual(letterMap(mapping, new Set("abc").values()), expected);
+  assert.deepEqual(letterMap(mapping, letters, letters), expected);
 });

@@ -1,0 +1,128 @@
+import { z } from "zod";
+import type { CacheOptions } from "../core/cache";
+import { InputError } from "../core/errors";
+import { warn, type TaskOptions } from "../core/host";
+import type { Embeddings } from "../core/language-data";
+import { anyValue, parseOptions, taskOptions } from "../core/options";
+import type { MatrixLike } from "../engine/conversions";
+import type { FitRule, InductionRule } from "./hooks";
+import type { WordFeatures } from "./mapping/features";
+import type { RetrievalRule } from "./mapping/retrieval";
+import type { Seeds } from "./mapping/seeds";
+import type { StringSimilarity } from "./paper/adjustment";
+
+/** The options of `selfLearn`. The first two scales are at most a million. */
+export interface SelfLearnOptions extends TaskOptions, CacheOptions {
+  /** c_e of §3, for which the paper chose 1/8. Default: 0, no extension. */
+  extension?: number;
+  /** c_s of §4, for which the paper chose 1. Default: 0, no adjustment. */
+  similarity?: number;
+  /** The first dictionary. Default: the numerals that both vocabularies hold. */
+  seeds?: Seeds;
+  /**
+   * The first W, in place of `seeds`: a matrix, or a function of the prepared vectors X and Z that
+   * gives one. It is as wide as they are with any extension, and orthogonal unless there is a `fit`.
+   */
+  start?: MatrixLike | ((X: Embeddings, Z: Embeddings) => MatrixLike | Promise<MatrixLike>);
+  /** Your own step from a dictionary to W, used for the seeds too. Default: Procrustes. */
+  fit?: FitRule;
+  /** Your own step from W to a dictionary. Default: each source word takes its best target. */
+  induction?: InductionRule;
+  /** Your own ranking of translations. Learning does not use it. Default: the dot product. */
+  retrieval?: RetrievalRule;
+  /** What the extension appends. It needs an `extension`. Default: `letterCounts`. */
+  features?: WordFeatures;
+  /** Scores the pairs that symmetric delete finds, given a `similarity`. Default: `orthographicSimilarity`. */
+  stringSimilarity?: StringSimilarity;
+  /** Deletions allowed from each word of such a pair, 1 to 3. Default: 1. */
+  k?: number;
+  /** Longer source words get no adjustment. Default: 30. */
+  maxLength?: number;
+  /** False takes the vectors as they are, for those who prepare their own. Default: true. */
+  normalise?: boolean;
+  /**
+   * "exact" is the paper's loop. "shortlist" meets the same stopping rule sooner, but only for the
+   * paper's own steps, so it refuses a `fit` or an `induction`. Default: "exact" with either of
+   * those, or else "shortlist". `training.solver` says which ran.
+   */
+  solver?: "exact" | "shortlist";
+  /**
+   * The run ends when a full round gains less than this. Under a `fit` or an `induction` the
+   * objective may fall, so the run ends when it moves by less than this either way, or when five
+   * rounds in a row have not beaten the best by this much. W is the last round's. Default: 1e-6.
+   */
+  threshold?: number;
+  /** A cap on rounds of every kind. A capped run ends on a full round. Default: none. */
+  maxRounds?: number;
+  /** After this long, the run makes one more full round and ends. Default: no cap. */
+  maxSeconds?: number;
+  /** Picks the first W where the seeds allow many, and the shortlist solver's samples. Default: 0. */
+  seed?: number;
+  /** False keeps quiet about few seeds, a collapse or a cap: see `training`. Default: true. */
+  warnings?: boolean;
+}
+
+/** The options that have a default. */
+type Defaulted =
+  "extension" | "similarity" | "normalise" | "warnings" | "solver" | "threshold" | "seed";
+
+/** Far above any useful one. A scale that overflows float32 would keep a run from ever ending. */
+const scale = z.number().min(0).max(1e6).default(0);
+const rule = z.function().optional();
+const schema = taskOptions.extend({
+  extension: scale,
+  similarity: scale,
+  normalise: z.boolean().default(true),
+  warnings: z.boolean().default(true),
+  solver: z.enum(["exact", "shortlist"]).optional(),
+  threshold: z.number().positive().default(1e-6),
+  maxRounds: z.int().min(1).optional(),
+  maxSeconds: z.number().positive().optional(),
+  seed: z.int().default(0),
+  k: z.int().min(1).max(3).optional(),
+  maxLength: z.int().min(1).optional(),
+  cache: z.boolean().optional(),
+  cacheKey: z.string().optional(),
+  features: rule,
+  stringSimilarity: rule,
+  fit: rule,
+  induction: rule,
+  retrieval: rule,
+  seeds: anyValue,
+  start: anyValue,
+});
+
+/** No option is passed over in silence. */
+function checkEffects(options: SelfLearnOptions): void {
+  const has = (name: keyof SelfLearnOptions): boolean => options[name] !== undefined;
+  const idle = (name: string, needed: string, example: string): string =>
+    `selfLearn: "${name}" has no effect without "${needed}", such as ${example}.`;
+  if (has("features") && !has("extension"))
+    throw new InputError(idle("features", "extension", "1/8"));
+  if (!has("similarity")) {
+    if (has("stringSimilarity")) throw new InputError(idle("stringSimilarity", "similarity", "1"));
+    for (const name of (["k", "maxLength"] as const).filter(has))
+      warn(idle(name, "similarity", "1"));
+  }
+  if (has("start") && has("seeds")) {
+    throw new InputError(
+      'selfLearn: "start" takes the place of "seeds", so give only one of them.',
+    );
+  }
+  if (options.solver === "shortlist" && (has("fit") || has("induction"))) {
+    throw new InputError(
+      'selfLearn: the shortlist solver cannot run your own "fit" or "induction". Use solver: "exact".',
+    );
+  }
+}
+
+export function withDefaults(
+  options: SelfLearnOptions,
+): Required<Pick<SelfLearnOptions, Defaulted>> {
+  const parsed = parseOptions("selfLearn", schema, options);
+  checkEffects(options);
+  return {
+    ...parsed,
+    solver: parsed.solver ?? (parsed.fit || parsed.induction ? "exact" : "shortlist"),
+  };
+}
