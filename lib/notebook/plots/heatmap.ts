@@ -20,6 +20,10 @@ export interface HeatmapOptions extends FigureOptions {
   marks?: Cells;
   /** Cells to put a dot in, such as the pairs that a matcher chose. */
   dots?: Cells;
+  /** What an outline means, printed under the title. Default: by the kind of `marks`. "" hides it. */
+  marksLabel?: string;
+  /** The same for a dot. */
+  dotsLabel?: string;
   /** The values at the two ends of the colour scale. Default: the smallest and the largest. */
   range?: readonly [number, number];
   /** Purple below zero, white at zero and green above it. */
@@ -49,6 +53,8 @@ const cells = z.union(
 const heatmapOptions = figureOptions.extend({
   marks: cells.optional(),
   dots: cells.optional(),
+  marksLabel: z.string().optional(),
+  dotsLabel: z.string().optional(),
   range: range.optional(),
   diverging: z.boolean().default(false),
 });
@@ -94,6 +100,17 @@ function overlay({ rows, columns, values }: Matrix, chosen: Cells, marker: Attri
   return { type: "scatter", mode: "markers", x, y, marker, ...inert };
 }
 
+/** Says what the dots and the outlines mean. */
+function keyOf({ dots, dotsLabel, marks, marksLabel }: HeatmapOptions): string {
+  function entry(name: string, chosen: Cells | undefined, label: string | undefined): string[] {
+    if (!chosen || label === "") return [];
+    if (chosen === "best") label ??= "largest in its row";
+    else label ??= "answers" in chosen ? "gold pair" : "selected pair";
+    return [`${name}: ${label}`];
+  }
+  return [...entry("dot", dots, dotsLabel), ...entry("outline", marks, marksLabel)].join("; ");
+}
+
 /** A diverging scale keeps white at zero, even when its range is lopsided. */
 function colours({ values }: Matrix, { range, diverging }: HeatmapOptions): Attributes {
   const reach = values.flat().reduce<number>((most, z) => Math.max(most, Math.abs(z ?? 0)), 0) || 1;
@@ -123,6 +140,7 @@ export function heatmap(matrix: LabelledMatrix, options: HeatmapOptions = {}): F
   const checked = parseOptions("heatmap", labelledMatrix, matrix);
   checkShape(checked);
   const { rows, columns, values } = checked;
+  const key = keyOf(settings);
   const shades = {
     type: "heatmap",
     z: values.map((row) => row.map(roundShade)),
@@ -154,9 +172,10 @@ export function heatmap(matrix: LabelledMatrix, options: HeatmapOptions = {}): F
     if (marks) data.push(overlay(checked, marks, outline));
     if (dots) data.push(overlay(checked, dots, dot));
     // A small matrix is given room on the right, rather than a title of one word to a line.
-    const titleRoom = Math.min(widest([title ?? ""], TITLE_SIZE) + 12, 280) - width;
+    const titleRoom = Math.min(widest([title ?? "", key], TITLE_SIZE) + 12, 280) - width;
     return {
       title,
+      key,
       data,
       x: { ...x, label: xLabel, length: width },
       y: { ...y, label: yLabel, length: height },

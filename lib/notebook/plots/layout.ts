@@ -21,6 +21,8 @@ export interface Axis {
 /** One pair of axes and what is drawn on them. A lone figure is a grid of one panel. */
 export interface Panel {
   title?: string;
+  /** Small print under the title. */
+  key?: string;
   data: Attributes[];
   shapes?: Attributes[];
   x: Axis;
@@ -31,7 +33,7 @@ export interface Panel {
 
 export const INK = "#222222";
 export const TITLE_SIZE = 14;
-const HEADING_SIZE = 16;
+const [HEADING_SIZE, KEY_SIZE] = [16, 11];
 const GAP = 8;
 
 const sum = (values: number[]): number => values.reduce((a, b) => a + b, 0);
@@ -42,17 +44,18 @@ export function axisMargin(tickDepth: number, lineCount: number): number {
 }
 
 /** Plotly's `automargin` widens a figure's edges but not the gaps between panels, so we size both. */
-function measure({ title, x, y, right }: Panel): Record<"l" | "t" | "b" | "width", number> & {
-  lines: Record<"title" | "x" | "y", string[]>;
+function measure({ title, key, x, y, right }: Panel): Record<"l" | "t" | "b" | "width", number> & {
+  lines: Record<"title" | "key" | "x" | "y", string[]>;
 } {
   const lines = {
     title: wrap(title, x.length + right - GAP, TITLE_SIZE),
+    key: wrap(key, x.length + right - GAP, KEY_SIZE),
     x: wrap(x.label, x.length + 4 * GAP),
     y: wrap(y.label, y.length + 2 * GAP),
   };
   const l = axisMargin(y.tickDepth, lines.y.length);
   const b = axisMargin(x.tickDepth, lines.x.length);
-  const t = 2 * GAP + textHeight(lines.title.length, TITLE_SIZE);
+  const t = 2 * GAP + textHeight(lines.title.length + lines.key.length, TITLE_SIZE);
   return { lines, l, t, b, width: l + x.length + right };
 }
 
@@ -121,8 +124,10 @@ export function layOut(panels: Panel[], columns: number = 1, heading?: string): 
     const xref = `${xaxis} domain`;
     layout.shapes.push(...shapes.map((shape) => ({ ...shape, xref, yref: yaxis, legend })));
     // A plotly figure has one title, so a panel's is an annotation.
+    const small = (line: string): string =>
+      `<span style="font-size:${KEY_SIZE}px">${literal(line)}</span>`;
     layout.annotations.push({
-      text: literal(...lines.title),
+      text: [...lines.title.map((line) => literal(line)), ...lines.key.map(small)].join("<br>"),
       font: { size: TITLE_SIZE },
       ...{ xref, x: 0, xanchor: "left", align: "left" },
       ...{ yref: `${yaxis} domain`, y: 1, yanchor: "bottom", yshift: GAP / 2 },

@@ -95,6 +95,18 @@ test("marks are the best cells, given pairs, a gold table or the cells that pass
   );
 });
 
+test("a heatmap says what its dots and outlines mean", async () => {
+  const keyOf = (options: Parameters<typeof heatmap>[1]) =>
+    drawnTexts(panels([heatmap(matrix, options)]), ".annotation-text");
+  const marks = { answers: { a: ["α"] } };
+  assert.deepEqual(await keyOf({ dots: "best", marks }), [
+    "dot: largest in its row; outline: gold pair",
+  ]);
+  assert.deepEqual(await keyOf({ dots: [], dotsLabel: "<b>", marks, marksLabel: "" }), [
+    "dot: <b>",
+  ]);
+});
+
 test("a diverging scale keeps white at zero", () => {
   for (const range of [undefined, [-0.25, 1] as const]) {
     const { zmin, zmax, colorscale } = heatmap(matrix, { diverging: true, range }).spec.data[0];
