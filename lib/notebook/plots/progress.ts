@@ -28,7 +28,6 @@ function describe(task: Progress): string {
 
 function toHtml(task: Progress): string {
   const text = escapeHtml(describe(task));
-  if (task.ended) return `<div>${text}</div>`;
   // With no value, a browser draws the bar that has no end in sight.
   const extent = task.total ? ` value="${Number(task.done)}" max="${Number(task.total)}"` : "";
   const bar = `<progress${extent} style="width:180px;vertical-align:middle"></progress>`;
@@ -37,51 +36,56 @@ function toHtml(task: Progress): string {
 
 /** An outer task is silent while an inner one works, but its clock runs on. */
 function asOf(task: Progress, elapsedSeconds: number): Progress {
-  if (task.ended) return task;
   const secondsLeft = task.secondsLeft && task.secondsLeft - (elapsedSeconds - task.elapsedSeconds);
   return { ...task, elapsedSeconds, secondsLeft };
 }
 
-function draw(tasks: Progress[]): MimeBundle {
-  const plain = { "text/plain": tasks.map(describe).join("\n") };
-  if (tasks.every(({ ended }) => ended)) return plain;
-  return { ...plain, "text/html": `<div ${NO_MATH}>${tasks.map(toHtml).join("")}</div>` };
+/** One line for all the calls that a cell has finished. */
+function summarise(tasks: Progress[]): string {
+  if (tasks.length === 1) return describe(tasks[0]);
+  const labels = [...new Set(tasks.map(({ label }) => label))];
+  const named = labels.length > 3 ? [labels[0], "…", labels.at(-1)] : labels;
+  const spent = duration(tasks.reduce((sum, task) => sum + task.elapsedSeconds, 0));
+  const stopped = tasks.filter(({ ended }) => ended === "stopped").length;
+  const outcome = `${tasks.length} calls in ${spent}${stopped ? `, ${stopped} stopped` : ""}`;
+  return `${stopped ? "✗" : "✓"} ${outcome}: ${named.join("; ")}`;
+}
+
+function draw(finished: Progress[], running: Progress[]): MimeBundle {
+  const summary = finished.length > 0 ? [summarise(finished)] : [];
+  const plain = { "text/plain": [...summary, ...running.map(describe)].join("\n") };
+  if (running.length === 0) return plain;
+  const html = [...summary.map(escapeHtml), ...running.map(toHtml)].join("");
+  return { ...plain, "text/html": `<div ${NO_MATH}>${html}</div>` };
 }
 
 /**
- * An `onProgress` that draws bars in place. Tasks that overlap share one output, an inner task
- * leaves no line of its own, and a very short one is never shown. Make a new one for each cell:
- * a task that was killed sends no last report.
+ * An `onProgress` that draws a cell's bars in one output, which ends as one line. An inner task and
+ * a very short one are not counted there. Make a new one for each cell: a task that was killed sends
+ * no last report.
  */
 export function progressDisplay(publish: Publish): (progress: Progress) => void {
+  const id = randomUUID();
   const tasks = new Map<string, Progress & { started: number }>();
-  let displayId: string | undefined;
-  let lastUpdate = -Infinity;
+  const finished: Progress[] = [];
+  let lastUpdate: number | undefined;
+  let showsBars = false;
 
   return (progress) => {
     const now = performance.now() / 1000;
     const started = tasks.get(progress.id)?.started ?? now - progress.elapsedSeconds;
-    tasks.set(progress.id, { ...progress, started });
-    const running = [...tasks.values()].filter(({ ended }) => !ended);
-    if (progress.ended && running.some((outer) => outer.started < started)) {
-      tasks.delete(progress.id);
-    }
+    if (progress.ended) tasks.delete(progress.id);
+    else tasks.set(progress.id, { ...progress, started });
+    const running = [...tasks.values()].sort((a, b) => a.started - b.started);
+    const oldest = Math.min(started, running[0]?.started ?? started);
+    const isLong = now - oldest >= SECONDS_BEFORE_SHOWING;
+    if (progress.ended && isLong && started === oldest) finished.push(progress);
 
-    const isOver = running.length === 0;
-    const shown = [...tasks.values()].sort((a, b) => a.started - b.started);
-    const isDue = displayId
-      ? isOver || now - lastUpdate >= SECONDS_BETWEEN_UPDATES
-      : now - shown[0].started >= SECONDS_BEFORE_SHOWING;
-    if (isDue) {
-      const update = displayId !== undefined;
-      displayId ??= randomUUID();
-      const current = shown.map((task) => asOf(task, now - task.started));
-      publish(draw(current), { id: displayId, update });
-      lastUpdate = now;
-    }
-    if (isOver) {
-      tasks.clear();
-      displayId = undefined;
+    const isRested = now - (lastUpdate ?? -Infinity) >= SECONDS_BETWEEN_UPDATES;
+    if (running.length > 0 ? isLong && isRested : isLong || showsBars) {
+      const current = running.map((task) => asOf(task, now - task.started));
+      publish(draw(finished, current), { id, update: lastUpdate !== undefined });
+      [lastUpdate, showsBars] = [now, running.length > 0];
     }
   };
 }

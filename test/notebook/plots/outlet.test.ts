@@ -105,6 +105,20 @@ test("inner tasks share the outer one's output and leave no line behind", (t) =>
   assert.deepEqual(texts(), ["✗ Sweep: stopped after 21 s"]);
 });
 
+test("forty calls in one cell leave one line, which counts them", (t) => {
+  const { task, texts } = timeline(t);
+  for (let run = 0; run < 40; run++) {
+    const train = task(`Seed ${run}`, 3 * run);
+    train(3 * run + 1);
+    assert.equal(texts()[0].split("\n").at(-1), `Seed ${run}: 25%, 1.0 s so far`);
+    train(3 * run + 2, { ended: "completed" });
+    task("Loading", 3 * run + 2)(3 * run + 2.1, { ended: "completed" });
+  }
+  assert.deepEqual(texts(), ["✓ 40 calls in 1 min 20 s: Seed 0; …; Seed 39"]);
+  task("Last", 200)(201, { ended: "stopped" });
+  assert.deepEqual(texts(), ["✗ 41 calls in 1 min 21 s, 1 stopped: Seed 0; …; Last"]);
+});
+
 test("a task that is over in a moment leaves no output", (t) => {
   const { task, texts } = timeline(t);
   const load = task("Loading", 0);
