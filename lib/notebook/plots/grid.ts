@@ -7,6 +7,7 @@ export interface DataFrameLike {
   columns: readonly string[];
   index: readonly (string | number)[];
   values: readonly unknown[];
+  $isSeries?: boolean;
 }
 
 /** The part of a table that is shown, as text. */
@@ -18,13 +19,21 @@ export interface Grid {
   remark?: string;
 }
 
+type Limits = { digits: number; maxRows: number; index?: boolean };
+
 const MAX_COLUMNS = 60;
 const MAX_CELL_LENGTH = 300;
 
-/** A danfo Series has the same three fields, but its values are not rows. */
+/** A danfo DataFrame, or a Series: the same three fields, with one value in place of each row. */
 export function isDataFrame(value: unknown): value is DataFrameLike {
-  const frame = value as (DataFrameLike & { $isSeries?: boolean }) | null | undefined;
-  return frame?.$isSeries === false && Array.isArray(frame.columns);
+  const frame = value as DataFrameLike | null | undefined;
+  return typeof frame?.$isSeries === "boolean" && Array.isArray(frame.columns);
+}
+
+/** Danfo computes in float32, where 0.1 is 0.10000000149. This drops the digits that are noise. */
+function withoutNoise(value: unknown): unknown {
+  const isFloat32 = typeof value === "number" && Math.fround(value) === value;
+  return isFloat32 && !Number.isInteger(value) ? Number(value.toPrecision(7)) : value;
 }
 
 function formatNumber(value: number, digits: number): string {
@@ -52,11 +61,20 @@ function decimalsFor(numbers: number[], digits: number): number {
 }
 
 /** The names of the columns, and then the first `maxRows` rows. */
-function namesAndRows(source: readonly object[] | DataFrameLike, maxRows: number): unknown[][] {
+function namesAndRows(
+  source: readonly object[] | DataFrameLike,
+  { maxRows, index }: Limits,
+): unknown[][] {
   if (isDataFrame(source)) {
-    const rows = [[...source.columns], ...(source.values.slice(0, maxRows) as unknown[][])];
+    const values = source.values.slice(0, maxRows).map((row) => (source.$isSeries ? [row] : row));
+    const rows = [
+      [...source.columns],
+      ...(values as unknown[][]).map((row) => row.map(withoutNoise)),
+    ];
+    // Danfo names a Series that has no name "0".
+    if (source.$isSeries && rows[0][0] === "0") rows[0] = ["value"];
     // Row numbers, which a filter or a sort leaves jumbled, tell a reader nothing.
-    if (source.index.every(Number.isInteger)) return rows;
+    if (!(index ?? (source.$isSeries || !source.index.every(Number.isInteger)))) return rows;
     return rows.map((row, at) => [source.index[at - 1] ?? "", ...row]);
   }
   if (!Array.isArray(source)) {
@@ -72,11 +90,9 @@ function namesAndRows(source: readonly object[] | DataFrameLike, maxRows: number
   return [keys, ...maps.map((row) => keys.map((key) => row.get(key)))];
 }
 
-export function toGrid(
-  source: readonly object[] | DataFrameLike,
-  { digits, maxRows }: { digits: number; maxRows: number },
-): Grid {
-  const [names, ...rows] = namesAndRows(source, maxRows);
+export function toGrid(source: readonly object[] | DataFrameLike, limits: Limits): Grid {
+  const { digits, maxRows } = limits;
+  const [names, ...rows] = namesAndRows(source, limits);
   const cut = (text: unknown): string => shorten(String(text), MAX_CELL_LENGTH);
   const columns = names.slice(0, MAX_COLUMNS).map((name, column) => {
     const numbers = rows.map((row) => row[column]).filter((value) => typeof value === "number");

@@ -10,12 +10,15 @@ export interface TableOptions {
   digits?: number;
   /** Later rows are left out, and the table says so. Default: 100, and at most 10,000. */
   maxRows?: number;
+  /** Whether to show a DataFrame's index. Default: unless it is whole numbers, as row numbers are. */
+  index?: boolean;
 }
 
 const tableOptions = z.strictObject({
   title: z.string().optional(),
   digits: z.int().min(0).max(20).default(3),
   maxRows: z.int().min(1).max(10_000).default(100),
+  index: z.boolean().optional(),
 });
 
 function toText({ columns, cells, remark }: Grid, title?: string): string {
@@ -51,9 +54,9 @@ function toHtml({ columns, cells, remark }: Grid, title?: string): string {
 }
 
 /**
- * A table with a column for each key of `rows`, or of a danfo DataFrame. Strings are never read as
- * numbers or markup. JavaScript puts keys such as "100" first; a row that is a Map keeps its order.
- * It shows at most 60 columns, and 300 characters in a cell.
+ * A table with a column for each key of `rows`, or of a danfo DataFrame or Series. Strings are never
+ * read as numbers or markup. JavaScript puts keys such as "100" first; a row that is a Map keeps its
+ * order. It shows at most 60 columns, and 300 characters in a cell.
  */
 export function table(
   rows: readonly object[] | DataFrameLike,

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { DataFrame } from "danfojs-node";
+import { DataFrame, merge } from "danfojs-node";
 import fc from "fast-check";
 import { JSDOM } from "jsdom";
 import { note } from "../../../lib/notebook/plots/note";
@@ -77,7 +77,26 @@ test("a danfo DataFrame draws as a table, with its index if that is named", () =
     ["cat", "40"],
   ]);
   assert.deepEqual(cellsOf(new DataFrame(rows, { index: ["a", "b"] }))[2], ["b", "cat", "40"]);
-  assert.equal(toBundle(new DataFrame(rows).column("count")), undefined);
+  const byCount = new DataFrame(rows).setIndex({ column: "count", drop: true });
+  assert.deepEqual(cellsOf(table(byCount, { index: true }))[2], ["40", "cat"]);
+});
+
+test("what danfo groups, joins and counts draws as a table, without float32's noise", () => {
+  const runs = new DataFrame([10, 10, 100].map((k, seed) => ({ k, share: (seed + 1) / 10 })));
+  const means = runs.groupby(["k"]).col(["share"]).mean();
+  const right = new DataFrame([{ k: 10, paper: 0.5 }]);
+  assert.deepEqual(cellsOf(merge({ left: means, right, on: ["k"], how: "left" })).slice(1), [
+    ["10", "0.150", "0.5"],
+    ["100", "0.300", ""],
+  ]);
+  assert.deepEqual(cellsOf(runs.column("k").valueCounts()), [
+    ["", "value"],
+    ["10", "2"],
+    ["100", "1"],
+  ]);
+  const tripled = runs.loc({ columns: ["share"] }).mul(3);
+  assert.notEqual(tripled.iat(0, 0), 0.3);
+  assert.deepEqual(cellsOf(table(tripled, { digits: 10 })).flat(), ["share", "0.3", "0.6", "0.9"]);
 });
 
 test("what is not a list of rows is refused by name", () => {
