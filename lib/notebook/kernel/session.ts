@@ -2,7 +2,14 @@ import { setImmediate } from "node:timers/promises";
 import { format } from "node:util";
 import { createExecutor, type Executor } from "tslab/dist/executor";
 import { setHost } from "../../core/host";
-import { flushOutlet, progressDisplay, setOutlet, toBundle, type Publish } from "../plots/outlet";
+import {
+  flushOutlet,
+  metadataOf,
+  progressDisplay,
+  setOutlet,
+  toBundle,
+  type Publish,
+} from "../plots/outlet";
 import type { Compiler } from "./compiler";
 import { captureStreams, CellOutput, noticeDisplay } from "./outputs";
 import type { ErrorContent, ExecuteReply, Message } from "./protocol";
@@ -60,7 +67,7 @@ export class Session {
       await flushOutlet();
       if (value !== undefined) {
         const data = (await toBundle(value)) ?? { "text/plain": format(value) };
-        run.output.send("execute_result", { data, metadata: {}, execution_count });
+        run.output.send("execute_result", { data, metadata: metadataOf(data), execution_count });
       }
     } catch (error) {
       this.fail(error);
@@ -104,7 +111,10 @@ export class Session {
     const send = (content: object, update?: boolean): void =>
       output.send(update ? "update_display_data" : "display_data", content);
     const display: Publish = (data, target) =>
-      send({ data, metadata: {}, transient: { display_id: target?.id } }, target?.update);
+      send(
+        { data, metadata: metadataOf(data), transient: { display_id: target?.id } },
+        target?.update,
+      );
     captureStreams(output);
     setOutlet(display);
     setHost({

@@ -1,4 +1,5 @@
 import { inspect } from "node:util";
+import type { PlotlySpec } from "./layout";
 
 /** One output in several forms, by MIME type. A front end picks the richest that it knows. */
 export interface MimeBundle {
@@ -8,6 +9,14 @@ export interface MimeBundle {
 
 /** Sends Jupyter's `display_data`, or with `update` its `update_display_data`, at once. */
 export type Publish = (bundle: MimeBundle, display?: { id: string; update: boolean }) => void;
+
+export const PLOTLY = "application/vnd.plotly.v1+json";
+
+/** An output's metadata: a figure's alternative text, where nbconvert and the report look for it. */
+export function metadataOf(bundle: MimeBundle): object {
+  const alt = (bundle[PLOTLY] as PlotlySpec | undefined)?.layout?.meta?.alt;
+  return alt ? { "image/png": { alt } } : {};
+}
 
 // A registered symbol, not a class: values made before a reload of the library still draw.
 export const BUNDLE: unique symbol = Symbol.for("ortholab.bundle");

@@ -3,11 +3,17 @@ import { InputError } from "../../core/errors";
 import { parseOptions } from "../../core/options";
 import { bottomTicks, createScale, sweepTicks } from "./axes";
 import { createFigure, type Figure } from "./figure";
-import { axisMargin, INK, layOut, type Attributes, type Panel } from "./layout";
+import { axisMargin, INK, layOut, sentences, type Attributes, type Panel } from "./layout";
 import { placeLabels, POINT_LABEL_SIZE } from "./point-labels";
 import { figureOptions, range, type FigureOptions } from "./schemas";
-import { placeSeries, type ChartKind, type PlacedSeries, type Series } from "./series";
-import { FONT_SIZE, literal, shorten, textHeight, widest, wrap } from "./typesetting";
+import {
+  describeSeries,
+  placeSeries,
+  type ChartKind,
+  type PlacedSeries,
+  type Series,
+} from "./series";
+import { FONT_SIZE, literal, shorten, shortNumber, textHeight, widest, wrap } from "./typesetting";
 
 export interface ChartOptions extends FigureOptions {
   /** Of the plotting area, in pixels. Default: 280. */
@@ -70,17 +76,10 @@ function pointTraces(series: PlacedSeries[], isLine: boolean, sides: string[]): 
   });
 }
 
-function barCaption(value: number | null): string {
-  if (value === null) return "";
-  const maximumSignificantDigits = Math.abs(value) < 1 ? 2 : 3;
-  if (Math.abs(value) < 100) return value.toLocaleString("en", { maximumSignificantDigits });
-  return value.toLocaleString("en", { maximumFractionDigits: 0 });
-}
-
 /** Captions are a trace of their own, since plotly would print a bar's text over its error bar. */
 function barTraces(series: PlacedSeries[], slot: number): Attributes[] {
   const width = (1 - BAR_GAP) / series.length;
-  const captions = series.map(({ y, labels }) => labels ?? y.map(barCaption));
+  const captions = series.map(({ y, labels }) => labels ?? y.map(shortNumber));
   const captionsFit = widest(captions.flat(), 10) <= width * slot + 1;
   return series.flatMap((one, at) => {
     const { x, y, error, color, dashed } = one;
@@ -148,6 +147,13 @@ function chart(
     name: literal(...legendLines(reference.label)),
   };
 
+  const description = sentences(
+    title ? `${name}: ${title}` : name,
+    (xLabel || yLabel) && `${yLabel ?? "Values"} by ${xLabel ?? (categories ? "category" : "x")}`,
+    ...series.map((one) => describeSeries(one, categories)),
+    reference && `${reference.label ?? "A dotted line"}: ${shortNumber(reference.value)}`,
+  );
+
   function labelSides(width: number): string[] {
     if (!series.some(({ labels }) => labels)) return [];
     const points = series.flatMap(({ x, y, labels }) =>
@@ -176,6 +182,7 @@ function chart(
     };
     return {
       title,
+      description,
       right,
       data: traces.map(listed),
       shapes: level && [listed(level)],

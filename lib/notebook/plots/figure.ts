@@ -1,7 +1,7 @@
 import { extname } from "node:path";
 import { InputError } from "../../core/errors";
 import { writeAtomically } from "../../core/files";
-import { displayable, type Displayable, type MimeBundle } from "./bundle";
+import { displayable, PLOTLY, type Displayable, type MimeBundle } from "./bundle";
 import type { Panel, PlotlySpec } from "./layout";
 
 /**
@@ -10,7 +10,10 @@ import type { Panel, PlotlySpec } from "./layout";
  * in DejaVu Sans; scripts other than Latin, Greek and Cyrillic also use the system's fonts.
  */
 export interface Figure extends Displayable {
-  /** Change it before the figure is shown or saved. Text put here is read as plotly's markup. */
+  /**
+   * Change it before the figure is shown or saved. Text put here is read as plotly's markup.
+   * `layout.meta.alt` is the figure's alternative text.
+   */
   spec: PlotlySpec;
   /** Writes a .png, at twice the size on screen, or a .svg. */
   save(path: string): Promise<void>;
@@ -47,7 +50,7 @@ export function createFigure(
   async function bundle(): Promise<MimeBundle> {
     const spec = rounded(figure.spec);
     const png = (await renderer().renderPng(spec, 1)).toString("base64");
-    return { "application/vnd.plotly.v1+json": spec, "image/png": png, "text/plain": text };
+    return { [PLOTLY]: spec, "image/png": png, "text/plain": text };
   }
 
   async function save(path: string): Promise<void> {

@@ -4,9 +4,9 @@ import type { LabelledMatrix } from "../../core/matrix";
 import { parseOptions } from "../../core/options";
 import { bottomTicks, crosswiseTicks } from "./axes";
 import { createFigure, type Figure } from "./figure";
-import { axisMargin, layOut, TITLE_SIZE, type Attributes, type Panel } from "./layout";
+import { axisMargin, layOut, sentences, TITLE_SIZE, type Attributes, type Panel } from "./layout";
 import { figureOptions, listOf, measurement, range, type FigureOptions } from "./schemas";
-import { FONT_SIZE, widest } from "./typesetting";
+import { FONT_SIZE, shortNumber, widest } from "./typesetting";
 
 /** Each row's largest value, pairs of row and column labels, a gold table, or a test on labels. */
 export type Cells =
@@ -141,6 +141,13 @@ export function heatmap(matrix: LabelledMatrix, options: HeatmapOptions = {}): F
   checkShape(checked);
   const { rows, columns, values } = checked;
   const key = keyOf(settings);
+  const sorted = Float64Array.from(values.flat().filter((value) => value !== null)).sort();
+  const description = sentences(
+    title ? `Heatmap: ${title}` : "Heatmap",
+    `${rows.length} rows${yLabel ? ` (${yLabel})` : ""} by ${columns.length} columns${xLabel ? ` (${xLabel})` : ""}`,
+    sorted.length ? `Values from ${shortNumber(sorted[0])} to ${shortNumber(sorted.at(-1)!)}` : "",
+    key,
+  );
   const shades = {
     type: "heatmap",
     z: values.map((row) => row.map(roundShade)),
@@ -176,6 +183,7 @@ export function heatmap(matrix: LabelledMatrix, options: HeatmapOptions = {}): F
     return {
       title,
       key,
+      description,
       data,
       x: { ...x, label: xLabel, length: width },
       y: { ...y, label: yLabel, length: height },

@@ -23,6 +23,8 @@ export interface Panel {
   title?: string;
   /** Small print under the title. */
   key?: string;
+  /** What it shows, in words. */
+  description: string;
   data: Attributes[];
   shapes?: Attributes[];
   x: Axis;
@@ -37,6 +39,11 @@ const [HEADING_SIZE, KEY_SIZE] = [16, 11];
 const GAP = 8;
 
 const sum = (values: number[]): number => values.reduce((a, b) => a + b, 0);
+
+/** Joins the parts that there are, each ended by a full stop. */
+export function sentences(...parts: (string | undefined)[]): string {
+  return parts.flatMap((part) => (part ? [part.replace(/[^.?!]$/u, "$&.")] : [])).join(" ");
+}
 
 /** The margin for tick labels, and for the lines of the axis's own label beyond them. */
 export function axisMargin(tickDepth: number, lineCount: number): number {
@@ -102,6 +109,7 @@ export function layOut(panels: Panel[], columns: number = 1, heading?: string): 
       y: 1 - GAP / height,
       yanchor: "top",
     },
+    meta: { alt: sentences(heading, ...panels.map(({ description }) => description)) },
     showlegend: true,
     annotations: [],
     shapes: [],

@@ -4,7 +4,7 @@ import { BUNDLE, type Displayable, type MimeBundle, type Publish } from "./bundl
 import { isDataFrame } from "./grid";
 import { table } from "./table";
 
-export type { MimeBundle, Publish } from "./bundle";
+export { metadataOf, type MimeBundle, type Publish } from "./bundle";
 export { progressDisplay } from "./progress";
 
 interface Outlet {

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { InputError } from "../../core/errors";
 import { parseOptions } from "../../core/options";
 import { listOf, measurement } from "./schemas";
+import { shorten, shortNumber } from "./typesetting";
 
 /** One line, set of bars or cloud of points. At most 40 series, 20,000 points and 300 categories. */
 export interface Series {
@@ -87,6 +88,17 @@ function placeCategories(kind: ChartKind, series: Checked): [string[], number[][
   throw new InputError(
     `${kind}: expected at most ${MAX_CATEGORIES} categories, got ${categories.length}`,
   );
+}
+
+/** For alternative text: every point of a short series, or else its lowest and its highest. */
+export function describeSeries({ name, x, y }: PlacedSeries, categories?: string[]): string {
+  const known = [...y.keys()].filter((at) => y[at] !== null);
+  const point = (at: number): string =>
+    `${shortNumber(y[at])} at ${shorten(categories?.[x[at]] ?? x[at].toLocaleString("en", { maximumSignificantDigits: 6 }))}`;
+  const prefix = name ? `${shorten(name)}: ` : "";
+  if (known.length <= 8) return prefix + known.map(point).join(", ");
+  known.sort((a, b) => y[a]! - y[b]!);
+  return `${prefix}${known.length} points, lowest ${point(known[0])}, highest ${point(known.at(-1)!)}`;
 }
 
 export function placeSeries(

@@ -37,6 +37,14 @@ export function wrap(text: string | undefined, width: number, fontSize = FONT_SI
   return lines;
 }
 
+/** A value to two or three digits, or whole from 100 up. */
+export function shortNumber(value: number | null): string {
+  if (value === null) return "";
+  const maximumSignificantDigits = Math.abs(value) < 1 ? 2 : 3;
+  if (Math.abs(value) < 100) return value.toLocaleString("en", { maximumSignificantDigits });
+  return value.toLocaleString("en", { maximumFractionDigits: 0 });
+}
+
 export function shorten(text: string, limit: number = MAX_LABEL_LENGTH): string {
   const characters = [...text.slice(0, 2 * limit + 1)];
   return characters.length <= limit ? text : `${characters.slice(0, limit - 1).join("")}…`;

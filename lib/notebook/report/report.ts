@@ -22,6 +22,7 @@ const output = z.object({
   name: z.string().optional(),
   text: text.optional(),
   data: mimeBundle.optional(),
+  metadata: z.object({ "image/png": z.object({ alt: z.string() }) }).optional().catch(undefined),
   traceback: z.array(z.string()).optional(),
 });
 const cell = z.object({
@@ -50,20 +51,20 @@ function preformatted(content: string, kind: string): string {
   return `<pre class="${kind}">\n${escapeHtml(stripVTControlCharacters(content))}</pre>`;
 }
 
-function renderBundle(bundle: Bundle, context: MarkdownContext): string {
+function renderBundle(bundle: Bundle, context: MarkdownContext, alt?: string): string {
   const { "text/markdown": markdown, "text/plain": plain = "" } = bundle;
   const url = imageUrl(bundle);
-  const image = url && `<img src="${escapeHtml(url)}" alt="${escapeHtml(plain)}">`;
+  const image = url && `<img src="${escapeHtml(url)}" alt="${escapeHtml(alt ?? plain)}">`;
   const rich = image ?? bundle["text/html"] ?? (markdown && renderMarkdown(markdown, context));
   return rich ? `<div class="output">${rich}</div>` : preformatted(plain, "output");
 }
 
 function renderOutput(
-  { output_type, name, text = "", data = {}, traceback = [] }: z.infer<typeof output>,
+  { output_type, name, text = "", data = {}, metadata, traceback = [] }: z.infer<typeof output>,
   context: MarkdownContext,
 ): string {
   if (output_type === "error") return preformatted(traceback.join("\n"), "output error");
-  if (output_type !== "stream") return renderBundle(data, context);
+  if (output_type !== "stream") return renderBundle(data, context, metadata?.["image/png"].alt);
   return preformatted(text, name === "stderr" ? "output stderr" : "output");
 }
 

@@ -9,7 +9,7 @@ import { PNG } from "pngjs";
 import { barChart, lineChart, scatterPlot } from "../../../lib/notebook/plots/charts";
 import type { Figure } from "../../../lib/notebook/plots/figure";
 import { heatmap } from "../../../lib/notebook/plots/heatmap";
-import { toBundle } from "../../../lib/notebook/plots/outlet";
+import { metadataOf, toBundle } from "../../../lib/notebook/plots/outlet";
 import { panels } from "../../../lib/notebook/plots/panels";
 import { renderSvg } from "../../../lib/notebook/plots/renderer";
 import { AWKWARD_WORDS } from "./words";
@@ -48,6 +48,27 @@ test("a figure is a plotly spec, a PNG of the same size and a line of text", asy
   assert.deepEqual(figure.spec.data[0].y, [0.333333, null]);
   const { width, height } = await pictureOf(figure);
   assert.deepEqual([width, height], [figure.spec.layout.width, figure.spec.layout.height]);
+});
+
+test("a figure's output carries alternative text made from what it shows", async () => {
+  const x = [1, 2, 3, 4, 5, 6, 7, 8, 9];
+  const figure = panels(
+    [
+      barChart([{ name: "ours", x: ["de", "it"], y: [43.51, NaN] }], {
+        yLabel: "Accuracy",
+        reference: { value: 4 },
+      }),
+      lineChart([{ x, y: x.map((step) => (step - 3) ** 2) }], { title: "Why?" }),
+      heatmap(matrix, { yLabel: "English", dots: "best" }),
+    ],
+    { title: "All" },
+  );
+  const alt = [
+    "All. Bar chart. Accuracy by category. ours: 43.5 at de. A dotted line: 4.",
+    "Line chart: Why? 9 points, lowest 0 at 3, highest 36 at 9.",
+    "Heatmap. 2 rows (English) by 3 columns. Values from 0 to 1. dot: largest in its row.",
+  ].join(" ");
+  assert.deepEqual(metadataOf((await toBundle(figure))!), { "image/png": { alt } });
 });
 
 test("heatmap cells are square, first row on top, darkest green at the largest value", async () => {

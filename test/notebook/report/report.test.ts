@@ -54,6 +54,15 @@ test("a figure shows its PNG, a stream keeps its lines, and an error loses its c
   assert.deepEqual(texts(report, "pre"), ["f()", "\nabc\n", "TypeError\nline 2"]);
 });
 
+test("a picture takes its alternative text from the metadata, or else from its plain form", () => {
+  const data = { "image/png": "AAAA", "text/plain": "[Heatmap]" };
+  const outputs = [{ "image/png": { alt: '"2" rows' } }, { "image/png": { width: 3 } }, {}].map(
+    (metadata) => ({ output_type: "display_data", data, metadata }),
+  );
+  const images = page(named("a", code("", ...outputs))).querySelectorAll("img");
+  assert.deepEqual([...images].map(({ alt }) => alt), ['"2" rows', "[Heatmap]", "[Heatmap]"]);
+});
+
 test("awkward words stay literal in names, code, printed text and plain results", () => {
   for (const word of AWKWARD_WORDS) {
     const outputs = [
