@@ -87,7 +87,7 @@ test("what danfo groups, joins and counts draws as a table, without float32's no
   const right = new DataFrame([{ k: 10, paper: 0.5 }]);
   assert.deepEqual(cellsOf(merge({ left: means, right, on: ["k"], how: "left" })).slice(1), [
     ["10", "0.150", "0.5"],
-    ["100", "0.300", ""],
+    ["100", "0.300", "NaN"],
   ]);
   assert.deepEqual(cellsOf(runs.column("k").valueCounts()), [
     ["", "value"],
