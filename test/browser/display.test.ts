@@ -125,6 +125,27 @@ test("no title, tick or legend entry is clipped or overlaps another", async () =
   }
 });
 
+test("redrawn at the page's width, as JupyterLab does on hover, a heatmap keeps its shape", async () => {
+  const values = [
+    [1, 2, 3],
+    [4, 5, 6],
+  ];
+  const figure = heatmap({ rows: [..."ab"], columns: [..."xyz"], values }, { title: "Cosines" });
+  async function shape(width: number) {
+    figure.spec.layout.width = width;
+    await draw(figure);
+    const [cells, bar, title] = await Promise.all(
+      [".hm image", ".cbfill", ".annotation-text"].map((part) =>
+        plotPage.locator(`#plot ${part}`).boundingBox(),
+      ),
+    );
+    return [cells!.width, cells!.height, bar!.x - cells!.x, title!.x - cells!.x].map(Math.round);
+  }
+  const saved = await shape(figure.spec.layout.width);
+  assert.deepEqual(saved.slice(0, 2), [132, 88]);
+  assert.deepEqual(await shape(934), saved);
+});
+
 test("the report shows words, figures and equations offline, and runs no script", async () => {
   const values = [
     table(WORDS.map((word) => ({ word }))),

@@ -1,6 +1,7 @@
 import { extname } from "node:path";
 import { InputError } from "../../core/errors";
 import { writeAtomically } from "../../core/files";
+import { notify } from "../../core/host";
 import { displayable, PLOTLY, type Displayable, type MimeBundle } from "./bundle";
 import type { Panel, PlotlySpec } from "./layout";
 
@@ -26,6 +27,9 @@ export interface Plot {
   legend?: { key: string; width: number };
 }
 
+/** What JupyterLab has room for on a screen of 1366 pixels, with its file browser open. */
+export const PAGE_WIDTH = 920;
+
 export const PLOT: unique symbol = Symbol.for("ortholab.plot");
 
 /** A copy as plain JSON, without the digits that would only swell a saved notebook. */
@@ -49,6 +53,12 @@ export function createFigure(
 
   async function bundle(): Promise<MimeBundle> {
     const spec = rounded(figure.spec);
+    if (spec.layout.width > PAGE_WIDTH) {
+      const size = `This figure is ${spec.layout.width} pixels wide`;
+      notify(
+        `${size}, and a laptop shows about ${PAGE_WIDTH}. Leave out its width, or draw fewer columns.`,
+      );
+    }
     const png = (await renderer().renderPng(spec, 1)).toString("base64");
     return { [PLOTLY]: spec, "image/png": png, "text/plain": text };
   }

@@ -31,11 +31,11 @@ export interface HeatmapOptions extends FigureOptions {
 }
 
 const MAX_LABELS = 300;
-const [MIN_CELL, MAX_CELL] = [10, 44];
+const [MIN_CELL, MAX_CELL] = [8, 44];
 const [DEFAULT_WIDTH, MAX_HEIGHT] = [620, 560];
-const COLOUR_BAR_ROOM = 76;
+const COLOUR_BAR_ROOM = 68;
 const COLOUR_BAR = { thickness: 12, ypad: 0, outlinewidth: 0, tickfont: { size: 11 } };
-const AXIS = { ticklen: 3, tickcolor: "white" };
+const AXIS = { ticklen: 3, tickcolor: "white", constrain: "domain" };
 
 // From ColorBrewer's Greens and PRGn, by Cynthia Brewer. Both are safe for colour-blind readers.
 const GREENS = ["#f7fcf5", "#c7e9c0", "#74c476", "#238b45", "#00441b"];
@@ -105,8 +105,8 @@ function keyOf({ dots, dotsLabel, marks, marksLabel }: HeatmapOptions): string {
   function entry(name: string, chosen: Cells | undefined, label: string | undefined): string[] {
     if (!chosen || label === "") return [];
     if (chosen === "best") label ??= "largest in its row";
-    else label ??= "answers" in chosen ? "gold pair" : "selected pair";
-    return [`${name}: ${label}`];
+    else if ("answers" in chosen) label ??= "gold pair";
+    return [`${name}: ${label ?? (name === "dot" ? "chosen pair" : "given pair")}`];
   }
   return [...entry("dot", dots, dotsLabel), ...entry("outline", marks, marksLabel)].join("; ");
 }
@@ -162,13 +162,15 @@ export function heatmap(matrix: LabelledMatrix, options: HeatmapOptions = {}): F
     const down = settings.width ? Infinity : MAX_HEIGHT / rows.length;
     const cell = Math.max(MIN_CELL, Math.floor(Math.min(MAX_CELL, across, down)));
     const [width, height] = [cell * columns.length, cell * rows.length];
-    const fontSize = Math.min(FONT_SIZE, cell - 2);
+    const fontSize = Math.min(FONT_SIZE, Math.max(MIN_CELL, cell - 2));
     const [x, y] = [bottomTicks(columns, cell, fontSize), crosswiseTicks(rows, fontSize)];
-    Object.assign(x.attributes, AXIS);
-    Object.assign(y.attributes, AXIS, { range: [rows.length - 0.5, -0.5] });
+    // JupyterLab redraws the saved PNG at the page's width. Cells stay square, by their colour bar.
+    Object.assign(x.attributes, AXIS, { constraintoward: "right" });
+    Object.assign(y.attributes, AXIS, { constraintoward: "top", scaleanchor: "x" });
+    y.attributes.range.reverse();
 
     const colorbar = { ...COLOUR_BAR, lenmode: "pixels", len: Math.min(height, 260) };
-    const line = { width: cell < 14 ? 1.5 : 2 };
+    const line = { width: Math.min(2, cell / 7) };
     const outline = { symbol: "square-open", size: cell - 1, color: "#e66100", line };
     const dot = {
       size: Math.min(8, cell / 2.5),
@@ -179,7 +181,8 @@ export function heatmap(matrix: LabelledMatrix, options: HeatmapOptions = {}): F
     if (marks) data.push(overlay(checked, marks, outline));
     if (dots) data.push(overlay(checked, dots, dot));
     // A small matrix is given room on the right, rather than a title of one word to a line.
-    const titleRoom = Math.min(widest([title ?? "", key], TITLE_SIZE) + 12, 280) - width;
+    const titleRoom =
+      Math.min(widest([title ?? "", key], TITLE_SIZE) + 12, 280, outerWidth - left) - width;
     return {
       title,
       key,

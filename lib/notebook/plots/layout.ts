@@ -125,6 +125,7 @@ export function layOut(panels: Panel[], columns: number = 1, heading?: string): 
       zeroline: false,
       ticks: "outside",
       ...attributes,
+      scaleanchor: attributes.scaleanchor && xaxis,
     });
     layout[xaxis.replace("x", "xaxis")] = { ...axis(x, lines.x), domain: xDomain, anchor: yaxis };
     layout[yaxis.replace("y", "yaxis")] = { ...axis(y, lines.y), domain: yDomain, anchor: xaxis };

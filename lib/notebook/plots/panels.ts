@@ -1,14 +1,14 @@
 import { z } from "zod";
 import { InputError } from "../../core/errors";
 import { parseOptions } from "../../core/options";
-import { createFigure, PLOT, type Figure, type Plot } from "./figure";
+import { createFigure, PAGE_WIDTH, PLOT, type Figure, type Plot } from "./figure";
 import { layOut } from "./layout";
 
 export interface PanelOptions {
   title?: string;
   /** Default: 2. */
   columns?: number;
-  /** Of the whole figure, in pixels. It grows if the labels need more. Default: 960. */
+  /** Of the whole figure, in pixels. It grows if the labels need more. Default: 920. */
   width?: number;
 }
 
@@ -17,7 +17,7 @@ const MAX_PANELS = 36;
 const panelOptions = z.strictObject({
   title: z.string().optional(),
   columns: z.int().min(1).default(2),
-  width: z.int().min(200).max(4000).default(960),
+  width: z.int().min(200).max(4000).default(PAGE_WIDTH),
 });
 
 function plotsOf(figures: readonly Figure[]): Plot[] {

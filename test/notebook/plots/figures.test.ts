@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { JSDOM } from "jsdom";
 import { PNG } from "pngjs";
+import { setHost } from "../../../lib/core/host";
 import { barChart, lineChart, scatterPlot } from "../../../lib/notebook/plots/charts";
 import type { Figure } from "../../../lib/notebook/plots/figure";
 import { heatmap } from "../../../lib/notebook/plots/heatmap";
@@ -198,6 +199,19 @@ test("panels of the same series share one legend, and others keep their own", as
   assert.deepEqual((await drawnTexts(mixed, ".traces text")).sort(), ["a", "b", "c", "d"]);
   const { xaxis, xaxis2, yaxis, yaxis3 } = mixed.spec.layout;
   assert.ok(xaxis.domain[1] < xaxis2.domain[0] && yaxis3.domain[1] < yaxis.domain[0]);
+});
+
+test("three alphabets side by side fit a laptop's page, and a wider figure says so", async (t) => {
+  const notices: string[] = [];
+  setHost({ onNotice: (notice) => notices.push(notice) });
+  t.after(() => setHost({}));
+  const rows = [..."abcdefghijklmnopqrstuvwxyz"];
+  const square = heatmap({ rows, columns: rows, values: rows.map(() => rows.map(() => 1)) });
+  assert.ok(panels([square, square, square], { columns: 3 }).spec.layout.width <= 920);
+  await Promise.all(
+    [920, 1400].map((width) => toBundle(lineChart([{ x: [1], y: [1] }], { width }))),
+  );
+  assert.match(notices.join("\n"), /^This figure is 1400 pixels wide.*$/);
 });
 
 test("awkward words stay literal as ticks, legend entries, point labels and titles", async () => {
