@@ -1,6 +1,7 @@
 import { InputError } from "../core/errors";
 
 export const PRESET_NAMES = ["smoke", "quick", "paper"] as const;
+/** "smoke" is for the tests, "quick" for the committed outputs, and "paper" has the papers' sizes. */
 export type PresetName = (typeof PRESET_NAMES)[number];
 
 /** The size of every experiment: ORTHOLAB_PRESET, which `--preset` sets, or else "quick". */

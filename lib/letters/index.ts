@@ -39,7 +39,12 @@ export {
   type LetterAlignment,
 } from "./decipher/align-letters";
 export { mineCognates, type Cognate, type MiningOptions } from "./decipher/cognate-mining";
-export { decipherLetters, type DecipherOptions, type LetterKey } from "./decipher/decipherment";
+export {
+  decipherLetters,
+  refineKey,
+  type DecipherOptions,
+  type LetterKey,
+} from "./decipher/decipherment";
 export { letterSimilarity, type RatedLetterPair } from "./decipher/letter-votes";
 export {
   characterSimilarity,

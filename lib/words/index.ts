@@ -4,10 +4,12 @@
  */
 export { createMapping, loadMapping } from "./create-mapping";
 export type { FitRule, InductionRule, PairScores, RowPair, ScoredPair } from "./hooks";
+export type { MatchRule, NeighbourPair } from "./induction/csls-matching";
 export { induceLexicon, type InducedMapping } from "./induction/induce-lexicon";
 export type { InduceLexiconOptions } from "./induction/induction-options";
+export type { WhitenedFit, Whitening } from "./induction/linear-maps";
 export type { Calibration, PairFeatures, Reranker } from "./induction/reranker";
-export { tuneReranker } from "./induction/tuning";
+export { rerankerCandidates, tuneReranker, type Candidate } from "./induction/tuning";
 export { diagnose, type Diagnosis } from "./mapping/collapse";
 export { developmentSplit } from "./mapping/development-split";
 export {

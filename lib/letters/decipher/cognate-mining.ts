@@ -1,6 +1,7 @@
 // Cognate mining, after Berg-Kirkpatrick and Klein (2011): match words under an edit model, train
 // the model on the matches, and repeat.
 import { z } from "zod";
+import { InputError } from "../../core/errors";
 import type { TaskOptions } from "../../core/host";
 import type { LabelledMatrix } from "../../core/matrix";
 import { parseOptions, taskOptions } from "../../core/options";
@@ -24,6 +25,8 @@ export interface Cognate {
 export interface MiningOptions extends TaskOptions {
   /** The most pairs to give. Default: 1,000. */
   count?: number;
+  /** Your own log odds that two words are related, before the discount. Default: `spellingScore`. */
+  score?: (source: string, target: string) => number;
 }
 
 /** Words to search among, each with what comes off the scores of its pairs. */
@@ -57,7 +60,10 @@ const CANDIDATES = 12;
 const SMOOTHING = 0.2;
 const FOLDS = 5;
 
-const schema = taskOptions.extend({ count: z.int().min(1).default(1000) });
+const schema = taskOptions.extend({
+  count: z.int().min(1).default(1000),
+  score: z.custom((value) => typeof value === "function", "expected a function").optional(),
+});
 
 /** Without the discounts, the best pairs are typical strings that are alike by accident. */
 export function targetPool(words: WordList, language: WordList = words): Pool {
@@ -112,15 +118,21 @@ export async function searchCognates(
   target: Pool,
   model: EditModel,
   tick: Tick,
+  ownScore?: MiningOptions["score"],
 ): Promise<Cognate[]> {
   const [sourceClasses, targetClasses] = letterClasses(source, target, model);
   const index = indexGrams(target.spelled, targetClasses);
-  const scoreOf = spellingScorer(model, source.words, target.words);
+  const scoreOf = ownScore
+    ? (a: number, b: number) => ownScore(source.words[a], target.words[b])
+    : spellingScorer(model, source.words, target.words);
   const found: Cognate[] = [];
   for (const [n, word] of source.spelled.entries()) {
     const best = { source: source.words[n], target: "", score: 0 };
     for (const candidate of nearestWords(index, word, sourceClasses, CANDIDATES)) {
       const score = scoreOf(n, candidate) - source.discounts[n] - target.discounts[candidate];
+      if (Number.isNaN(score) && ownScore) {
+        throw new InputError(`mineCognates: "score" gave NaN for ${JSON.stringify(best.source)}.`);
+      }
       if (score > best.score) Object.assign(best, { target: target.words[candidate], score });
     }
     if (best.score > 0) found.push(best);
@@ -195,7 +207,7 @@ export async function mineCognates(
   const [a, b] = [source, target].map(wordList);
   const model = "edits" in guide ? guide : modelOfKey(a, b, guide);
   const found = await runTask({ label: "Mining cognates" }, options, (advance) =>
-    searchCognates(sourcePool(a), targetPool(b), model, () => advance(0)),
+    searchCognates(sourcePool(a), targetPool(b), model, () => advance(0), options.score),
   );
   return found.slice(0, count);
 }

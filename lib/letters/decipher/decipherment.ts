@@ -44,6 +44,8 @@ const COUNTED_LETTERS = 5;
 const STEM_LETTERS = 4;
 /** Rounds of EM for every start, and then for the likelier half of them. */
 const ROUNDS = [25, 50];
+/** A probability that reached 0 could never come back. */
+const FLOOR = 1e-9;
 
 export const decipherSchema = taskOptions.extend({
   seed: z.int().default(1),
@@ -140,8 +142,7 @@ export function emStep(source: Trigrams, target: Trigrams, { key }: Channel): Ch
     const scale = shares[n] / total;
     for (let b = 1; b < joint.length; b++) counts[b * width + y] += scale * joint[b];
   }
-  // A probability that reached 0 could never come back.
-  for (let cell = width; cell < counts.length; cell++) if (cell % width > 0) counts[cell] += 1e-9;
+  for (let cell = width; cell < counts.length; cell++) if (cell % width > 0) counts[cell] += FLOOR;
   return { key: normalise(counts, width), logLikelihood };
 }
 
@@ -189,4 +190,19 @@ export async function decipherLetters(
     decipher(wordList(source), wordList(target), settings, advance),
   );
   return keys.map(inAlphabeticalOrder);
+}
+
+/**
+ * One round of EM from any matrix of letter scores, such as a key or BERT's cosines. Each row is
+ * first scaled to sum to 1, with negative and missing cells near 0. `logLikelihood` is that of `start`.
+ */
+export function refineKey(source: Corpus, target: Corpus, start: LabelledMatrix): LetterKey {
+  const [a, b] = [source, target].map(wordList);
+  const [from, to] = [a, b].map(countTrigrams);
+  const channel = startingChannel(from, to, (row, column) => {
+    const score =
+      start.values[start.rows.indexOf(a.letters[row])]?.[start.columns.indexOf(b.letters[column])];
+    return score > FLOOR ? score : FLOOR;
+  });
+  return inAlphabeticalOrder(labelled(a, b, emStep(from, to, channel)));
 }

@@ -1,10 +1,28 @@
 // Pairing words off by mutual nearest neighbours under CSLS (Conneau et al. 2018).
+import { z } from "zod";
+import { InputError } from "../../core/errors";
 import type { FloatMatrix } from "../../core/matrix";
 import type { Leaders } from "../../engine/leaders";
 import { nearestNeighbours } from "../../engine/neighbours";
 
 /** A dictionary, as rows of the two vocabularies. */
 export type Pairs = [source: number, target: number][];
+
+/** A source word and a target word, by their rows, with their cosine in the shared space. */
+export interface NeighbourPair {
+  source: number;
+  target: number;
+  score: number;
+}
+
+/**
+ * Chooses the next dictionary. `forward` holds each source word's 10 nearest pairs, and `backward`
+ * each target word's, nearest first.
+ */
+export type MatchRule = (
+  forward: NeighbourPair[][],
+  backward: NeighbourPair[][],
+) => { source: number; target: number }[];
 
 /** The neighbours that CSLS averages over, and among which it then chooses. */
 export const NEIGHBOURS = 10;
@@ -56,6 +74,25 @@ export function matchNeighbours(
   const sources = choose(backward, csls ? hubness(forward) : undefined);
   const pairs: Pairs = Array.from(targets, (target, source) => [source, target]);
   return pairs.filter(([source, target]) => !mutual || sources[target] === source);
+}
+
+/** The pairs that a user's rule gives. */
+export function matchWith(match: MatchRule, forward: Leaders, backward: Leaders): Pairs {
+  const lists = ({ rows, k, indices, scores }: Leaders, isForward: boolean): NeighbourPair[][] =>
+    Array.from({ length: rows }, (_, word) =>
+      Array.from(indices.subarray(word * k, (word + 1) * k), (other, at) => {
+        const [source, target] = isForward ? [word, other] : [other, word];
+        return { source, target, score: scores[word * k + at] };
+      }),
+    );
+  const [source, target] = [forward, backward].map(({ rows }) => z.int().min(0).lt(rows));
+  const chosen = match(lists(forward, true), lists(backward, false));
+  const pairs = z.array(z.object({ source, target })).min(1).safeParse(chosen);
+  if (pairs.success) return pairs.data.map(({ source, target }) => [source, target]);
+  throw new InputError(
+    `"match" should return one or more { source, target }, with rows under ${forward.rows} and ` +
+      `${backward.rows}. ${pairs.error.issues[0].message}.`,
+  );
 }
 
 /** Stochastic induction (Artetxe et al. 2018): both sides choose among the neighbours that they `keep`. */

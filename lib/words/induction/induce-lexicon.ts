@@ -1,8 +1,7 @@
 import { resultCache } from "../../core/cache";
 import { asMatrix, checkSpaces, commonest } from "../../core/embeddings";
-import { warn, type TaskOptions } from "../../core/host";
+import { notify, warn, type TaskOptions } from "../../core/host";
 import type { Embeddings, WordPair } from "../../core/language-data";
-import { runTask } from "../../core/task";
 import { startEngine } from "../../engine/backend";
 import { nearestNeighbours } from "../../engine/neighbours";
 import { diagnose } from "../mapping/collapse";
@@ -15,7 +14,7 @@ import { hubness, NEIGHBOURS, type Pairs } from "./csls-matching";
 import { parseSettings, type InduceLexiconOptions, type Problem } from "./induction-options";
 import { COMMON_WORDS, initialDictionary } from "./initial-dictionary";
 import { FIRM, fitMaps, preprocessing, type Maps } from "./linear-maps";
-import { refine, schedule } from "./refinement";
+import { refine, type Refinement } from "./refinement";
 import type { PairFeatures } from "./reranker";
 import { buildReranker, openWithReranking } from "./reranking";
 import { examples } from "./tuning";
@@ -39,7 +38,7 @@ async function finalFit(
   task: TaskOptions,
 ): Promise<{ maps: Maps; retrieval: Retrieval }> {
   const { x, z, settings } = problem;
-  const maps = fitMaps(x, z, pairs, settings.whiten ? FIRM : undefined);
+  const maps = fitMaps(x, z, pairs, settings.whiten ? FIRM : undefined, settings.whitenedFit);
   if (!settings.rerank && !settings.csls) return { maps, retrieval: { kind: "dot" } };
   const backward = await nearestNeighbours(
     asMatrix(applyTransform(z, maps.target)),
@@ -72,6 +71,11 @@ async function inducedWeights(
  * self-learning on the commonest words, with CSLS (Conneau et al. 2018) and whitening (Artetxe et
  * al. 2018), then a reranker that adds spelling and frequency.
  *
+ * The schedule is fixed. `training.converged` says whether its last round induced again over 90% of
+ * the pairs that it was fitted to, given pairs aside. A single fit says true. A wrong map can converge
+ * too: see `training.collapsed`. A run that was stopped or killed goes on from its last round when it
+ * is called again, and ends as an unbroken one would.
+ *
  * A word is translated only when asked for. `lexicon()` asks for all, and its time grows with the
  * product of the two vocabularies. A translation's `score` is its `confidence`, except for a word that
  * the identity rule moves to the top: that has a confidence only if it was among the `k` found.
@@ -90,19 +94,24 @@ export async function induceLexicon(
   const prepared = [source, target].map((side) => preprocessing(commonest(side, COMMON_WORDS)));
 
   const inputs = { engine, source, target, seeds, given, settings };
+  const checkpoint = cached.checkpoint<Refinement>(inputs, options);
   const { maps, retrieval, ...learned } = await cached(inputs, options, async () => {
     const [x, z] = [source, target].map((side, at) => applyTransform(side, prepared[at]));
     const problem = { x, z, given, settings, signal: task.signal };
-    const first = seeds ?? (await unsupervisedSeeds([x, z], { ...task, seed: settings.seed }));
-    const plan = { label: "Inducing a lexicon", total: schedule(settings).length };
-    const { pairs, history } = await runTask(plan, task, (advance) =>
-      refine(problem, first, advance),
-    );
+    const resumed = await checkpoint.read();
+    if (resumed) notify(`Resuming after round ${resumed.history.length}.`);
+    const first =
+      resumed?.pairs ??
+      seeds ??
+      (await unsupervisedSeeds([x, z], { ...task, seed: settings.seed }));
+    const start = resumed ?? { seeds: first.length, pairs: first, history: [], converged: false };
+    const { pairs, ...record } = await refine(problem, start, checkpoint, task);
     if (settings.fitsWeights) {
       problem.settings = { ...settings, weights: await inducedWeights(problem, pairs, task) };
     }
-    return { ...(await finalFit(problem, pairs, task)), seeds: first.length, history };
+    return { ...(await finalFit(problem, pairs, task)), ...record };
   });
+  await checkpoint.remove();
 
   const transforms = {
     source: [...prepared[0], ...maps.source],
@@ -120,7 +129,7 @@ export async function induceLexicon(
     );
   }
   const objective = learned.history.at(-1)!.objective;
-  const training = { ...learned, objective, converged: true, collapsed };
+  const training = { ...learned, objective, collapsed };
   const parts = { source, target, transforms, retrieval, training };
   return new Mapping(parts, openWithReranking) as InducedMapping;
 }

@@ -1,13 +1,16 @@
 import { z } from "zod";
+import type { CacheOptions } from "../../core/cache";
+import { InputError } from "../../core/errors";
 import type { TaskOptions } from "../../core/host";
 import type { Embeddings } from "../../core/language-data";
 import { anyValue, parseOptions, taskOptions } from "../../core/options";
 import type { Seeds } from "../mapping/seeds";
-import type { Pairs } from "./csls-matching";
+import type { MatchRule, Pairs } from "./csls-matching";
+import type { WhitenedFit } from "./linear-maps";
 import { DEFAULT_WEIGHTS, type PairFeatures } from "./reranker";
 
 /** Options of `induceLexicon`. */
-export interface InduceLexiconOptions extends TaskOptions {
+export interface InduceLexiconOptions extends TaskOptions, CacheOptions {
   /**
    * What to start from. "unsupervised" matches similarity distributions (Artetxe et al. 2018) and reads
    * no string. A dictionary is also kept in every round. Default: identical strings, or
@@ -27,6 +30,10 @@ export interface InduceLexiconOptions extends TaskOptions {
   csls?: boolean;
   /** False learns from every source word's best target, mutual or not. Default: true. */
   mutual?: boolean;
+  /** Your own rule for pairing words off, in the rounds where the reranker does not choose. */
+  match?: MatchRule;
+  /** Your own fit, in the rounds that whiten and at the end. */
+  whitenedFit?: WhitenedFit;
   /** False keeps the map orthogonal, with no whitening or re-weighting. Default: true. */
   whiten?: boolean;
   /** False leaves out spelling and frequency at retrieval, and with them confidence. Default: true. */
@@ -42,8 +49,6 @@ export interface InduceLexiconOptions extends TaskOptions {
   weights?: Partial<PairFeatures> | "induced";
   /** For the learned letters and the unsupervised start. Default: 0. */
   seed?: number;
-  /** False computes the result again and stores nothing. Default: true. */
-  cache?: boolean;
   /** False keeps quiet about few seeds, and about a collapse, which `training` reports anyway. Default: true. */
   warnings?: boolean;
 }
@@ -53,6 +58,9 @@ const names = Object.keys(DEFAULT_WEIGHTS);
 const weights = z.strictObject(
   Object.fromEntries(names.map((name) => [name, z.number().optional()])),
 );
+
+const hook = <T>(): z.ZodType<T | undefined> =>
+  z.custom<T>((value) => typeof value === "function", "expected a function").optional();
 
 const settingsSchema = z.object({
   selfLearning: on,
@@ -64,6 +72,8 @@ const settingsSchema = z.object({
   spellingCandidates: on,
   feedback: on,
   seed: z.int().default(0),
+  match: hook<MatchRule>(),
+  whitenedFit: hook<WhitenedFit>(),
 });
 const schema = taskOptions.extend({
   ...settingsSchema.shape,
@@ -71,6 +81,7 @@ const schema = taskOptions.extend({
   seeds: anyValue,
   letters: z.boolean().optional(),
   cache: on,
+  cacheKey: z.string().optional(),
   warnings: on,
 });
 
@@ -93,6 +104,16 @@ export interface Problem {
 
 export function parseSettings(options: InduceLexiconOptions): Settings {
   const parsed = parseOptions("induceLexicon", schema, options);
+  if (parsed.whitenedFit && !parsed.whiten) {
+    throw new InputError(
+      'induceLexicon: "whitenedFit" would never be called, as "whiten" is false.',
+    );
+  }
+  if (parsed.match && !parsed.selfLearning) {
+    throw new InputError(
+      'induceLexicon: "match" would have no effect, as "selfLearning" is false.',
+    );
+  }
   const chosen = Object.entries(parsed.weights).filter(([, weight]) => weight !== undefined);
   const withoutCsls = parsed.csls ? {} : { hubness: 0, rival: 0 };
   return {

@@ -1,8 +1,11 @@
 // The maps into the shared space: orthogonal, or with whitening (Artetxe et al. 2018).
+import type { Matrix } from "ml-matrix";
+import { InputError } from "../../core/errors";
 import { asMatrix } from "../../core/embeddings";
 import type { Embeddings } from "../../core/language-data";
 import type { FloatMatrix } from "../../core/matrix";
-import { crossProduct, multiply, transpose } from "../../engine/algebra";
+import { crossProduct, multiply, takeRows, transpose } from "../../engine/algebra";
+import { readMatrix, toMatrix, type MatrixLike } from "../../engine/conversions";
 import { nearestOrthogonal, svd, type Svd } from "../../engine/svd";
 import { normalisation } from "../mapping/normalisation";
 import type { Transform } from "../mapping/transform";
@@ -20,6 +23,12 @@ export interface Whitening {
   /** The power of the covariance that is put back (de-whitening): 1/2 would undo the whitening. */
   restore: number;
 }
+
+/**
+ * Gives the source's matrix and the target's. Row i of X and of Z hold the two vectors of pair i.
+ * Every vector is multiplied by its side's matrix, and then scaled to length 1.
+ */
+export type WhitenedFit = (X: Matrix, Z: Matrix, whitening: Whitening) => MatrixLike[];
 
 /** For pairs that are still noisy, on which strong whitening would lock the mistakes in. */
 export const GENTLE: Whitening = { ridge: 300, reweight: 0.5, restore: 0.3 };
@@ -44,34 +53,63 @@ export function power({ u, values }: Svd, exponent: number): FloatMatrix {
   return multiply(scaleColumns(u, scales), transpose(u));
 }
 
-/**
- * Without `whitening`, Procrustes: the source is rotated and the target stays. With it, each side is
- * whitened, rotated onto the canonical directions, re-weighted by their correlations, and de-whitened.
- */
-export function fitMaps(
-  source: Embeddings,
-  target: Embeddings,
-  pairs: Pairs,
-  whitening?: Whitening,
-): Maps {
-  const [x, z] = [source, target].map(asMatrix);
-  const [xRows, zRows] = [0, 1].map((side) => Int32Array.from(pairs, (pair) => pair[side]));
-  const cross = crossProduct(x, z, xRows, zRows);
-  if (!whitening)
-    return { source: [{ kind: "linear", matrix: nearestOrthogonal(cross) }], target: [] };
-
-  const { ridge, reweight, restore } = whitening;
+/** Whiten, rotate onto the canonical directions, re-weight those by their correlations, de-whiten. */
+function whitenedMatrices(
+  [x, z]: FloatMatrix[],
+  [xRows, zRows]: Int32Array[],
+  { ridge, reweight, restore }: Whitening,
+): FloatMatrix[] {
   const covariances = [covariance(x, xRows, ridge), covariance(z, zRows, ridge)];
   const whiteners = covariances.map((parts) => power(parts, -0.5));
+  const cross = crossProduct(x, z, xRows, zRows);
   const { u, values, v } = svd(multiply(multiply(whiteners[0], cross), whiteners[1]));
   const weights = values.map((correlation) => correlation ** reweight);
-  const [ofSource, ofTarget] = [u, v].map((rotation, side): Transform => {
+  return [u, v].map((rotation, side) => {
     const back = multiply(
       multiply(transpose(rotation), power(covariances[side], restore)),
       rotation,
     );
-    const matrix = multiply(multiply(whiteners[side], scaleColumns(rotation, weights)), back);
-    return [{ kind: "linear", matrix }, { kind: "unit" }];
+    return multiply(multiply(whiteners[side], scaleColumns(rotation, weights)), back);
   });
-  return { source: ofSource, target: ofTarget };
+}
+
+function matricesOf(
+  fit: WhitenedFit,
+  sides: FloatMatrix[],
+  rows: Int32Array[],
+  whitening: Whitening,
+): FloatMatrix[] {
+  const [X, Z] = sides.map((side, at) => toMatrix(takeRows(side, rows[at])));
+  const given = [fit(X, Z, { ...whitening })].flat();
+  const matrices = given.map((matrix) => readMatrix(matrix, 'Each result of "whitenedFit"'));
+  const fits = ({ rows, columns, data }: FloatMatrix): boolean =>
+    rows === X.columns && columns === matrices[0].columns && data.every(Number.isFinite);
+  if (matrices.length === 2 && matrices.every(fits)) return matrices;
+  throw new InputError(
+    `"whitenedFit" should return two matrices of one shape, with ${X.columns} rows of finite numbers.`,
+  );
+}
+
+/** Without `whitening` it is Procrustes: the source is rotated, and the target stays. */
+export function fitMaps(
+  x: Embeddings,
+  z: Embeddings,
+  pairs: Pairs,
+  whitening?: Whitening,
+  fit?: WhitenedFit,
+): Maps {
+  const sides = [x, z].map(asMatrix);
+  const rows = [0, 1].map((side) => Int32Array.from(pairs, (pair) => pair[side]));
+  if (!whitening) {
+    const matrix = nearestOrthogonal(crossProduct(sides[0], sides[1], rows[0], rows[1]));
+    return { source: [{ kind: "linear", matrix }], target: [] };
+  }
+  const matrices = fit
+    ? matricesOf(fit, sides, rows, whitening)
+    : whitenedMatrices(sides, rows, whitening);
+  const [source, target] = matrices.map((matrix): Transform => [
+    { kind: "linear", matrix },
+    { kind: "unit" },
+  ]);
+  return { source, target };
 }

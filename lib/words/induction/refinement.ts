@@ -1,9 +1,18 @@
 // Self-learning on a fixed schedule: fit the maps to the pairs, then induce the pairs anew.
+import type { Resumable } from "../../core/cache";
 import { asMatrix, commonest } from "../../core/embeddings";
-import type { Advance } from "../../core/task";
+import type { TaskOptions } from "../../core/host";
+import { runTask } from "../../core/task";
 import type { Round } from "../mapping/mapping";
 import { applyTransform } from "../mapping/transform";
-import { joinPairs, matchNeighbours, nearestScores, neighbours, type Pairs } from "./csls-matching";
+import {
+  joinPairs,
+  matchNeighbours,
+  matchWith,
+  nearestScores,
+  neighbours,
+  type Pairs,
+} from "./csls-matching";
 import type { Problem, Settings } from "./induction-options";
 import { FIRM, fitMaps, GENTLE, type Whitening } from "./linear-maps";
 import { buildReranker, rerankedPairs } from "./reranking";
@@ -18,12 +27,24 @@ interface Stage {
   reranked?: boolean;
 }
 
+/** Where a run stands between two rounds. It is all that the later rounds depend on. */
+export interface Refinement {
+  /** The number of pairs that it started from. */
+  seeds: number;
+  pairs: Pairs;
+  history: Round[];
+  /** Whether the latest round left the pairs nearly as they were. */
+  converged: boolean;
+}
+
+/** A run has converged if its last round dropped or changed under this share of the pairs. */
+const CHANGED_SHARE = 0.1;
 const FEWEST_WORDS = 2000;
 /** Each round's words, as a share of the cutoff: three orthogonal, three whitened, three reranked. */
 const SHARES = [0.2, 0.2, 0.2, 0.2, 0.2, 0.2, 0.35, 0.6, 1];
 
 /** From few words to many, as the commonest are both the cheapest and the surest to pair. */
-export function schedule({ selfLearning, cutoff, whiten, rerank, feedback }: Settings): Stage[] {
+function schedule({ selfLearning, cutoff, whiten, rerank, feedback }: Settings): Stage[] {
   const fewest = Math.min(cutoff, FEWEST_WORDS);
   // This one round only measures the fit to the seeds.
   if (!selfLearning) return [{ words: fewest, whitening: whiten ? FIRM : undefined }];
@@ -41,7 +62,7 @@ async function runRound(
   pause: () => Promise<void>,
 ): Promise<{ pairs: Pairs; objective: number }> {
   const { x, z, settings, signal } = problem;
-  const maps = fitMaps(x, z, pairs, whitening);
+  const maps = fitMaps(x, z, pairs, whitening, settings.whitenedFit);
   const source = applyTransform(commonest(x, words), maps.source);
   const target = applyTransform(commonest(z, words), maps.target);
   const backward = await neighbours(asMatrix(target), asMatrix(source), signal);
@@ -51,29 +72,54 @@ async function runRound(
   }
   const forward = await neighbours(asMatrix(source), asMatrix(target), signal);
   const objective = nearestScores(forward).reduce((sum, score) => sum + score) / forward.rows;
-  return { pairs: matchNeighbours(forward, backward, settings), objective };
+  const induced = settings.match
+    ? matchWith(settings.match, forward, backward)
+    : matchNeighbours(forward, backward, settings);
+  return { pairs: induced, objective };
 }
 
-/** Runs the schedule from the seeds, and gives the last pairs. */
-export async function refine(
+/** The share of the pairs of `before` that `after` does not hold. */
+function lostShare(before: Pairs, after: Pairs): number {
+  const targets = new Map(after);
+  const lost = before.filter(([source, target]) => targets.get(source) !== target);
+  return lost.length / Math.max(1, before.length);
+}
+
+/** Runs the rest of the schedule, and saves its state before each round and after the last. */
+export function refine(
   problem: Problem,
-  pairs: Pairs,
-  advance: Advance,
-): Promise<{ pairs: Pairs; history: Round[] }> {
-  const started = performance.now();
-  const history: Round[] = [];
-  for (const stage of schedule(problem.settings)) {
-    const pause = (): Promise<void> => advance(history.length, { note: `${pairs.length} pairs` });
-    await pause();
-    const { pairs: induced, objective } = await runRound(problem, pairs, stage, pause);
-    if (problem.settings.selfLearning) pairs = joinPairs(problem.given, induced);
-    const scanned = Math.min(stage.words, problem.x.words.length);
-    history.push({
-      kind: "frequent",
-      objective,
-      scanned,
-      seconds: (performance.now() - started) / 1000,
-    });
-  }
-  return { pairs, history };
+  state: Refinement,
+  checkpoint: Resumable<Refinement>,
+  task: TaskOptions,
+): Promise<Refinement> {
+  const { x, given, settings } = problem;
+  const stages = schedule(settings);
+  const plan = {
+    label: "Inducing a lexicon",
+    total: stages.length,
+    alreadyDone: state.history.length,
+  };
+  const started = performance.now() / 1000 - (state.history.at(-1)?.seconds ?? 0);
+  return runTask(plan, task, async (advance) => {
+    await checkpoint.write(state);
+    for (const stage of stages.slice(state.history.length)) {
+      const { seeds, pairs, history } = state;
+      const pause = (): Promise<void> => advance(history.length, { note: `${pairs.length} pairs` });
+      await pause();
+      const { pairs: induced, objective } = await runRound(problem, pairs, stage, pause);
+      const scanned = Math.min(stage.words, x.words.length);
+      const seconds = performance.now() / 1000 - started;
+      const next = settings.selfLearning ? joinPairs(given, induced) : pairs;
+      // The given pairs come first, and cannot change.
+      const [before, after] = [pairs, next].map((all) => all.slice(given.length));
+      state = {
+        seeds,
+        pairs: next,
+        history: [...history, { kind: "frequent", objective, scanned, seconds }],
+        converged: !settings.selfLearning || lostShare(before, after) < CHANGED_SHARE,
+      };
+      await checkpoint.write(state);
+    }
+    return state;
+  });
 }

@@ -1,10 +1,9 @@
 import { InputError } from "../../core/errors";
 import { warn } from "../../core/host";
-import { takeRows } from "../../engine/algebra";
 import type { Dictionary } from "../../core/language-data";
 import { coveredWords } from "../mapping/evaluation";
 import { Mapping } from "../mapping/mapping";
-import { asMatrix, rowsByWord } from "../../core/embeddings";
+import { asMatrix, rowsByWord, selectWords } from "../../core/embeddings";
 import { fitLogit, type Choice } from "./conditional-logit";
 import {
   rank,
@@ -15,6 +14,11 @@ import {
 } from "./reranker";
 import { openWithReranking } from "./reranking";
 import { CandidateIndex } from "./candidates";
+
+/** A possible translation, with what the reranker knows of it. */
+export interface Candidate extends PairFeatures {
+  word: string;
+}
 
 export type Example = Choice<keyof PairFeatures>;
 
@@ -29,27 +33,44 @@ function rerankerOf({ retrieval }: Mapping): Reranker {
   );
 }
 
-/** The candidates of each word that `dictionary` covers, with the listed ones marked right. */
-export function examples(mapping: Mapping, dictionary: Dictionary): Example[] {
+/**
+ * The candidates that the reranker chooses among for each source word, with their features: its 20
+ * nearest of the commonest 20,000 targets and of the rest, the 8 that start most like its respelling,
+ * and the word itself. A word with no vector gets none.
+ */
+export function rerankerCandidates(mapping: Mapping, words: readonly string[]): Candidate[][] {
   const { source, target } = mapping;
-  const reranker = rerankerOf(mapping);
   const sourceRows = rowsByWord(source.words);
-  const { gold, warning } = coveredWords(dictionary, sourceRows, rowsByWord(target.words));
-  if (warning) warn(warning);
-  const stride = Math.ceil(gold.size / MAX_WORDS);
-  const words = [...gold.keys()].filter((_, at) => at % stride === 0);
-  const rows = words.map((word) => sourceRows.get(word)!);
-  const given = { ...source, words, vectors: takeRows(asMatrix(source), rows).data };
-  const vectors = asMatrix(mapping.mapVectors(given));
-  const index = new CandidateIndex(mapping.mapped("target"), reranker);
+  const known = words.filter((word) => sourceRows.has(word));
+  const rows = known.map((word) => sourceRows.get(word)!);
+  const vectors = asMatrix(mapping.mapVectors(selectWords(source, known)));
+  const index = new CandidateIndex(mapping.mapped("target"), rerankerOf(mapping));
   try {
-    return index.list({ words, rows, vectors }).map(({ targets, features }, at) => ({
-      options: features,
-      right: targets.map((row) => gold.get(words[at])!.includes(target.words[row])),
-    }));
+    const lists = new Map(
+      index.list({ words: known, rows, vectors }).map((list, at) => [known[at], list]),
+    );
+    return words.map((word) => {
+      const { targets = [], features = [] } = lists.get(word) ?? {};
+      return targets.map((row, at) => ({ word: target.words[row], ...features[at] }));
+    });
   } finally {
     index.dispose();
   }
+}
+
+/** The candidates of each word that `dictionary` covers, with the listed ones marked right. */
+export function examples(mapping: Mapping, dictionary: Dictionary): Example[] {
+  const [sourceRows, targetRows] = [mapping.source, mapping.target].map(({ words }) =>
+    rowsByWord(words),
+  );
+  const { gold, warning } = coveredWords(dictionary, sourceRows, targetRows);
+  if (warning) warn(warning);
+  const stride = Math.ceil(gold.size / MAX_WORDS);
+  const words = [...gold.keys()].filter((_, at) => at % stride === 0);
+  return rerankerCandidates(mapping, words).map((options, at) => ({
+    options,
+    right: options.map(({ word }) => gold.get(words[at])!.includes(word)),
+  }));
 }
 
 /** Logistic regression on whether each example's first translation is right. */

@@ -6,6 +6,7 @@ import {
   countTrigrams,
   decipherLetters,
   emStep,
+  refineKey,
   startingChannel,
 } from "../../../lib/letters/decipher/decipherment";
 import { gold, scoreAlignment } from "../../../lib/letters/similarity/gold";
@@ -18,7 +19,7 @@ import { createRandom } from "../../../lib/core/random";
 import { loadCorpus } from "../../../lib/io/load-corpus";
 import type { Corpus } from "../../../lib/core/language-data";
 import { alphabetOf } from "../../../lib/spelling/alphabet";
-import { alignSpelling, transliterate } from "../../../lib/spelling/edit-model";
+import { alignSpelling, spellingScore, transliterate } from "../../../lib/spelling/edit-model";
 import { trainEditModel } from "../../../lib/spelling/edit-training";
 
 const fresh = { cache: false };
@@ -120,6 +121,40 @@ test("the channel's likelihood is the sum over all source trigrams", () => {
     expected += share * Math.log(probability);
   });
   assert.ok(Math.abs(emStep(source, target, channel).logLikelihood - expected) < 1e-5);
+});
+
+test("rounds of EM from a rough key raise the likelihood, and recover a cipher", async () => {
+  const [en] = await small;
+  const rows = alphabetOf(en);
+  const hide = cipherOf(
+    en,
+    rows.map((letter) => letter.toUpperCase()),
+  );
+  const hidden = rewritten(en, hide);
+  // It knows the vowels alone, and has a negative cell for every other pair of letters.
+  const values = [..."aeiou"].map((a) => [..."aeiou"].map((b) => (a === b ? 1 : -1)));
+  const keys = [
+    refineKey(en, hidden, { rows: [..."aeiou"], columns: [..."aeiou"].map(hide), values }),
+  ];
+  while (keys.length < 25) keys.push(refineKey(en, hidden, keys.at(-1)!));
+  assert.ok(
+    keys.every((key, n) => n === 0 || key.logLikelihood > keys[n - 1].logLikelihood - 1e-3),
+  );
+  const right = maxAlignment(keys.at(-1)!).filter(({ source, target }) => hide(source) === target);
+  assert.ok(right.length >= 22, `${right.length}`);
+});
+
+test("mining ranks by a score of one's own", async () => {
+  const [en, de] = await small;
+  const { model } = await smallAlignment;
+  const usual = await mineCognates(en, de, model, { count: 10 });
+  const score = (a: string, b: string): number => spellingScore(model, a, b) + 1;
+  const own = await mineCognates(en, de, model, { count: 10, score });
+  own.forEach((pair, n) => {
+    assert.equal(pair.target, usual[n].target);
+    assert.ok(Math.abs(pair.score - usual[n].score - 1) < 1e-9);
+  });
+  await assert.rejects(mineCognates(en, de, model, { score: () => NaN }), /"score" gave NaN/);
 });
 
 test("tiny lists give every letter a finite, unsure answer", async () => {

@@ -1,20 +1,27 @@
 import assert from "node:assert/strict";
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { Matrix } from "ml-matrix";
+import { Matrix, SVD } from "ml-matrix";
 import { createRandom } from "../../../lib/core/random";
 import { startEngine } from "../../../lib/engine/backend";
 import { loadDictionary } from "../../../lib/io/load-dictionary";
 import { loadEmbeddings } from "../../../lib/io/load-embeddings";
 import type { Dictionary, Embeddings } from "../../../lib/core/language-data";
-import { fitMaps } from "../../../lib/words/induction/linear-maps";
-import { induceLexicon } from "../../../lib/words/induction/induce-lexicon";
+import { fitMaps, type WhitenedFit } from "../../../lib/words/induction/linear-maps";
+import { induceLexicon, type InducedMapping } from "../../../lib/words/induction/induce-lexicon";
 import { differInScript, cognateSeeds } from "../../../lib/words/induction/initial-dictionary";
 import { fitLogit } from "../../../lib/words/induction/conditional-logit";
 import { folded } from "../../../lib/words/induction/candidates";
-import type { Reranker } from "../../../lib/words/induction/reranker";
+import type { PairFeatures, Reranker } from "../../../lib/words/induction/reranker";
 import type { InduceLexiconOptions } from "../../../lib/words/induction/induction-options";
-import { tuneReranker } from "../../../lib/words/induction/tuning";
+import {
+  rerankerCandidates,
+  tuneReranker,
+  type Candidate,
+} from "../../../lib/words/induction/tuning";
+import type { MatchRule } from "../../../lib/words/induction/csls-matching";
+import type { Mapping } from "../../../lib/words/mapping/mapping";
 import { evaluate } from "../../../lib/words/mapping/evaluation";
 import { saveMapping } from "../../../lib/words/mapping/mapping-file";
 import { createMapping, loadMapping } from "../../../lib/words/create-mapping";
@@ -115,7 +122,7 @@ test("the logit fit recovers the weights that choices were drawn with", () => {
   assert.ok(Math.abs(a - 2) < 0.15 && Math.abs(b + 1) < 0.15, `${a} ${b}`);
 });
 
-test("sure translations are right more often, and tuning brings confidence to accuracy", async () => {
+test("sure translations are right more often", async () => {
   const sorted = evaluate(await best, gold).predictions.sort(
     (a, b) => b.confidence! - a.confidence!,
   );
@@ -123,10 +130,140 @@ test("sure translations are right more often, and tuning brings confidence to ac
     mean(part.map(({ correct }) => Number(correct))),
   );
   assert.ok(sure > 0.95 && unsure < sure - 0.2);
-  const tuned = evaluate(tuneReranker(await best, gold), gold);
-  assert.ok(
-    Math.abs(mean(tuned.predictions.map(({ confidence }) => confidence!)) - tuned.accuracy) < 0.01,
+});
+
+test("tuning on some words calibrates the confidence of others", async () => {
+  const noisy = makeLanguages({ size: 800, noise: 0.9 });
+  const mapping = await induce({}, noisy.source, noisy.target);
+  const [development, heldOut] = [0, 1].map((half) =>
+    noisy.gold.filter((_, row) => row % 2 === half),
   );
+  const tuned = tuneReranker(mapping, development);
+  const errors = (one: Mapping, words: Dictionary): number[] =>
+    evaluate(one, words).predictions.map(
+      ({ confidence, correct }) => confidence! - Number(correct),
+    );
+  const brier = (one: Mapping): number => mean(errors(one, heldOut).map((error) => error ** 2));
+  assert.ok(brier(tuned) < 0.9 * brier(mapping), `${brier(mapping)}, then ${brier(tuned)}`);
+  // Three standard errors of the difference between two samples of this size.
+  const bound = 3 * Math.sqrt((2 * brier(tuned)) / heldOut.length);
+  assert.ok(Math.abs(mean(errors(tuned, heldOut))) < bound);
+  // On its own words, a logistic regression with a bias is right on average.
+  assert.ok(Math.abs(mean(errors(tuned, development))) < 0.01);
+});
+
+test("with no dictionary, it translates most test words of the bundled English and Italian", async () => {
+  const [english, italian] = await Promise.all(
+    ["en", "it"].map((name) => loadEmbeddings(name, { limit: 3000 })),
+  );
+  const mapping = await induce({}, english, italian);
+  const { accuracy, words } = evaluate(mapping, await loadDictionary("en-it", "test"));
+  // It reaches 61%. The margin is for another machine's rounding.
+  assert.ok(words > 300 && accuracy > 0.55, `${accuracy} of ${words}`);
+  assert.deepEqual([mapping.training.converged, mapping.training.collapsed], [true, false]);
+});
+
+test("a translation is the candidate with the highest weighted sum", async () => {
+  const mapping = await best;
+  const weights = Object.entries((mapping.retrieval as Reranker).weights) as [
+    keyof PairFeatures,
+    number,
+  ][];
+  const sum = (candidate: Candidate): number =>
+    weights.reduce((total, [name, weight]) => total + weight * candidate[name], 0);
+  const [unknown, ...lists] = rerankerCandidates(mapping, ["no such word", ...source.words]);
+  assert.deepEqual(unknown, []);
+  assert.deepEqual(
+    lists.map((list) => list.reduce((a, b) => (sum(b) > sum(a) ? b : a)).word),
+    mapping.translateAll(source.words).map(([{ word }]) => word),
+  );
+});
+
+const mutualByCosine: MatchRule = (forward, backward) =>
+  forward
+    .map(([pair]) => pair)
+    .filter(({ source, target }) => backward[target][0].source === source);
+
+test("a rule of one's own pairs the words off", async () => {
+  const options = { csls: false, rerank: false };
+  const own = await induce({ ...options, mutual: false, match: mutualByCosine });
+  assert.deepEqual(await own.lexicon(), await (await induce(options)).lexicon());
+  for (const pairs of [[], [{ source: 0, target: 300 }], [[0, 0]], undefined]) {
+    await assert.rejects(
+      induce({ match: () => pairs as never }),
+      /"match" should return one or more/,
+    );
+  }
+  await assert.rejects(induce({ match: mutualByCosine, selfLearning: false }), /no effect/);
+});
+
+test("a fit of one's own is given the pairs' vectors, and its matrices are the map", async () => {
+  const options = { seeds: gold.slice(0, 100), selfLearning: false, rerank: false, csls: false };
+  const procrustes: WhitenedFit = (X, Z) => {
+    const svd = new SVD(X.transpose().mmul(Z));
+    return [svd.leftSingularVectors, svd.rightSingularVectors];
+  };
+  const own = await (await induce({ ...options, whitenedFit: procrustes })).lexicon();
+  const usual = await (await induce({ ...options, whiten: false })).lexicon();
+  assert.ok(own.every(({ score }, at) => Math.abs(score - usual[at].score) < 1e-4));
+  const eye = Matrix.eye(16);
+  for (const matrices of [[eye], [eye, Matrix.eye(16, 8)], [eye, Matrix.mul(eye, NaN)]]) {
+    await assert.rejects(induce({ whitenedFit: () => matrices }), /"whitenedFit"/);
+  }
+  await assert.rejects(induce({ whitenedFit: procrustes, whiten: false }), /never be called/);
+});
+
+test("a stopped run goes on from its last round, and ends as an unbroken one", async () => {
+  process.env.ORTHOLAB_CACHE = scratchFolder();
+  let [rounds, stopAt] = [0, 4];
+  const match: MatchRule = (forward, backward) => {
+    if (++rounds === stopAt) throw new Error("stopped");
+    return mutualByCosine(forward, backward);
+  };
+  const options = { match, cache: true, cacheKey: "counts its rounds" };
+  await assert.rejects(induce(options), /stopped/);
+  [rounds, stopAt] = [0, Infinity];
+  const resumed = await induce(options);
+  // The rule runs in six rounds, of which three were done.
+  assert.equal(rounds, 3);
+  assert.equal(
+    readdirSync(process.env.ORTHOLAB_CACHE, { recursive: true }).filter((file) =>
+      file.includes("stopped"),
+    ).length,
+    0,
+  );
+
+  const unbroken = await induce({ match: mutualByCosine });
+  assert.deepEqual(await resumed.lexicon(), await unbroken.lexicon());
+  const untimed = ({ training }: InducedMapping) => ({
+    ...training,
+    history: training.history.map((round) => ({ ...round, seconds: 0 })),
+  });
+  assert.deepEqual(untimed(resumed), untimed(unbroken));
+});
+
+test("a run has converged only if its last round kept the pairs, and is not warned of otherwise", async () => {
+  let round = 0;
+  // All words are paired, and those before `moving` take another target in each round.
+  const shifting =
+    (moving: number): MatchRule =>
+    (forward) => {
+      round++;
+      return forward.map((_, source) => ({
+        source,
+        target: source < moving ? source + (round % 2) : source,
+      }));
+    };
+  const clean = makeLanguages({ size: 300, noise: 0.3 });
+  const converged = async (options: InduceLexiconOptions): Promise<boolean> =>
+    (await induce({ rerank: false, ...options }, clean.source, clean.target)).training.converged;
+  const warnings = await warningsOf(async () => {
+    assert.equal(await converged({}), true);
+    assert.equal(await converged({ selfLearning: false }), true);
+    assert.equal(await converged({ match: shifting(27) }), true);
+    assert.equal(await converged({ match: shifting(33) }), false);
+  });
+  assert.equal(warnings, "");
 });
 
 test("weights can be set by name, or fitted to induced pairs", async () => {
