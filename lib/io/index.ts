@@ -10,6 +10,6 @@ export {
   type DictionaryPart,
 } from "./datasets/catalogue";
 export { saveEmbeddings } from "./formats/vector-writer";
-export { loadCorpus, type CorpusOptions } from "./load-corpus";
-export { loadDictionary, type DictionaryOptions } from "./load-dictionary";
+export { loadCorpus, type CorpusColumn, type CorpusOptions } from "./load-corpus";
+export { loadDictionary, type DictionaryColumn, type DictionaryOptions } from "./load-dictionary";
 export { loadEmbeddings, type EmbeddingsOptions } from "./load-embeddings";

@@ -1,42 +1,77 @@
 import { basename } from "node:path";
 import { z } from "zod";
-import type { TaskOptions } from "../core/host";
+import { notify, type TaskOptions } from "../core/host";
 import type { Corpus } from "../core/language-data";
 import { parseOptions, taskOptions } from "../core/options";
 import { locate } from "./datasets/catalogue";
 import { respell } from "./formats/case-folding";
+import { OTHER_COLUMNS } from "./formats/columns";
 import { readWordCounts } from "./formats/corpus-file";
 
+/**
+ * What a column of a word list holds. A "score" is a relative frequency, such as one per million.
+ * "text" stands alone, and reads the file as running text.
+ */
+export type CorpusColumn =
+  "word" | "count" | "rank" | "score" | "tag" | "language" | "skip" | "text";
+
+/** How `loadCorpus` reads a file and spells its words. */
 export interface CorpusOptions extends TaskOptions {
   /** Default: true. */
   lowerCase?: boolean;
   /** Reads é as e, ά as α and ς as σ. Other scripts keep their letters. Default: false. */
   foldAccents?: boolean;
-  /** Default: "utf-8". */
+  /** Of a file. Default: "utf-8". */
   encoding?: string;
+  /** A file's columns in order, such as ["rank", "count", "word"]. Default: told from the file. */
+  columns?: readonly CorpusColumn[];
 }
 
 const schema = taskOptions.extend({
   lowerCase: z.boolean().default(true),
   foldAccents: z.boolean().default(false),
   encoding: z.string().optional(),
+  columns: z
+    .array(z.enum(["word", ...OTHER_COLUMNS, "text"]))
+    .refine(
+      (names) =>
+        names.includes("text")
+          ? names.length === 1
+          : names.filter((name) => name === "word").length === 1,
+      'expected "word" once, or "text" alone',
+    )
+    .optional(),
 });
 
-/** Reads a named corpus, or a file of running text, of one word a line, or of word<TAB>count. */
+/** Scales relative frequencies, sorted from the largest, so that the smallest has three digits. */
+function wholeCounts(counts: number[]): number[] {
+  if (counts.every(Number.isInteger)) return counts;
+  const digits = Math.min(Math.log10(100 / counts.at(-1)!), Math.log10(1e12 / counts[0]));
+  const scale = 10 ** Math.min(300, Math.ceil(digits));
+  return counts.map((count) => Math.max(1, Math.round(count * scale)));
+}
+
+/**
+ * Reads a named corpus (bundled: da, de, el, en, es, fi, fr, it, nl, pt, sv) or a file: running
+ * text, a word list, a frequency list, HTML, JSON Lines, CoNLL-U or a Hunspell list. Gives its
+ * words commonest first, with whole counts. See docs/formats.md.
+ */
 export async function loadCorpus(source: string, options: CorpusOptions = {}): Promise<Corpus> {
   const settings = parseOptions("loadCorpus", schema, options);
   const path = locate("corpus", source);
-  if (path !== source) options = { ...options, encoding: "utf-8" };
+  if (path !== source) options = { ...options, encoding: "utf-8", columns: ["word", "count"] };
+  const { counts: spellings, format } = await readWordCounts(path, options);
   const counts = new Map<string, number>();
-  for (const [spelling, count] of await readWordCounts(path, options)) {
+  for (const [spelling, count] of spellings) {
     const word = respell(spelling, settings);
     counts.set(word, (counts.get(word) ?? 0) + count);
   }
+  if (path === source) notify(`Read ${path} as ${format}: ${counts.size} distinct words.`);
   // Ties go by spelling, so that the order of the lines never changes a result.
   const entries = [...counts].sort((a, b) => b[1] - a[1] || (a[0] < b[0] ? -1 : 1));
   return {
     name: basename(source),
     words: entries.map(([word]) => word),
-    counts: entries.map(([, count]) => count),
+    counts: wholeCounts(entries.map(([, count]) => count)),
   };
 }

@@ -1,19 +1,42 @@
 import { z } from "zod";
 import { InputError } from "../core/errors";
-import type { TaskOptions } from "../core/host";
+import { notify, type TaskOptions } from "../core/host";
 import type { Dictionary } from "../core/language-data";
 import { parseOptions, taskOptions } from "../core/options";
 import { DICTIONARY_PARTS, locate, type DictionaryPart } from "./datasets/catalogue";
+import { OTHER_COLUMNS } from "./formats/columns";
 import { readDictionary } from "./formats/dictionary-file";
 
+/** What a column of a dictionary holds. Only "source" and "target" are read. */
+export type DictionaryColumn =
+  "source" | "target" | "count" | "rank" | "score" | "tag" | "language" | "skip";
+
+/** How `loadDictionary` reads a file. */
 export interface DictionaryOptions extends TaskOptions {
   /** Default: "utf-8". */
   encoding?: string;
+  /** The columns in order, such as ["score", "target", "source"]. Default: told from the file. */
+  columns?: readonly DictionaryColumn[];
 }
 
-const schema = taskOptions.extend({ encoding: z.string().optional() });
+const SIDES = ["source", "target"] as const;
 
-/** Reads the "dev" or "test" part of a named dictionary, or a file with a word pair on each line. */
+const schema = taskOptions.extend({
+  encoding: z.string().optional(),
+  columns: z
+    .array(z.enum([...SIDES, ...OTHER_COLUMNS]))
+    .refine(
+      (names) => SIDES.every((side) => names.filter((name) => name === side).length === 1),
+      'expected "source" and "target", once each',
+    )
+    .optional(),
+});
+
+/**
+ * Reads the "dev" or "test" part of a named dictionary (bundled: en-de, en-el, en-fi, en-it), or a
+ * file with a word and its translations on each line. Gives [source, target] pairs, without
+ * repeats and in their own letter case. See docs/formats.md.
+ */
 export async function loadDictionary(
   source: string,
   partOrOptions: DictionaryPart | DictionaryOptions = {},
@@ -24,5 +47,8 @@ export async function loadDictionary(
     throw new InputError(`loadDictionary: expected the part "dev" or "test", got "${part}".`);
   }
   parseOptions("loadDictionary", schema, options);
-  return readDictionary(locate("dictionary", source, part), options);
+  const path = locate("dictionary", source, part);
+  const { dictionary, format } = await readDictionary(path, part ? { columns: SIDES } : options);
+  if (!part) notify(`Read ${path} as ${format}: ${dictionary.length} pairs.`);
+  return dictionary;
 }

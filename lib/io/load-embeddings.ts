@@ -1,17 +1,24 @@
 import { basename } from "node:path";
 import { z } from "zod";
-import type { TaskOptions } from "../core/host";
+import { notify, type TaskOptions } from "../core/host";
 import type { Embeddings } from "../core/language-data";
 import { parseOptions, taskOptions } from "../core/options";
 import { locate } from "./datasets/catalogue";
 import { readBundledVectors } from "./formats/vector-bundle";
 import { readVectors } from "./formats/vector-file";
+import { stripTags, warnOfTags } from "./formats/word-tags";
 
+/** How `loadEmbeddings` reads a file. */
 export interface EmbeddingsOptions extends TaskOptions {
   /** Keeps the first this many words, and reads no further. Default: all. */
   limit?: number;
-  /** Default: "utf-8". */
+  /** Of a file. Default: "utf-8". */
   encoding?: string;
+  /**
+   * Removes a tag (river_NOUN) or a prefix (/c/en/river, en:river) that most words of a file carry,
+   * or all that a pattern matches. Of words that become equal, the first is kept. Default: false.
+   */
+  stripTags?: boolean | RegExp;
 }
 
 const schema = taskOptions.extend({
@@ -19,16 +26,33 @@ const schema = taskOptions.extend({
     .union([z.int().positive(), z.literal(Infinity)], "expected a whole number above 0")
     .optional(),
   encoding: z.string().optional(),
+  stripTags: z
+    .union([z.boolean(), z.instanceof(RegExp)], "expected true, false or a RegExp")
+    .optional(),
 });
 
-/** Reads named vectors, or a word2vec, fastText or GloVe file: text or binary, gzipped or not. */
+/**
+ * Reads named vectors (bundled: de, el, en, fi, it), or a word2vec, fastText or GloVe file: text or
+ * binary, gzipped or not. The vectors are not normalised. See docs/formats.md.
+ */
 export async function loadEmbeddings(
   source: string,
   options: EmbeddingsOptions = {},
 ): Promise<Embeddings> {
   parseOptions("loadEmbeddings", schema, options);
   const path = locate("vectors", source);
-  if (path !== source) options = { ...options, encoding: "utf-8" };
-  const read = path !== source && path.endsWith(".int8.gz") ? readBundledVectors : readVectors;
-  return { name: basename(source), ...(await read(path, options)) };
+  const name = basename(source);
+  if (path !== source) {
+    const read = path.endsWith(".int8.gz") ? readBundledVectors : readVectors;
+    const { words, width, vectors } = await read(path, { ...options, encoding: "utf-8" });
+    return { name, words, width, vectors };
+  }
+  const { format, ...found } = await readVectors(path, options);
+  let embeddings = { name, ...found };
+  if (options.stripTags) embeddings = stripTags(path, embeddings, options.stripTags);
+  else warnOfTags(path, embeddings.words);
+  notify(
+    `Read ${path} as ${format}: ${embeddings.words.length} words, ${found.width} numbers each.`,
+  );
+  return embeddings;
 }

@@ -29,6 +29,17 @@ const sameAsClean: Record<string, string | Uint8Array> = {
   "counts after spaces": "the 3 \ncafé 2\n\n𐐨𐐩 1",
   "counts between ranks and tags": "1\tthe\t3\tDET\n2\tcafé\t2\tN\n3\t𐐨𐐩\t1\tN\n",
   "the output of uniq -c": "      2 café\n      3 the\n      1 𐐨𐐩\n",
+  "character references": "the caf&eacute;&nbsp;the &#x10428;&#66601;&hellip;the&amp;caf&#233;",
+  "an HTML page": `<!DOCTYPE html>\n<style>\np { color: red }\n</style><script>let a</script>the café
+    <!-- a\nremark --> the <a\nhref="x">𐐨𐐩</a> the café`,
+  "JSON Lines": '{"id": "a", "text": "the caf\\u00e9\\nthe"}\n\n{"text": "𐐨𐐩 the café"}\n',
+  "CoNLL-U": ["1 the", "2-3 café", "2 ca", "3 fé", "3.1 gap", "4 the", "1 𐐨𐐩", "2 the", "3 café"]
+    .map(
+      (token) => `# text = x\n${token.replace(" ", "\t")}\tlemma\tX\t_\tCase=Nom\t0\troot\t_\t_\n`,
+    )
+    .join(""),
+  "a Hunspell list": "6\nthe/SM\nthe\ncafé/12,7\tpo:noun\n𐐨𐐩 st:stem\nthe/é\ncafé/A\n",
+  "quotation marks": "'the' ‘café’ the' '𐐨𐐩 ''the''café''",
   gzip: gzipSync("the café the 𐐨𐐩 the café"),
 };
 for (const [form, content] of Object.entries(sameAsClean)) {
@@ -49,6 +60,35 @@ test("a count that is missing or could mean two things is refused with its line"
   for (const count of ["1,200", "1.200", "0.5", "-1", "many", ""]) {
     await refuses(read(`a\t1\nb\t2\nc\t${count}\n`), /line 3.*whole number/);
   }
+});
+
+test("a mark inside a word belongs to it, and a tatweel spells nothing", async () => {
+  for (const word of ["п'ять", "o'zbek", "don't", "צ׳יפס", "ג'ק", "צה״ל", 'צה"ל', "col·legi"]) {
+    assert.equal(await read(`'${word}'`), `${word}:1`);
+  }
+  assert.equal(await read("п’ять п'ять"), "п'ять:2");
+  assert.equal(await read("جمـــيل جميل ـــ"), "جميل:2");
+});
+
+test("a quotation mark between letters is no apostrophe where quotes take no space", async () => {
+  assert.equal(await read("说‘好’吧"), "吧:1 好:1 说:1");
+  assert.equal(await read("'서울'은"), "서울:1 은:1");
+  assert.equal(await read('ה"בית"'), "בית:1 ה:1");
+});
+
+test("JSON with no text on each line is refused with its line", async () => {
+  await refuses(read('{"text": "a"}\n{"title": "b"}\n'), /line 2.*JSON.*"text" field/);
+  await refuses(read('[\n  {\n    "text": "a"\n  }\n]'), /line 1.*JSON Lines/);
+});
+
+test("a fault of encoding is reported with its line, however deep in the file", async () => {
+  const fault = Buffer.from("ok\ncaf\xe9 noir\nok\n", "latin1");
+  for (const lines of [0, 3, 120_000]) {
+    const bytes = Buffer.concat([Buffer.from("𐐨é\ufffd\r\n".repeat(lines)), fault]);
+    await refuses(read(bytes), new RegExp(`line ${lines + 2}: .*not utf-8`));
+  }
+  await refuses(read(Buffer.from("a\nb\nc\xc3", "latin1")), /line 3: /);
+  await refuses(read("a\nb\0"), /line 2: /);
 });
 
 test("lowerCase can be turned off, and never makes two code points of a letter", async () => {

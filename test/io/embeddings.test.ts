@@ -103,6 +103,71 @@ test("a row with a blank word is left out and counted", async () => {
   assert.match(warnings.join(), /no word: 1/);
 });
 
+test("a row with an endless word is left out and counted, in text and in binary", async () => {
+  const junk = "x".repeat(20_000);
+  const text = CLEAN.replace("3 2\n", `4 2\n${junk} 1 2\n`);
+  for (const content of [text, word2vec([[junk, [1, 2]], ...ROWS])]) {
+    const [rows, warnings] = await withWarnings(() => read(content));
+    assert.deepEqual(rows, ROWS);
+    assert.match(warnings.join(), /more than 10000 bytes: 1 .*(line 2|row 1)/);
+  }
+  await refuses(read(`1 2\n${junk} 1 2`), /no vectors/);
+});
+
+test("phrases in word2vec binary keep their own vectors, with line feeds or without", async () => {
+  const random = createRandom(1);
+  const words = [
+    "new york",
+    "city",
+    "a b c",
+    "Нижний Новгород",
+    "route 66",
+    "rio DE",
+    "x",
+    "to be",
+  ];
+  for (const [width, copies] of [
+    [4, 1],
+    [300, 200],
+  ]) {
+    const rows: Rows = Array.from({ length: copies * words.length }, (_, row) => [
+      `${row}${words[row % words.length]}`,
+      Array.from({ length: width }, () => Math.fround(random.normal())),
+    ]);
+    for (const ending of ["\n", ""]) {
+      const found = await loadEmbeddings(file(word2vec(rows, ending)));
+      assert.deepEqual(
+        found.words,
+        rows.map(([word]) => word),
+      );
+      assert.deepEqual(found.vectors, Float32Array.from(rows.flatMap(([, numbers]) => numbers)));
+    }
+  }
+});
+
+test("tags and prefixes get a warning, and stripTags removes them", async () => {
+  for (const form of ["*_NOUN", "*|NN", "*/noun", "*-n", "/c/en/*", "en:*", "eng_*", "de:*_ADJ"]) {
+    const text = CLEAN.replace(/^(cat|Bär|007)/gm, form.replace("*", "$1"));
+    assert.match((await withWarnings(() => read(text)))[1].join(), /"stripTags".*--strip-tags/);
+    assert.deepEqual(await withWarnings(() => read(text, { stripTags: true })), [ROWS, []]);
+  }
+});
+
+test("of words that differ only by a tag the first is kept, and any pattern can be stripped", async () => {
+  const text = "run@1 1 2\nrun@2 3 4\nnew_york@1 5 6\n";
+  const [rows, warnings] = await withWarnings(() => read(text, { stripTags: /@\d$/ }));
+  assert.deepEqual(Object.fromEntries(rows), { run: [1, 2], new_york: [5, 6] });
+  assert.match(warnings.join(), /repeated.*: 1 .*run@2/);
+});
+
+test("stripTags leaves alone a file of plain words and phrases", async () => {
+  const text = "the 1 2\nin_the 3 4\nthe_US 5 6\nand/or 7 8\ncat 9 1\n";
+  assert.deepEqual(await withWarnings(() => read(text, { stripTags: true })), [
+    await read(text),
+    [],
+  ]);
+});
+
 const refused: [string, string | Uint8Array, RegExp][] = [
   ["a header above the rows", CLEAN.replace("3", "5"), /says 5 rows.*holds 3/],
   ["a header below the rows", CLEAN.replace("3", "2"), /says 2 rows.*holds 3/],
@@ -132,7 +197,8 @@ const refused: [string, string | Uint8Array, RegExp][] = [
   ["too many numbers", "9000000 300\n", /"limit"/],
   ["a huge width", "1 1000000000\na 1\n", /width from 1 to 16384/],
   ["an endless line", `1 2\n${"a".repeat(3_000_000)}`, /line 2: longer than the limit/],
-  ["an endless word", `1 2\n${"a".repeat(20_000)} 1 2`, /line 2: a word passes the limit/],
+  ["a NumPy array", Buffer.from("\x93NUMPY\x01\0v\0{'descr'", "latin1"), /NumPy array.*word2vec/],
+  ["a pickle", Buffer.from("\x80\x02cgensim.models", "latin1"), /pickle/],
 ];
 for (const [fault, content, message] of refused) {
   test(`vectors: ${fault} gets a message that names the cause`, () =>

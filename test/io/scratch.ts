@@ -16,7 +16,11 @@ export function file(content: string | Uint8Array, name = "input.txt"): string {
 }
 
 let warnings: string[] = [];
-setHost({ onWarning: (message) => warnings.push(message) });
+export const notices: string[] = [];
+setHost({
+  onWarning: (message) => warnings.push(message),
+  onNotice: (message) => notices.push(message),
+});
 
 /** The result of `work`, and the warnings that it gave. */
 export async function withWarnings<T>(work: () => Promise<T>): Promise<[T, string[]]> {

@@ -56,10 +56,14 @@ const europarl: Recipe = async (language, place) => {
   const files: Record<string, string> = {};
   for (const side of sides) {
     const path = join(place.folder, textOf(side));
-    // As in the bundled counts, words in the other script go: they would give the alignment away.
+    // As in the bundled counts, words hold the language's own letters only: an apostrophe or a
+    // word in the other script would give the alignment away.
     const inScript = side === "el" ? /^\p{Script=Greek}+$/u : /^[^\P{Script=Latin}ªº]+$/u;
-    const lines = [...(await readWordCounts(path, place))].flatMap(([word, count]) =>
-      inScript.test(word.normalize("NFC")) ? `${word}\t${count}\n` : [],
+    const { counts } = await readWordCounts(path, { ...place, columns: ["text"] });
+    const lines = [...counts].flatMap(([word, count]) =>
+      word
+        .split("'")
+        .flatMap((part) => (inScript.test(part.normalize("NFC")) ? `${part}\t${count}\n` : [])),
     );
     await writeAtomically(path, lines.join(""));
     files[`${side}-europarl.tsv`] = path;

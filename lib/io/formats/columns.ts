@@ -1,36 +1,95 @@
-import { parse } from "csv-parse/sync";
+// What a column holds, told from its cells or its heading.
+import { GROUPED, looksNumeric, WHOLE } from "./cells";
 
-/** In order of preference: a file with tabs may hold commas, and any may hold spaces. */
-export const SEPARATORS = ["\t", ";", ",", " "] as const;
-export type Separator = (typeof SEPARATORS)[number];
+export const NUMBER_COLUMNS = ["count", "rank", "score"] as const;
+export const OTHER_COLUMNS = [...NUMBER_COLUMNS, "tag", "language", "skip"] as const;
+export type Role = "word" | "source" | "target" | (typeof OTHER_COLUMNS)[number];
 
-/** Not `trim()`, which would eat a word that is a no-break space. */
-function trimSpaces(text: string): string {
-  let [start, end] = [0, text.length];
-  while (text[start] === " ") start++;
-  while (end > start && text[end - 1] === " ") end--;
-  return text.slice(start, end);
-}
+export const isNumber = (role: Role): boolean => NUMBER_COLUMNS.some((name) => name === role);
 
-function split(text: string, separator: Separator): string[] {
-  if (separator === " ") return text.match(/[^ \t]+/g) ?? [];
-  if (!text.includes('"')) return text.split(separator);
-  try {
-    return parse(text, { delimiter: separator })[0];
-  } catch {
-    // Quotes that are not a spreadsheet's belong to the words.
-    return text.split(separator);
+/** The first match counts, so "frequency rank" is a rank and "freq (ipm)" a score. */
+const HEADINGS: [Role, RegExp][] = [
+  ["source", /^(source|src)([ _-]?(word|term|language))?s?$/i],
+  ["target", /^(target|trg|tgt)([ _-]?(word|term|language))?s?$|^translations?$/i],
+  ["word", /^(word|term|token|lemma|(word ?)?form)s?$/i],
+  ["tag", /^([ux]?pos|tag|pos[ _-]?tag|part[ _-]of[ _-]speech|gender)$/i],
+  ["language", /(^|[ _-])lang(uage)?$/i],
+  ["rank", /rank/i],
+  ["skip", /^(#|id|no\.?|index|year)$|zipf|^(log|lg10)/i],
+  ["score", /ipm|pmw|million|percent|%|prob|score|weight|confidence/i],
+  ["count", /count|freq|occurrences|^n$/i],
+];
+
+export const headingRole = (cell: string): Role | undefined =>
+  HEADINGS.find(([, pattern]) => pattern.test(cell))?.[0];
+
+const PART_OF_SPEECH =
+  /^(noun|verb|adj(ective)?|adv(erb)?|pron(oun)?|prep(osition)?|conj(unction)?|propn|adp|det|num|aux|intj|nn\w?|vb\w?|jj|rb|[nvamf])$/i;
+/** Such as NOUN, NN1, subst. or {m}. */
+const TAG_SHAPE = /^([A-Z][A-Z\d$]{0,5}|\p{L}{1,6}\.|[([{/].*[)\]}/])$/u;
+const MAX_TAGS = 60;
+
+/** Codes of languages, but far more often English words. */
+const ENGLISH_WORD = /^(am|an|as|be|in|is|my|or|so|to|the|her|may|run|sun|cat|war)$/i;
+
+/** Such as de, deu or pt-BR. Rare languages are left out: nearly any three letters name one. */
+export const isLanguageCode = (cell: string): boolean =>
+  /^[a-z]{2,3}([-_]([a-z]{2}|[a-z]{4}))?$/i.test(cell) &&
+  !ENGLISH_WORD.test(cell) &&
+  Intl.PluralRules.supportedLocalesOf(cell.replace("_", "-")).length > 0;
+
+let languageNames: (string | undefined)[] | undefined;
+
+/** Such as "german": the English name, in lower case, of a language with a two-letter code. */
+export function isLanguageName(cell: string): boolean {
+  if (!languageNames) {
+    const names = new Intl.DisplayNames("en", { type: "language", fallback: "none" });
+    const letters = [..."abcdefghijklmnopqrstuvwxyz"];
+    languageNames = letters.flatMap((a) => letters.map((b) => names.of(a + b)?.toLowerCase()));
   }
+  return languageNames.includes(cell);
 }
 
-/** The cells of one line, less the empty ones that a spreadsheet leaves at the end. */
-export function cellsOf(text: string, separator: Separator): string[] {
-  // In tab-separated word lists a lone quotation mark is a word, never the start of a quoted cell.
-  const hasQuoteWord = separator === "\t" && /^"\t|\t"(\t|$)/.test(text);
-  const cells = (hasQuoteWord ? text.split(separator) : split(text, separator)).map(trimSpaces);
-  return cells.slice(0, cells.findLastIndex((cell) => cell !== "") + 1);
+export const shareOf = <T>(items: T[], test: (item: T, index: number) => unknown): number =>
+  items.filter(test).length / items.length;
+
+/** Whether the numbers climb by about one a row, as ranks do even with ties and gaps. */
+function countsUp(numbers: number[]): boolean {
+  const [first, last] = [numbers[0], numbers.at(-1)!];
+  return (
+    numbers.every((number, row) => row === 0 || number >= numbers[row - 1]) &&
+    last - first < 2 * numbers.length &&
+    shareOf(numbers, (number, row) => number === first + row || number === numbers[row - 1] + 1) >
+      0.5
+  );
 }
 
-/** A number as a person or a spreadsheet may write it, such as 0.5, 0,5, 1e-3, 1,200 or 75%. */
-export const looksNumeric = (cell: string | undefined): boolean =>
-  cell !== undefined && /^[-+−]?[.,]?\d[\d.,' \xa0\u202f]*(e[-+]?\d+)?%?$/i.test(cell);
+function numberRole(cells: string[], isFirst: boolean): Role {
+  const hasFraction = cells.some((cell) => !WHOLE.test(cell) && !GROUPED.test(cell));
+  if (hasFraction && shareOf(cells, (cell) => /\D/.test(cell)) >= 0.5) return "score";
+  const numbers = cells.map(Number);
+  // A few counts can climb by accident, but rows are numbered in the first column.
+  if (numbers.length >= (isFirst ? 2 : 4) && countsUp(numbers)) return "rank";
+  const sorted = numbers.toSorted((a, b) => a - b);
+  const isShuffledRank =
+    numbers.length >= 10 &&
+    sorted.every((number, row) => number === row + 1) &&
+    numbers.some((number, row) => number > numbers[row - 1]);
+  return isShuffledRank ? "rank" : "count";
+}
+
+/** Tells what a column holds from a sample of its cells. */
+export function contentRole(cells: string[], index: number, separator: string): Role {
+  if (shareOf(cells, looksNumeric) > 0.5)
+    return numberRole(cells.filter(looksNumeric), index === 0);
+  const values = [...new Set(cells)];
+  const isSmallSet = values.length <= Math.min(MAX_TAGS, cells.length / 2);
+  if (isSmallSet && values.every(isLanguageCode)) return "language";
+  const isTag = (cell: string): boolean =>
+    PART_OF_SPEECH.test(cell) || (index > 0 && TAG_SHAPE.test(cell));
+  if (shareOf(cells, isTag) >= 0.75) return "tag";
+  // Source words repeat too, but in runs. And between spaces a repeated word may be a sentence's.
+  const runs = cells.filter((cell, row) => cell !== cells[row - 1]).length;
+  const isSourceLike = index === 0 && runs > 1 && runs === values.length;
+  return isSmallSet && cells.length > 2 && !isSourceLike && separator !== " " ? "tag" : "word";
+}

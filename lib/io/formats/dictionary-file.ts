@@ -1,71 +1,132 @@
 import { InputError } from "../../core/errors";
 import { warn } from "../../core/host";
 import type { Dictionary, WordPair } from "../../core/language-data";
-import { cellsOf, looksNumeric } from "./columns";
-import { dictionaryLayout, isPairRow, type DictionaryLayout } from "./dictionary-layout";
+import { looksNumeric, trimSpaces } from "./cells";
+import type { Role } from "./columns";
 import { FileWarnings } from "./file-warnings";
+import { looksLikeJson } from "./json-lines";
 import { LIMITS } from "./limits";
+import {
+  COLUMNS_OPTION,
+  columnsOf,
+  describeTable,
+  findTable,
+  rowReader,
+  type Table,
+} from "./table";
 import { quote, readLines, type ReadOptions } from "./text-lines";
 
-function cellsOfLine(text: string, { separator }: DictionaryLayout): string[] {
-  // Files joined from several sources mix tabs with spaces.
-  const isSpaced = separator === "\t" && !text.includes("\t") && isPairRow(cellsOf(text, " "), " ");
-  return cellsOf(text.normalize("NFC"), isSpaced ? " " : separator);
+const ADVICE = `name the ${COLUMNS_OPTION}, such as source,tag,target`;
+
+/** What parts the entries of "Fluss, Strom" or "Stein|Fels", outside brackets. */
+const SPACED_MARK = /(?:[,;] | [|/] |(?<=[\p{L}\p{M}])\|(?=\p{L}))(?![^()]{0,100}\))/u;
+const ANY_MARK = new RegExp(String.raw`${SPACED_MARK.source}|(?<=[\p{L}\p{M}])[,;](?=\p{L})`, "u");
+
+function pairColumns(path: string, table: Table): [source: number, target: number] {
+  const inOrder = (...roles: Role[]): number[] => columnsOf(table, ...roles).sort((a, b) => a - b);
+  const [[source], [target]] = [inOrder("source"), inOrder("target")];
+  if (source !== undefined && target !== undefined) return [source, target];
+  const words = inOrder("word");
+  // Two columns of text are the pair, whatever they look like.
+  const texts =
+    inOrder("word", "tag").length === 2
+      ? inOrder("word", "tag")
+      : inOrder("word", "tag", "language");
+  if (words.length < 2 && texts.length > 2) {
+    throw new InputError(`${path}: it is not clear which two columns hold the words: ${ADVICE}.`);
+  }
+  // Numerals are words too, where there are no others.
+  const numerals = inOrder("word", "tag", "language", "rank", "count");
+  if (texts.length === 1 && numerals.length > 2 && texts[0] > 0) numerals.shift();
+  const [first, second] = [words, texts, numerals].find(({ length }) => length >= 2) ?? [0, 1];
+  return [first, second];
 }
 
-/** The pair on a line, if it holds one. Whatever else is there is counted in `warnings`. */
-function pairOf(
-  text: string,
-  line: number,
-  layout: DictionaryLayout,
+function pairReader(
+  table: Table,
+  [sourceColumn, targetColumn]: number[],
   warnings: FileWarnings,
-): WordPair | void {
-  const { separator, sourceColumn, targetColumn, firstPair, hasHeadings } = layout;
-  const note = (kind: string): void => warnings.add(kind, `line ${line}`, text);
-  const cells = cellsOfLine(text, layout);
-  if (cells.length === 0 || (hasHeadings && line === firstPair)) return;
-  if (line <= firstPair) return note("lines left out as a title or headings");
-  const [source, target] = [cells[sourceColumn], cells[targetColumn]];
-  if (!source || !target) return note("lines left out for holding no pair");
-  const rest = cells.slice(Math.max(sourceColumn, targetColumn) + 1);
-  if ((!hasHeadings || separator === " ") && !rest.every(looksNumeric)) {
-    if (separator === " ") {
-      throw new InputError(
-        `${warnings.path}, line ${line}: expected two words, got ${quote(text)}. ` +
-          "If entries hold several words, put a tab between source and target.",
-      );
-    }
-    note("lines with text past the pair, which was ignored");
-  }
-  if (source.includes(" ") || target.includes(" ")) {
-    note("multi-word entries, which vectors of single words cannot cover");
-  }
-  return [source, target];
+  pairs: Map<string, WordPair>,
+): (text: string) => void {
+  const { separator, columns } = table;
+  const isNamed = columns[targetColumn]?.role === "target";
+  // Columns that are named hold words as a program wrote them, where "a,b" may be one.
+  const mark = isNamed ? SPACED_MARK : ANY_MARK;
+  const entriesOf = (cell: string): string[] =>
+    /[,;|/]/.test(cell) ? cell.split(mark).map(trimSpaces).filter(Boolean) : [cell];
+  const isSurplus = (cell: string, index: number): boolean => {
+    if (index === sourceColumn || index === targetColumn || !cell || looksNumeric(cell))
+      return false;
+    const column = columns[index];
+    return !column?.isNamed && column?.role !== "tag" && column?.role !== "language";
+  };
+  const languageColumns = columnsOf(table, "language");
+  let firstRow: string[] | undefined;
+
+  return rowReader(
+    table,
+    warnings,
+    "lines left out as a title or headings",
+    (cells, line, text) => {
+      const note = (kind: string): void => warnings.add(kind, `line ${line}`, text);
+      if (!cells[sourceColumn] || !cells[targetColumn]) {
+        return note("lines left out for holding no pair");
+      }
+      if ((!isNamed || separator === " ") && cells.some(isSurplus)) {
+        if (separator === " ") {
+          throw new InputError(
+            `${warnings.path}, line ${line}: expected two words, got ${quote(text)}. If entries ` +
+              `hold several words, put a tab between source and target. Otherwise ${ADVICE}.`,
+          );
+        }
+        note(`lines with text past the pair, which was ignored (to read other columns, ${ADVICE})`);
+      }
+      firstRow ??= cells;
+      if (languageColumns.some((index) => cells[index] !== firstRow![index])) {
+        note("pairs of other languages than the first pair's, which were kept");
+      }
+      const targets = entriesOf(cells[targetColumn].normalize("NFC"));
+      for (const source of entriesOf(cells[sourceColumn].normalize("NFC"))) {
+        for (const target of targets) {
+          if (source.includes(" ") || target.includes(" ")) {
+            note("multi-word entries, which vectors of single words cannot cover");
+          }
+          pairs.set(`${source}\n${target}`, [source, target]);
+        }
+        if (pairs.size > LIMITS.entries) {
+          throw new InputError(`${warnings.path} passes the limit of ${LIMITS.entries} pairs.`);
+        }
+      }
+    },
+  );
 }
 
-export async function readDictionary(path: string, options: ReadOptions): Promise<Dictionary> {
+/** The distinct pairs of a file, and a phrase that says how it was read. */
+export async function readDictionary(
+  path: string,
+  options: ReadOptions & { columns?: readonly Role[] },
+): Promise<{ dictionary: Dictionary; format: string }> {
   const warnings = new FileWarnings(path);
   const pairs = new Map<string, WordPair>();
-  let layout: DictionaryLayout | undefined;
-  let firstText = "";
-  let line = 0;
-  await readLines(path, options, LIMITS.line, (lines) => {
-    layout ??= dictionaryLayout(lines);
-    for (const text of lines) {
-      firstText ||= text;
-      const pair = pairOf(text, ++line, layout, warnings);
-      if (pair) pairs.set(pair.join("\n"), pair);
-    }
-    if (pairs.size > LIMITS.entries) {
-      throw new InputError(`${path} passes the limit of ${LIMITS.entries} pairs.`);
-    }
-  });
-  if (pairs.size === 0) {
-    throw new InputError(
-      `${path}: expected lines of a source word and a target word, with a tab, space, comma or ` +
-        `semicolon between them, got ${firstText ? quote(firstText) : "an empty file"}.`,
+  const noPairs = (got: string): InputError =>
+    new InputError(
+      `${path}: expected lines of a source word and a target word, with a tab, space, comma, ` +
+        `semicolon or colon between them, got ${got}.`,
     );
-  }
+  let read: ((text: string) => void) | undefined;
+  let [format, firstText] = ["", ""];
+  await readLines(path, options, LIMITS.line, (lines) => {
+    if (!read) {
+      if (looksLikeJson(lines)) throw noPairs("JSON");
+      const table = findTable(lines, 2, options.columns);
+      const [source, target] = pairColumns(path, table);
+      read = pairReader(table, [source, target], warnings, pairs);
+      format = `a dictionary with ${describeTable(table, { [source]: "source", [target]: "target" })}`;
+    }
+    firstText ||= lines.find(Boolean) ?? "";
+    lines.forEach(read);
+  });
+  if (pairs.size === 0) throw noPairs(firstText ? quote(firstText) : "an empty file");
   warnings.report();
   const dictionary = [...pairs.values()];
   const numbered = dictionary.filter(([word, other]) => looksNumeric(other) && !looksNumeric(word));
@@ -75,5 +136,5 @@ export async function readDictionary(path: string, options: ReadOptions): Promis
         "Is this a list of counts or scores, with no column of translations?",
     );
   }
-  return dictionary;
+  return { dictionary, format };
 }

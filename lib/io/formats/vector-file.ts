@@ -45,7 +45,7 @@ function vectorLayout(path: string, head: Buffer): VectorLayout {
 
   if (header) {
     const [declared, width] = header.slice(1).map(Number);
-    const looksBinary = /\.bin(\.gz)?$/i.test(path) || CONTROL_CODE.test(body.slice(0, 4096));
+    const looksBinary = /\.bin(\.gz)?$/i.test(path) || CONTROL_CODE.test(body);
     const binary = looksBinary && !widths.some((found) => found >= width);
     if (
       !binary &&
@@ -92,7 +92,7 @@ async function* skipBytes(chunks: Chunks, count: number): Chunks {
 export function readVectors(
   path: string,
   { encoding = "utf-8", limit = Infinity, ...task }: ReadOptions & { limit?: number },
-): Promise<Omit<Embeddings, "name">> {
+): Promise<Omit<Embeddings, "name"> & { format: string }> {
   let decoder = createDecoder(encoding, { fatal: false });
   return readBytes(path, task, async (bytes) => {
     // Rows are parsed as bytes, which needs an encoding whose spaces and digits are ASCII's.
@@ -105,6 +105,11 @@ export function readVectors(
     const table = new VectorTable({ path, width, declared, limit, decoder });
     const rows = skipBytes(chunks, firstByte);
     await (binary ? readBinaryRows(table, rows) : readTextRows(table, rows, firstLine));
-    return table.finish();
+    const format = binary
+      ? "word2vec binary"
+      : declared === undefined
+        ? "GloVe text"
+        : "word2vec text";
+    return { ...table.finish(), format };
   });
 }

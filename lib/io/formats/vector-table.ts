@@ -62,12 +62,11 @@ export class VectorTable {
   }
 
   add(bytes: Buffer, place: string): void {
-    const { path, decoder } = this.plan;
+    const { decoder } = this.plan;
     this.rows++;
     if (bytes.length > LIMITS.vectorWord) {
-      throw new InputError(
-        `${path}, ${place}: a word passes the limit of ${LIMITS.vectorWord} bytes.`,
-      );
+      const kind = `rows left out for a word of more than ${LIMITS.vectorWord} bytes`;
+      return this.warnings.add(kind, place, bytes.toString("utf8", 0, 300));
     }
     const isPlain = decoder.encoding === "utf-8";
     const word = (
@@ -92,8 +91,8 @@ export class VectorTable {
           " the header.",
       );
     }
-    if (this.words.size === 0) throw new InputError(`${path} holds no vectors.`);
     this.warnings.report();
+    if (this.words.size === 0) throw new InputError(`${path} holds no vectors.`);
     const vectors = this.vectors.subarray(0, this.words.size * width);
     return { words: [...this.words], width, vectors };
   }

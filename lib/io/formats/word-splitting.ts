@@ -1,14 +1,30 @@
+import { decodeHTMLStrict } from "entities";
 import { LIMITS } from "./limits";
 
-const MARKUP = /<(?:[/?]?[A-Za-z]|![-A-Za-z])[^<>]{0,2000}>|&(?:amp|lt|gt|quot|apos|nbsp);/g;
-/** Soft hyphens, joiners and direction marks stand inside words. A zero-width space parts them. */
-const INVISIBLE = /[^\P{Default_Ignorable_Code_Point}\u200b]/gu;
-/** Matches one letter past the limit at most, so that the caller can see it was passed. */
-const WORD = new RegExp(String.raw`\p{L}[\p{L}\p{M}]{0,${LIMITS.corpusWord}}`, "gu");
+const TAG = /<(?:[/?]?[A-Za-z]|![-A-Za-z])[^<>]{0,2000}>/g;
+/**
+ * Soft hyphens, joiners, direction marks and the Arabic tatweel stand inside words, and spell
+ * nothing. A zero-width space parts words.
+ */
+const SILENT = /[^\P{Default_Ignorable_Code_Point}\u200b]|[\u0640\u07fa]/gu;
 
-/** Calls `visit` with each run of letters. All else, XML tags included, only separates them. */
+/** Matches one letter past the limit at most, so that the caller can see it was passed. */
+const LETTERS = String.raw`\p{L}[\p{L}\p{M}׳]{0,${LIMITS.corpusWord}}`;
+/** Other scripts put no space around a quotation, so there a mark between letters is a quote. */
+const SPACED = String.raw`[\p{LC}\p{Script=Hebrew}]`;
+/** An apostrophe, Hebrew's gershayim (or a quote typed for it), and the dot of Catalan's l·l. */
+const INNER_MARK = [
+  String.raw`'(?<=${SPACED}\p{M}{0,3}')(?=${SPACED})`,
+  String.raw`״|"(?<=[א-ת]")(?=[א-ת](?!\p{L}))`,
+  String.raw`·(?<=[lL]·)(?=[lL])`,
+].join("|");
+const WORD = new RegExp(`${LETTERS}(?:(?:${INNER_MARK})${LETTERS}){0,${LIMITS.corpusWord}}`, "gu");
+
+/** Calls `visit` with each word of a text. All else, XML tags included, only separates them. */
 export function forEachWord(text: string, visit: (word: string) => void): void {
-  const plain = text.replace(MARKUP, " ").replace(INVISIBLE, "");
+  let plain = text.replace(TAG, " ");
+  if (plain.includes("&")) plain = decodeHTMLStrict(plain);
+  plain = plain.replace(SILENT, "").replace(/[‘’]/g, "'");
   WORD.lastIndex = 0;
   for (let match; (match = WORD.exec(plain));) visit(match[0]);
 }

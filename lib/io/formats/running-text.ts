@@ -1,0 +1,30 @@
+/** Counts each word of `text` this many times. */
+export type AddText = (text: string, count: number) => void;
+
+/** One kind of corpus file. `read` is called with each of its lines in turn. */
+export interface CorpusFormat {
+  description: string;
+  read: (line: string) => void;
+}
+
+/** What a browser does not show. The second group is the start of one that the line does not end. */
+const HIDDEN =
+  /<(script|style)\b.*?<\/\1>|<!--.*?-->|(<script\b|<style\b|<!--|<[a-z](?=[^<>]*$)).*/gis;
+
+export function runningText(path: string, lines: string[], add: AddText): CorpusFormat {
+  const isPage =
+    /\.x?html?(\.gz)?$/i.test(path) ||
+    lines.slice(0, 5).some((line) => /^\s*<(!doctype )?html\b/i.test(line));
+  if (!isPage) return { description: "running text", read: (line) => add(line, 1) };
+  let unfinished = "";
+  function read(line: string): void {
+    const text = `${unfinished} ${line}`;
+    unfinished = "";
+    const shown = text.replace(HIDDEN, (_all, _name, start = "") => {
+      unfinished = start;
+      return " ";
+    });
+    add(shown, 1);
+  }
+  return { description: "an HTML page", read };
+}
