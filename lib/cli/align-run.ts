@@ -2,7 +2,7 @@ import type { Cognate } from "../letters/decipher/cognate-mining";
 import { alignLetters } from "../letters/decipher/align-letters";
 import { maxAlignment, type LetterPair } from "../letters/similarity/matchers";
 import { InputError } from "../core/errors";
-import { loadCorpus } from "../io/load-corpus";
+import { loadCorpus, type CorpusColumn } from "../io/load-corpus";
 import type { Corpus } from "../core/language-data";
 
 export interface AlignFlags {
@@ -11,6 +11,9 @@ export interface AlignFlags {
   tokens?: number;
   seed?: number;
   encoding?: string;
+  columns?: CorpusColumn[];
+  sourceColumns?: CorpusColumn[];
+  targetColumns?: CorpusColumn[];
   cache: boolean;
   json?: boolean;
 }
@@ -59,8 +62,9 @@ export async function runAlign(source: string, target: string, flags: AlignFlags
     throw new InputError(`--tokens has no effect with --method ${method}.`);
   }
   const corpora: Corpus[] = [];
-  for (const name of [source, target]) {
-    corpora.push(await loadCorpus(name, { foldAccents: !keepAccents, encoding }));
+  for (const [side, name] of [source, target].entries()) {
+    const columns = [flags.sourceColumns, flags.targetColumns][side] ?? flags.columns;
+    corpora.push(await loadCorpus(name, { foldAccents: !keepAccents, encoding, columns }));
   }
   const outcome = await align(corpora, flags);
   const [sourceWords, targetWords] = corpora.map(({ words }) => words.length);

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import type { AlignFlags } from "./align-run";
-import { choice, wholeNumber } from "./arguments";
+import { choice, commaList, wholeNumber } from "./arguments";
 
 export function addAlign(program: Command): void {
   program
@@ -15,6 +15,9 @@ export function addAlign(program: Command): void {
     .option("--tokens <count>", "how long BERT trains (default: 3000000)", wholeNumber)
     .option("--seed <number>", "fixes every random choice (default: 1)", wholeNumber)
     .option("--encoding <name>", "of the input files (default: utf-8)")
+    .option("--columns <names>", "of both files, such as rank,word,count, or text", commaList)
+    .option("--source-columns <names>", "the same for the source alone", commaList)
+    .option("--target-columns <names>", "the same for the target alone", commaList)
     .option("--no-cache", "do not reuse an earlier run")
     .option("--json", "print one JSON object")
     .action(async (source: string, target: string, flags: AlignFlags) => {

@@ -20,5 +20,15 @@ export function probability(text: string): number {
   return value;
 }
 
+export const commaList = (text: string): string[] => text.split(",").map((name) => name.trim());
+
+export function pattern(text: string): RegExp {
+  try {
+    return new RegExp(text, "u");
+  } catch (error) {
+    throw new InvalidArgumentError((error as Error).message);
+  }
+}
+
 export const choice = (flag: string, help: string, choices: readonly string[]): Option =>
   new Option(`${flag} <name>`, help).choices(choices);

@@ -34,7 +34,10 @@ export function addFetch(program: Command): void {
     .command("fetch")
     .description("download named data sets, or with no name list them all")
     .argument("[names...]", "such as en-full, de-dinu, en-de-muse or el-europarl")
-    .option("--mirror <url>", "a folder that holds the same files as the publisher's")
+    .option(
+      "--mirror <url>",
+      "a folder with the publisher's files or, for the -full sets, a copy of conda-forge",
+    )
     .option("--force", "fetch again what is already here")
     .option("--json", "print the result as one JSON object")
     .action(fetchAll);

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { InputError } from "../core/errors";
 import { warn } from "../core/host";
 import { hasData } from "../io/datasets/catalogue";
-import { loadDictionary } from "../io/load-dictionary";
+import { loadDictionary, type DictionaryColumn } from "../io/load-dictionary";
 import { loadEmbeddings } from "../io/load-embeddings";
 import type { Dictionary, Embeddings } from "../core/language-data";
 import { saveEmbeddings } from "../io/formats/vector-writer";
@@ -38,6 +38,11 @@ export interface InduceFlags {
   vectors?: string;
   save?: string;
   encoding?: string;
+  columns?: DictionaryColumn[];
+  seedsColumns?: DictionaryColumn[];
+  testColumns?: DictionaryColumn[];
+  stripTags?: boolean;
+  stripPattern?: RegExp;
   cache: boolean;
   json?: boolean;
 }
@@ -76,14 +81,18 @@ function checkFlags(inputs: (string | undefined)[], flags: InduceFlags): void {
   checkOutputs(outputs.filter(isGiven), inputs.filter(isGiven));
 }
 
-async function readSeeds({ seeds, encoding }: InduceFlags): Promise<Seeds> {
+async function readSeeds(flags: InduceFlags): Promise<Seeds> {
+  const { seeds, encoding, seedsColumns: columns = flags.columns } = flags;
   if (seeds === undefined || SEED_RULES.includes(seeds)) return seeds as Seeds;
-  return hasData(seeds) ? loadDictionary(seeds, "dev") : loadDictionary(seeds, { encoding });
+  return hasData(seeds)
+    ? loadDictionary(seeds, "dev")
+    : loadDictionary(seeds, { encoding, columns });
 }
 
-async function readTest({ test, encoding }: InduceFlags): Promise<Dictionary | undefined> {
+async function readTest(flags: InduceFlags): Promise<Dictionary | undefined> {
+  const { test, encoding, testColumns: columns = flags.columns } = flags;
   if (test === undefined) return undefined;
-  return hasData(test) ? loadDictionary(test, "test") : loadDictionary(test, { encoding });
+  return hasData(test) ? loadDictionary(test, "test") : loadDictionary(test, { encoding, columns });
 }
 
 /** Refuses a test that covers no word, and warns of one that the seeds give away. */
@@ -155,8 +164,9 @@ export async function runInduce(
   checkFlags([sourceName, targetName, flags.seeds, flags.test], flags);
   const seeds = await readSeeds(flags);
   const test = await readTest(flags);
-  const source = await loadEmbeddings(sourceName, { limit, encoding });
-  const target = await loadEmbeddings(targetName, { limit, encoding });
+  const stripTags = flags.stripPattern ?? flags.stripTags;
+  const source = await loadEmbeddings(sourceName, { limit, encoding, stripTags });
+  const target = await loadEmbeddings(targetName, { limit, encoding, stripTags });
   checkSpaces(source, target);
   if (test) checkTest(test, [source, target], seeds);
 

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { choice, positiveNumber, probability, wholeNumber } from "./arguments";
+import { choice, commaList, pattern, positiveNumber, probability, wholeNumber } from "./arguments";
 import type { InduceFlags } from "./induce-run";
 
 const METHODS = ["baseline", "extension", "similarity", "combined", "best"];
@@ -38,6 +38,11 @@ export function addInduce(program: Command): void {
     .option("--vectors <folder>", "write the mapped vectors as source.vec and target.vec")
     .option("--save <file>", "save the mapping, for loadMapping")
     .option("--encoding <name>", "of the input files (default: utf-8)")
+    .option("--columns <names>", "of both dictionaries, such as score,source,target", commaList)
+    .option("--seeds-columns <names>", "the same for --seeds alone", commaList)
+    .option("--test-columns <names>", "the same for --test alone", commaList)
+    .option("--strip-tags", "read a vector's word river_NOUN or /c/en/river as river")
+    .option("--strip-pattern <regex>", "remove what this matches from the vectors' words", pattern)
     .option("--no-cache", "neither reuse nor resume an earlier run")
     .option("--json", "print one JSON object")
     .action(async (source: string, target: string, flags: InduceFlags) => {

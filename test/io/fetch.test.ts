@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdtempSync, readdirSync } from "node:fs";
+import { existsSync, mkdtempSync, readdirSync, writeFileSync } from "node:fs";
 import { createServer, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
-import { after, before, beforeEach, test } from "node:test";
+import { after, before, beforeEach, test, type TestContext } from "node:test";
 import { promisify } from "node:util";
 import { gzipSync } from "node:zlib";
 import { Header, type HeaderData } from "tar";
@@ -35,10 +35,12 @@ before(async () => {
 });
 after(() => server.close().closeAllConnections());
 beforeEach(() => {
+  for (const name in process.env) if (/_proxy$/i.test(name)) delete process.env[name];
   process.env.ORTHOLAB_HOME = mkdtempSync(join(scratch, "home-"));
 });
 
-const get = (name: string, options?: FetchOptions) => fetchData(name, { mirror, ...options });
+const get = (name: string, options?: FetchOptions) =>
+  fetchData(name, { mirror, retrySeconds: 0, ...options });
 const kept = (): string[] => readdirSync(homePath("data"));
 
 function tarball(entries: [path: string, content: string, more?: HeaderData][]): Buffer {
@@ -179,12 +181,26 @@ test("an archive that unpacks past the limit, or lacks its files, is refused", a
   assert.deepEqual(kept(), []);
 });
 
+/** Leaves only `folder` to find programs in. */
+function hideConda(t: TestContext, folder: string): void {
+  const before = { ...process.env };
+  t.after(() => {
+    for (const name of ["PATH", "HOME"]) process.env[name] = before[name];
+  });
+  Object.assign(process.env, { PATH: folder, HOME: folder, MAMBA_EXE: "", CONDA_EXE: "" });
+}
+
 test("the full vectors say what they need when there is no conda tool", async (t) => {
-  const { PATH } = process.env;
-  t.after(() => (process.env.PATH = PATH));
-  process.env.PATH = scratch;
+  hideConda(t, scratch);
   await refuses(get("en-full"), /micromamba, mamba or conda/);
   await refuses(get("en-ful"), /no data set "en-ful".*en-full/);
+});
+
+test("the full vectors come from the mirror as their only conda channel", async (t) => {
+  const folder = mkdtempSync(join(scratch, "bin-"));
+  writeFileSync(join(folder, "micromamba"), '#!/bin/sh\necho "$@" >&2; exit 1', { mode: 0o755 });
+  hideConda(t, folder);
+  await refuses(get("en-full"), new RegExp(`--override-channels --channel ${mirror} python`));
 });
 
 test("ortholab fetch --json reports what it fetched, and the state of every set", async () => {

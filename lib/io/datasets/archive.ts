@@ -1,10 +1,9 @@
 import { createReadStream, existsSync } from "node:fs";
 import { basename, join, posix } from "node:path";
-import { pipeline } from "node:stream";
-import { createGunzip } from "node:zlib";
 import { InputError } from "../../core/errors";
 import { runTask } from "../../core/task";
 import type { TransferOptions } from "./download";
+import { gunzipped } from "../formats/bytes";
 import { LIMITS } from "../formats/limits";
 
 /**
@@ -37,7 +36,7 @@ export async function unpack(
     // Unzipped here, so that the bytes can be counted and gzip's checksum is met.
     await runTask({ label: `Unpacking ${label}` }, options, async (advance) => {
       let size = 0;
-      for await (const chunk of pipeline(createReadStream(archive), createGunzip(), () => {})) {
+      for await (const chunk of gunzipped(createReadStream(archive))) {
         size += chunk.length;
         if (size > maxBytes) {
           throw new InputError(`${label} unpacks to more than the limit of ${maxBytes} bytes.`);

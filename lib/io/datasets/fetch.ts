@@ -8,7 +8,7 @@ import type { TransferOptions } from "./download";
 import { RECIPES } from "./recipes";
 
 export interface FetchOptions extends TransferOptions {
-  /** The address of a folder that holds the same files as the publisher's. */
+  /** The address of a folder that holds the same files as the publisher's, or as conda-forge. */
   mirror?: string;
   /** Fetches again what is already here. */
   force?: boolean;

@@ -45,7 +45,7 @@ export async function exportSpacyVectors(
   language: string,
   path: string,
   folder: string,
-  options: TaskOptions,
+  options: TaskOptions & { mirror?: string },
 ): Promise<void> {
   const { findConda, unlist }: Conda = await import(
     pathToFileURL(join(packageRoot, "setup", "conda.mjs")).href
@@ -58,7 +58,7 @@ export async function exportSpacyVectors(
   }
   const prefix = join(folder, "environment");
   const create = [conda, "create", "--yes", "--quiet", "--prefix", prefix];
-  const channel = ["--override-channels", "--channel", "conda-forge"];
+  const channel = ["--override-channels", "--channel", options.mirror ?? "conda-forge"];
   const packages = ["python=3.12", "spacy=3.8", ...PACKAGES[language]];
   await run("Installing the spaCy model", [...create, ...channel, ...packages], folder, options);
   unlist(prefix);

@@ -12,7 +12,6 @@ const CHUNK_BYTES = 1 << 20;
 /** A smaller file is read before anyone could look at a progress bar. */
 const PROGRESS_FROM_BYTES = 20_000_000;
 
-const GZIP = "\x1f\x8b";
 type WrongKind = [offset: number, signature: string, advice: string];
 /** How files begin that are often passed by mistake, and what to do about each. */
 const WRONG_KINDS: WrongKind[] = [
@@ -67,13 +66,15 @@ export async function peek(chunks: Chunks, bytes: number): Promise<[head: Buffer
 const holds = (head: Buffer, offset: number, signature: string): boolean =>
   head.toString("latin1", offset, offset + signature.length) === signature;
 
+export const isGzip = (head: Buffer): boolean => holds(head, 0, "\x1f\x8b");
+
+// An error in either stream reaches whoever reads the last, so the callback has nothing to do.
+export const gunzipped = (chunks: Chunks): Chunks =>
+  pipeline(chunks, createGunzip({ chunkSize: CHUNK_BYTES }), () => {});
+
 async function unpacked(path: string, file: Chunks): Promise<Chunks> {
   let [head, chunks] = await peek(file, 512);
-  if (holds(head, 0, GZIP)) {
-    // An error in either stream reaches whoever reads the last, so the callback has nothing to do.
-    const unzipped = pipeline(chunks, createGunzip({ chunkSize: CHUNK_BYTES }), () => {});
-    [head, chunks] = await peek(unzipped, 512);
-  }
+  if (isGzip(head)) [head, chunks] = await peek(gunzipped(chunks), 512);
   const wrong = WRONG_KINDS.find(([offset, signature]) => holds(head, offset, signature));
   if (wrong) throw new InputError(`${path} is ${wrong[2]}.`);
   return chunks;
