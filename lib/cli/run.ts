@@ -1,5 +1,5 @@
-import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
-import { basename, join, resolve } from "node:path";
+import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { basename, join, parse, resolve } from "node:path";
 import { Option, type Command } from "commander";
 import { InputError } from "../core/errors";
 import { writeAtomically } from "../core/files";
@@ -23,14 +23,27 @@ function notebooksAt(path: string): string[] {
   return names.sort().map((name) => join(path, name));
 }
 
+const isSameFile = (a: string, b: string): boolean =>
+  resolve(a) === resolve(b) ||
+  (existsSync(a) && existsSync(b) && realpathSync(a) === realpathSync(b));
+
+/** Where --in-place saves a run: in the notebook, unless that no longer holds `original`. */
+function placeForRun(path: string, original: Buffer): string {
+  if (existsSync(path) && readFileSync(path).equals(original)) return path;
+  const { dir, name } = parse(path);
+  for (let count = 1; ; count++) {
+    const beside = join(dir, `${name}.run${count > 1 ? count : ""}.ipynb`);
+    if (!existsSync(beside)) return beside;
+  }
+}
+
 /** Refuses before any work, when one copy would replace another or a notebook itself. */
 function checkCopies(paths: string[], { out, inPlace }: Flags): void {
   const names = paths.map((path) => basename(path));
   const twin = names.find((name, position) => names.indexOf(name) !== position);
   if (twin) throw new InputError(`Two notebooks are named ${twin}: run them with an --out each.`);
   for (const path of inPlace ? [] : paths) {
-    const copy = join(out, basename(path));
-    if (existsSync(copy) && realpathSync(copy) === realpathSync(path)) {
+    if (isSameFile(join(out, basename(path)), path)) {
       throw new InputError(`--out ${out} would replace ${path}. If you mean that, add --in-place.`);
     }
   }
@@ -52,14 +65,27 @@ export async function runNotebooks(given: string[], flags: Flags): Promise<void>
   for (const path of paths) {
     const started = performance.now();
     try {
+      const original = readFileSync(path);
       const notebook = await runNotebook(path, { preset, signal, timeoutSeconds: flags.timeout });
-      const copy = join(flags.out, basename(path));
-      await writeNotebook(copy, notebook);
-      if (flags.inPlace) await writeNotebook(realpathSync(path), notebook);
+      const inOut = join(flags.out, basename(path));
+      const isApart = !isSameFile(inOut, path);
+      if (isApart) await writeNotebook(inOut, notebook);
+      const saved = flags.inPlace ? placeForRun(path, original) : undefined;
+      if (saved) await writeNotebook(saved, notebook);
+      const copy = isApart ? inOut : (saved ?? path);
       finished.push({ name: basename(path), notebook });
       const seconds = Math.round(performance.now() - started) / 1000;
-      results.push({ notebook: path, ok: true, copy: resolve(copy), seconds });
-      console.error(`${path} ran in ${seconds.toFixed(1)} s: ${flags.inPlace ? "saved" : copy}`);
+      results.push({
+        notebook: path,
+        ok: true,
+        copy: resolve(copy),
+        saved: saved && resolve(saved),
+        seconds,
+      });
+      console.error(`${path} ran in ${seconds.toFixed(1)} s: ${saved === path ? "saved" : copy}`);
+      if (saved && saved !== path) {
+        console.error(`${path} changed while it ran, so it is left as it is. The run is ${saved}`);
+      }
     } catch (error) {
       // One broken notebook should not cost the night's other runs.
       if (!(error instanceof InputError) || signal?.aborted) throw error;
