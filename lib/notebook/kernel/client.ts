@@ -20,7 +20,7 @@ export interface KernelOptions {
 }
 
 interface Exchange {
-  onReply(content: object): void;
+  onReply?(content: object): void;
   onIdle(): void;
   onOutput(message: Message): void;
 }
@@ -51,7 +51,7 @@ export class KernelClient {
       await writeFile(file, JSON.stringify({ transport: "tcp", ip: "127.0.0.1", key, ...ports }));
       const child = spawn(
         process.execPath,
-        [join(packageRoot, "dist/notebook/kernel/launcher.js"), file],
+        [join(packageRoot, "dist/notebook/kernel/launcher.js"), file, String(process.pid)],
         {
           cwd,
           env: { ...process.env, ...env },
@@ -101,7 +101,8 @@ export class KernelClient {
     };
     const exchange = { onOutput } as Exchange;
     const answered = Promise.all([
-      new Promise<object>((resolve) => (exchange.onReply = resolve)),
+      // Only a request has a reply: "comm_open", say, has none.
+      type.endsWith("_request") && new Promise<object>((resolve) => (exchange.onReply = resolve)),
       new Promise<void>((resolve) => (exchange.onIdle = resolve)),
     ]);
     // Never forgotten: a timer can print long after its cell has ended.
@@ -135,7 +136,7 @@ export class KernelClient {
     for await (const frames of socket) {
       const { header, parent, content } = contentsOf(frames);
       const exchange = this.exchanges.get(parent.msg_id ?? "");
-      if (socket === this.shell) exchange?.onReply(content);
+      if (socket === this.shell) exchange?.onReply?.(content);
       else if (header.msg_type !== "status") exchange?.onOutput({ type: header.msg_type, content });
       else if (content.execution_state === "idle") exchange?.onIdle();
     }

@@ -1,115 +1,203 @@
-import { createRequire, SourceMap, type SourceMapping } from "node:module";
-import { dirname } from "node:path";
+import { existsSync, statSync } from "node:fs";
+import { dirname, isAbsolute } from "node:path";
+import type { CompletionInfo, Converter } from "tslab/dist/converter";
+import { getCodeMetadata } from "tslab/dist/metadata";
 import type * as TypeScript from "typescript";
-import type { Converter } from "tslab/dist/converter";
 import { typePaths } from "./modules";
-import { expandShorthands, hookAwaits } from "./transforms";
+import { CELL_PREFIX, readUtf8, type Compiled } from "./sources";
+import { CompileError } from "./traceback";
+import { cellAsFunctionBody, listImports } from "./transforms";
+import { COMPILER_PATH, loadInTslab, ts } from "./typescript";
 
-const load = createRequire(require.resolve("tslab"));
-const INLINE_MAP = /\/\/# sourceMappingURL=data:application\/json;base64,(\S+)\s*$/;
+type Builder = TypeScript.EmitAndSemanticDiagnosticsBuilderProgram;
 
-export interface Place {
-  /** From 1. */
-  line: number;
-  text: string;
-}
+const OPTIONS = {
+  sourceMap: true,
+  paths: typePaths,
+  pathsBasePath: process.cwd(),
+  // Only the Node types that came with tslab: newer ones need a newer compiler.
+  types: ["node"],
+  typeRoots: [dirname(dirname(loadInTslab.resolve("@types/node/package.json")))],
+  // tslab's own settings, which forbid a top-level `for await` and an import from a folder above.
+  disableTopLevelAwait: false,
+  rootDir: undefined,
+};
 
-export interface Compiler extends Converter {
-  /** Where a position in a stack trace lies in the TypeScript of the cell named `script`. */
-  locate(script: string, line: number, column: number): Place | undefined;
-}
+/** Reads a package's "exports". Only a fallback: a kept value's type may lie in a hidden file. */
+const BY_EXPORTS = {
+  moduleResolution: ts.ModuleResolutionKind.Bundler,
+  customConditions: ["node", "require"],
+};
 
-/** The compiler's usual program, with one more transform in what it emits. */
-function programMaker(
-  ts: typeof TypeScript,
-): TypeScript.CreateProgram<TypeScript.EmitAndSemanticDiagnosticsBuilderProgram> {
-  return (...parts) => {
-    const builder = ts.createEmitAndSemanticDiagnosticsBuilderProgram(...parts);
-    const { emit } = builder;
-    builder.emit = (file, write, token, onlyTypes, transformers) => {
-      const before = [expandShorthands(ts, builder.getProgram().getTypeChecker())];
-      return emit(file, write, token, onlyTypes, { ...transformers, before });
-    };
-    return builder;
-  };
+const isCell = ({ fileName }: TypeScript.SourceFile): boolean => fileName.endsWith("/__tslab__.ts");
+const isSource = (path: string): boolean => /(?<!\.d)\.[cm]?tsx?$|\.jsx?$/.test(path);
+const versionOf = (path: string): number | undefined =>
+  statSync(path, { throwIfNoEntry: false })?.ctimeMs;
+
+/** Not the errors of declarations: a value whose type cannot be written down is kept as `any`. */
+function check(program: TypeScript.Program, files: TypeScript.SourceFile[]): [] {
+  let problems: TypeScript.Diagnostic[] = files.flatMap((f) => program.getSyntacticDiagnostics(f));
+  if (problems.length === 0) problems = files.flatMap((f) => program.getSemanticDiagnostics(f));
+  if (problems.length === 0) return [];
+  throw new CompileError(
+    problems.map(({ file, start = 0, messageText }) => {
+      const { line, character: column } = file!.getLineAndCharacterOfPosition(start);
+      const place = { file: isCell(file!) ? "" : file!.fileName, text: file!.text, line, column };
+      return { message: ts.flattenDiagnosticMessageText(messageText, "\n"), place };
+    }),
+  );
 }
 
 /**
- * tslab takes no compiler options, so its converter is loaded over a TypeScript that adds ours.
- * It compiles a cell in two passes (to a module, then to CommonJS); `onMaps` gets a map of each.
+ * tslab's converter, which checks a cell against the declarations of the earlier ones and works out
+ * the next declarations. It takes no options, so it is loaded over a TypeScript that adds ours.
+ * Make it before tslab's server is loaded, which would load the converter without them.
  */
-function loadConverter(onMaps: (maps: SourceMap[]) => void): Converter {
-  const compilerPath = load.resolve("@tslab/typescript-for-tslab");
-  const ts = load(compilerPath) as typeof TypeScript;
-  load.cache[compilerPath]!.exports = {
-    ...ts,
-    createWatchCompilerHost(files: string[], options: object, system: TypeScript.System) {
-      const ours: TypeScript.CompilerOptions = {
-        ...options,
-        inlineSourceMap: true,
-        paths: typePaths,
-        pathsBasePath: process.cwd(),
-        // Only the Node types that came with tslab: newer ones need a newer compiler.
-        types: ["node"],
-        typeRoots: [dirname(dirname(load.resolve("@types/node/package.json")))],
-      };
-      const ignore = (): void => {};
-      const host = ts.createWatchCompilerHost(
-        files,
-        ours,
-        system,
-        programMaker(ts),
-        ignore,
-        ignore,
-      );
-      // tslab has room for one timer, and throws when a new file nearby makes the compiler set a
-      // second. That one can go: its work is done before each cell anyway.
-      host.setTimeout = (work, ms) =>
-        work.name === "invalidateResolutionsOfFailedLookup"
-          ? undefined
-          : system.setTimeout!(work, ms);
-      return host;
-    },
-    transpileModule(code: string, options: TypeScript.TranspileOptions) {
-      const firstMap = INLINE_MAP.exec(code)?.[1];
-      const { outputText, sourceMapText } = ts.transpileModule(code.replace(INLINE_MAP, ""), {
-        ...options,
-        compilerOptions: { ...options.compilerOptions, sourceMap: true },
-        transformers: { before: [hookAwaits(ts)] },
-      });
-      const maps = firstMap ? [sourceMapText!, Buffer.from(firstMap, "base64").toString()] : [];
-      onMaps(maps.map((text) => new SourceMap(JSON.parse(text))));
-      return { outputText: outputText.replace(/\/\/# sourceMappingURL=\S+\s*$/, "") };
-    },
-  };
-  return (load("./converter") as typeof import("tslab/dist/converter")).createConverter({});
-}
+export class Compiler {
+  private readonly converter: Converter;
+  /** The disk, and the cells that are marked `@module`. */
+  private system!: TypeScript.System;
+  private builder!: Builder;
+  private emitted = { js: "", map: "", imports: [] as string[] };
+  /** Each tells the compiler of a change to one of the user's files. */
+  private readonly pollers = new Set<() => void>();
 
-/** tslab's converter, with each cell's script named by `scriptName` and mapped to its source. */
-export function createCompiler(scriptName: () => string): Compiler {
-  const scripts = new Map<string, { lines: string[]; maps: SourceMap[] }>();
-  let latestMaps: SourceMap[] = [];
-  const converter = loadConverter((maps) => (latestMaps = maps));
-  return {
-    ...converter,
-    convert(declarations, source) {
-      const result = converter.convert(declarations, source);
-      if (!result.output) return result;
-      scripts.set(scriptName(), { lines: source.split("\n"), maps: latestMaps });
-      return { ...result, output: `${result.output}\n//# sourceURL=${scriptName()}` };
-    },
-    locate(name, line, column) {
-      const script = scripts.get(name);
-      if (!script) return undefined;
-      let at = { originalLine: line - 1, originalColumn: column - 1 };
-      for (const map of script.maps) {
-        const entry = map.findEntry(at.originalLine, at.originalColumn) as SourceMapping;
-        if (entry.generatedLine !== at.originalLine) return undefined;
-        at = entry;
-      }
-      // tslab puts one line of its own above the cell, so this index is the line's number.
-      const text = script.lines[at.originalLine - 1];
-      return text === undefined ? undefined : { line: at.originalLine, text };
-    },
+  constructor() {
+    loadInTslab.cache[COMPILER_PATH]!.exports = {
+      ...ts,
+      sys: { ...ts.sys, watchFile: this.watchFile, watchDirectory: () => ({ close() {} }) },
+      createWatchCompilerHost: this.createHost,
+      getPreEmitDiagnosticsOfFiles: check,
+      getPreEmitDiagnostics: (program: TypeScript.Program, file: TypeScript.SourceFile) =>
+        check(program, [file]),
+      // Its second pass, to CommonJS, has nothing left to do.
+      transpileModule: () => ({}),
+    };
+    this.converter = loadInTslab("./converter").createConverter({});
+  }
+
+  /** Throws a CompileError. Gives nothing for a cell that defines a module in memory. */
+  compileCell(
+    declarations: string,
+    code: string,
+    file: string,
+  ): (Compiled & { declarations: string }) | undefined {
+    this.poll();
+    const metadata = getCodeMetadata(code);
+    if (metadata.module) return void this.converter.addModule(metadata.module, code, metadata);
+    const { declOutput = "" } = this.converter.convert(declarations, code);
+    return { ...this.emitted, file, text: CELL_PREFIX + code, declarations: declOutput };
+  }
+
+  /** One of the user's own files, as CommonJS. The cell that imports it has checked its types. */
+  compileFile(file: string): Compiled {
+    const text = this.read(file) ?? "";
+    const imports: string[] = [];
+    const { target, jsx, esModuleInterop, experimentalDecorators } = this.options;
+    const { outputText, sourceMapText } = ts.transpileModule(text, {
+      fileName: file.replace(/\.mts$/, ".ts"),
+      compilerOptions: {
+        ...{ target, jsx, esModuleInterop, experimentalDecorators },
+        ...{ module: ts.ModuleKind.CommonJS, noImplicitUseStrict: true, sourceMap: true },
+      },
+      transformers: { after: [listImports(imports)] },
+    });
+    return { file, text, js: outputText, map: sourceMapText!, imports };
+  }
+
+  read(file: string): string | undefined {
+    return existsSync(file) ? readUtf8(file) : this.system.readFile(file);
+  }
+
+  /** The user's own source file that `from` means by `name`, if it means one. */
+  ownFile(name: string, from: string): string | undefined {
+    if (!name.startsWith(".") && !isAbsolute(name)) return undefined;
+    const { resolvedModule } = ts.resolveModuleName(name, from, this.options, this.system);
+    if (!resolvedModule || resolvedModule.isExternalLibraryImport) return undefined;
+    return isSource(resolvedModule.resolvedFileName) ? resolvedModule.resolvedFileName : undefined;
+  }
+
+  complete(declarations: string, code: string, position: number): CompletionInfo {
+    this.poll();
+    return this.converter.complete(declarations, code, position);
+  }
+
+  /** The cell as the compiler sees it, with CELL_PREFIX in front. */
+  analyse(
+    declarations: string,
+    code: string,
+  ): { cell: TypeScript.SourceFile; checker: TypeScript.TypeChecker } {
+    this.poll();
+    this.converter.inspect(declarations, code, 0);
+    const program = this.builder.getProgram();
+    return { cell: program.getSourceFiles().find(isCell)!, checker: program.getTypeChecker() };
+  }
+
+  private get options(): TypeScript.CompilerOptions {
+    return this.builder.getCompilerOptions();
+  }
+
+  private poll(): void {
+    for (const poll of [...this.pollers]) poll();
+  }
+
+  /** Looks just before each use, since a real watcher may tell of an edit too late. */
+  private readonly watchFile: TypeScript.System["watchFile"] = (path, tell) => {
+    if (!isSource(path)) return { close() {} };
+    let seen = versionOf(path);
+    const poll = (): void => {
+      const { Changed, Created, Deleted } = ts.FileWatcherEventKind;
+      const [before, now] = [seen, (seen = versionOf(path))];
+      if (now !== before) tell(path, !now ? Deleted : before ? Changed : Created);
+    };
+    this.pollers.add(poll);
+    return { close: () => this.pollers.delete(poll) };
+  };
+
+  private readonly createHost = (
+    roots: string[],
+    theirs: TypeScript.CompilerOptions,
+    system: TypeScript.System,
+  ): object => {
+    this.system = system;
+    const options = { ...theirs, ...OPTIONS };
+    const ignore = (): void => {};
+    const host = ts.createWatchCompilerHost(roots, options, system, this.build, ignore, ignore);
+    const packagesCache = ts.createModuleResolutionCache(process.cwd(), (name) => name, options);
+    // A missing file may have been written, or a package installed, by the time of the next cell.
+    const lacksImports = new Set<string>();
+    host.hasInvalidatedResolutions = (file) => lacksImports.has(file);
+    host.resolveModuleNameLiterals = (names, from) => {
+      const cache = isSource(from) ? undefined : packagesCache;
+      const found = names.map(({ text }) => {
+        const plain = ts.resolveModuleName(text, from, options, system, cache);
+        if (plain.resolvedModule?.extension.endsWith("ts")) return plain;
+        const exported = ts.resolveModuleName(text, from, { ...options, ...BY_EXPORTS }, system);
+        return exported.resolvedModule ? exported : plain;
+      });
+      if (isSource(from) && found.some((result) => !result.resolvedModule)) lacksImports.add(from);
+      else lacksImports.delete(from);
+      return found;
+    };
+    return host;
+  };
+
+  /** The usual program, except that it emits only the cell, and gives tslab only its types. */
+  private readonly build: TypeScript.CreateProgram<Builder> = (...parts) => {
+    const builder = (this.builder = ts.createEmitAndSemanticDiagnosticsBuilderProgram(...parts));
+    builder.emit = (file, write, token, _, theirs) => {
+      if (!isCell(file!)) return { emitSkipped: true, diagnostics: [] };
+      const program = builder.getProgram();
+      const emitted = (this.emitted = { js: "", map: "", imports: [] });
+      const after = [listImports(emitted.imports), cellAsFunctionBody(program.getTypeChecker())];
+      const collect = (name: string, text: string): void => {
+        if (name.endsWith(".d.ts")) write!("outDir/__tslab__.d.ts", text, false);
+        else emitted[name.endsWith(".map") ? "map" : "js"] = text;
+      };
+      // The last argument is not public: it writes the declarations in spite of their errors.
+      const emit = program.emit as (...parts: unknown[]) => TypeScript.EmitResult;
+      return emit(file, collect, token, false, { ...theirs, after }, true);
+    };
+    return builder;
   };
 }

@@ -1,26 +1,24 @@
-import { createCompiler } from "./compiler";
-import { redirectImports } from "./modules";
-
-/** Starts the kernel on the ports that a Jupyter connection file names. Cell 1 shows `warning`. */
-export async function launchKernel(connectionFile: string, warning?: string): Promise<void> {
+/**
+ * Starts the kernel on the ports that a Jupyter connection file names. It ends when the process
+ * `parent` does. Cell 1 shows `warning`.
+ */
+export async function launchKernel(
+  connectionFile: string,
+  parent: number,
+  warning?: string,
+): Promise<void> {
+  // Before anything slow is loaded. There is nothing to stop yet, but SIGINT would end the process.
+  process.on("SIGINT", () => {});
+  await (await import("./watchdog.js")).startWatchdog(parent);
   Error.stackTraceLimit = 40;
-  redirectImports();
-  // First, because tslab's other modules would load its converter without our options.
-  const compiler = createCompiler(() => session.script);
-  const [{ Session }, { KernelServer }] = await Promise.all([
-    import("./session.js"),
-    import("./server.js"),
-  ]);
-  const session: InstanceType<typeof Session> = new Session(compiler, warning);
+  (await import("./modules.js")).redirectImports();
+  const session = new (await import("./session.js")).Session(warning);
+  // Only now, because tslab's server would load its converter without our options.
+  const { KernelServer } = await import("./server.js");
   process.on("SIGINT", () => session.interrupt());
   process.on("uncaughtException", (error) => session.fail(error));
   process.on("unhandledRejection", (error) => session.fail(error));
-
-  // A client that is killed cannot say goodbye, and its kernel would hold its memory for ever.
-  const parent = process.ppid;
-  setInterval(() => process.ppid !== parent && process.exit(1), 1000).unref();
-
   await new KernelServer(session, connectionFile).init();
 }
 
-if (require.main === module) void launchKernel(process.argv[2]);
+if (require.main === module) void launchKernel(process.argv[2], Number(process.argv[3]));

@@ -3,7 +3,7 @@ import { join, relative } from "node:path";
 import { homePath, packageRoot } from "../../core/paths";
 
 /** What a cell can import wherever its notebook lies, beside "ortholab": the kernel's own copies. */
-const LENT = ["danfojs-node", "ml-matrix", "@tensorflow/tfjs"];
+const LENT = ["danfojs-node", "ml-matrix", "@tensorflow/tfjs", "@tensorflow/tfjs-core", "tslab"];
 
 const danfoHome = homePath("danfo");
 const folders = [...module.paths, join(danfoHome, "node_modules")];
@@ -16,8 +16,10 @@ const fromHere = (...parts: string[]): string => `./${relative(process.cwd(), jo
 
 /** The compiler's `paths` option. */
 export const typePaths: Record<string, string[]> = {
-  ortholab: [join(packageRoot, "dist", "index.d.ts")],
-  "ortholab/*": [join(packageRoot, "dist", "*", "index.d.ts"), join(packageRoot, "*")],
+  ortholab: [fromHere(packageRoot, "dist", "index.d.ts")],
+  "ortholab/*": [fromHere(packageRoot, "dist", "*", "index.d.ts")],
+  "ortholab/dist/*": [fromHere(packageRoot, "dist", "*")],
+  "ortholab/package.json": [fromHere(packageRoot, "package.json")],
   ...Object.fromEntries(
     lentPaths.map((path) => [path, folders.map((folder) => fromHere(folder, path))]),
   ),

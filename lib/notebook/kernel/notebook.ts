@@ -1,9 +1,9 @@
 import { createHash } from "node:crypto";
-import { readFile } from "node:fs/promises";
 import { z } from "zod";
 import { InputError } from "../../core/errors";
 import { writeAtomically } from "../../core/files";
 import type { Bundle, ErrorContent } from "./protocol";
+import { readUtf8 } from "./sources";
 
 export type Output =
   | { output_type: "stream"; name: string; text: string }
@@ -53,7 +53,7 @@ function parse(path: string, text: string): z.infer<typeof schema> {
 
 /** A notebook ready to run: no outputs, and a distinct id on every cell. */
 export async function readNotebook(path: string): Promise<Notebook> {
-  const notebook = parse(path, new TextDecoder().decode(await readFile(path)));
+  const notebook = parse(path, readUtf8(path));
   const taken = new Set<string>();
   const cells = notebook.cells.map((cell, position) => {
     const id =

@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { StringDecoder } from "node:string_decoder";
 import { escapeHtml, NO_MATH } from "../plots/html";
 import type { Publish } from "../plots/outlet";
 import type { Message } from "./protocol";
@@ -39,8 +40,15 @@ export class CellOutput {
 /** Sends whatever is printed from now on to `output`, as IPython does even after the cell ends. */
 export function captureStreams(output: CellOutput): void {
   for (const name of ["stdout", "stderr"] as const) {
+    // It holds back the start of a character until the next chunk brings the rest.
+    const decoder = new StringDecoder("utf8");
     process[name].write = (chunk: string | Uint8Array, ...rest: unknown[]) => {
-      output.write(name, typeof chunk === "string" ? chunk : Buffer.from(chunk).toString());
+      const [encoding] = rest;
+      const isEncoded = typeof chunk === "string" && typeof encoding === "string";
+      const text = decoder.write(
+        isEncoded ? Buffer.from(chunk, encoding as BufferEncoding) : chunk,
+      );
+      if (text) output.write(name, text);
       const done = rest.at(-1);
       if (typeof done === "function") process.nextTick(done);
       return true;

@@ -12,6 +12,7 @@ export interface ExecuteRequest {
   silent?: boolean;
   store_history?: boolean;
   stop_on_error?: boolean;
+  user_expressions?: Record<string, string>;
 }
 
 export interface ErrorContent {
@@ -26,9 +27,17 @@ export interface DisplayContent {
   transient?: { display_id?: string };
 }
 
-export type ExecuteReply = { execution_count: number } & (
+/** A cell that was skipped has no count. */
+export type ExecuteReply = { execution_count?: number; user_expressions?: object } & (
   { status: "ok" | "aborted" } | ({ status: "error" } & ErrorContent)
 );
+
+/** Of completion and help. The position counts code points. */
+export interface CursorRequest {
+  code: string;
+  cursor_pos: number;
+  detail_level?: 0 | 1;
+}
 
 export const DELIMITER = "<IDS|MSG>";
 

@@ -4,7 +4,7 @@ import type { TaskOptions } from "../../core/host";
 import { runTask } from "../../core/task";
 import type { PresetName } from "../../experiments/preset";
 import { KernelClient } from "./client";
-import { readNotebook, type Notebook } from "./notebook";
+import { readNotebook, type Cell, type Notebook } from "./notebook";
 import type { ErrorContent, ExecuteReply } from "./protocol";
 import { createRecorder } from "./recorder";
 
@@ -21,7 +21,15 @@ const KERNELSPEC = {
 };
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
-/** Runs a notebook top to bottom in a fresh kernel and gives it with its outputs. Writes nothing. */
+function hasTag({ metadata }: Cell, tag: string): boolean {
+  const { tags } = metadata as { tags?: unknown };
+  return Array.isArray(tags) && tags.includes(tag);
+}
+
+/**
+ * Runs a notebook top to bottom in a fresh kernel and gives it with its outputs. Writes nothing.
+ * An error ends the run, unless its cell has the tag `raises-exception`.
+ */
 export async function runNotebook(path: string, options: RunOptions = {}): Promise<Notebook> {
   const { preset = process.env.ORTHOLAB_PRESET, timeoutSeconds = Infinity, signal } = options;
   const notebook = await readNotebook(path);
@@ -43,16 +51,17 @@ export async function runNotebook(path: string, options: RunOptions = {}): Promi
 
   async function runCell(position: number): Promise<void> {
     const cell = cells[position];
+    const mayFail = hasTag(cell, "raises-exception");
     const timer = setTimeout(
       () => failCell(position, `still running after ${timeoutSeconds} s.`),
       Math.min(timeoutSeconds * 1000, LONGEST_TIMER_MS),
     );
     const reply = kernel.request<ExecuteReply>(
       "execute_request",
-      { code: cell.source },
+      { code: cell.source, stop_on_error: !mayFail },
       (message) => {
         record(cell.outputs!, message);
-        if (message.type === "error") {
+        if (message.type === "error" && !mayFail) {
           failCell(position, (message.content as ErrorContent).traceback.join("\n"));
         }
       },

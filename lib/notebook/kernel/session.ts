@@ -1,6 +1,5 @@
-import { setImmediate } from "node:timers/promises";
 import { format } from "node:util";
-import { createExecutor, type Executor } from "tslab/dist/executor";
+import type { CompletionInfo } from "tslab/dist/converter";
 import { setHost } from "../../core/host";
 import {
   flushOutlet,
@@ -8,106 +7,117 @@ import {
   progressDisplay,
   setOutlet,
   toBundle,
+  type MimeBundle,
   type Publish,
 } from "../plots/outlet";
-import type { Compiler } from "./compiler";
+import { Compiler } from "./compiler";
+import { Executor } from "./executor";
+import { helpAt } from "./help";
 import { captureStreams, CellOutput, noticeDisplay } from "./outputs";
-import type { ErrorContent, ExecuteReply, Message } from "./protocol";
+import type { ErrorContent, ExecuteReply, ExecuteRequest, Message } from "./protocol";
 import { StopButton } from "./stop";
-import { cellScript, describeCompileError, describeError } from "./traceback";
-import { AWAIT_HOOK } from "./transforms";
-
-/** How long a stopped cell may take to tidy up before the kernel moves on without it. */
-const GRACE_MS = 1500;
+import { cellScript, CLIENT_SCRIPT, describeError } from "./traceback";
+import { isSigint } from "./watchdog";
 
 interface Run {
   output: CellOutput;
   stop: StopButton;
-  compileProblems: string[];
-  lastValue?: unknown;
   error?: ErrorContent;
 }
 
-/** Runs cells in tslab's executor, and adds what it lacks: errors, rich values and stopping. */
+const bundleOf = async (value: unknown): Promise<MimeBundle> =>
+  (await toBundle(value)) ?? { "text/plain": format(value) };
+
+/** Gives cells their numbers, outputs and stop button. Positions here count UTF-16 units. */
 export class Session {
-  readonly executor: Executor;
-  count = 0;
-  /** The name of the running code in a stack trace. */
-  script = "";
+  private readonly compiler = new Compiler();
+  private readonly executor = new Executor(this.compiler);
+  private count = 0;
   private run?: Run;
 
-  constructor(
-    private readonly compiler: Compiler,
-    private readonly warning?: string,
-  ) {
-    const converters = { node: compiler, browser: compiler, close: compiler.close };
-    // tslab logs a cell's last value, a thrown value alone, and a compile error as a format.
-    this.executor = createExecutor(process.cwd(), converters, {
-      log: (value) => (this.run!.lastValue = value),
-      error: (first, ...rest) =>
-        rest.length > 0 ? this.run!.compileProblems.push(format(first, ...rest)) : this.fail(first),
-    });
-    Object.assign(globalThis, { [AWAIT_HOOK]: (value: unknown) => this.run!.stop.pass(value) });
-  }
+  constructor(private readonly warning?: string) {}
 
-  /** Code that a client runs for its own ends is no cell, and takes no number. */
   async execute(
-    code: string,
+    request: ExecuteRequest,
     publish: (message: Message) => void,
-    { isCell }: { isCell: boolean },
   ): Promise<ExecuteReply> {
+    const { code, silent = false, store_history = true, user_expressions = {} } = request;
+    // Code that a client runs for its own ends is no cell, and takes no number.
+    const isCell = store_history && !silent;
     const execution_count = isCell ? ++this.count : this.count;
-    this.script = isCell ? cellScript(execution_count) : "client";
     const run = this.begin(publish);
     run.output.send("execute_input", { code, execution_count });
     if (this.warning && isCell && execution_count === 1) console.warn(this.warning);
     try {
-      await this.executor.execute(code);
-      const value = await run.stop.race(run.lastValue);
+      const value = await this.evaluate(code, isCell ? cellScript(execution_count) : CLIENT_SCRIPT);
       await flushOutlet();
-      if (value !== undefined) {
-        const data = (await toBundle(value)) ?? { "text/plain": format(value) };
+      if (value !== undefined && value !== null) {
+        const data = await bundleOf(value);
         run.output.send("execute_result", { data, metadata: metadataOf(data), execution_count });
       }
+      // This also lets Node report a rejection that nothing has handled.
+      await run.stop.listen();
     } catch (error) {
       this.fail(error);
     }
-    if (run.compileProblems.length > 0) {
-      this.report(describeCompileError(run.compileProblems, code));
-    }
-    // Node reports an unhandled rejection only when the event loop turns.
-    await setImmediate();
+    const { error } = run;
+    this.executor.finish(!error);
+    const reply: ExecuteReply = error
+      ? { status: "error", execution_count, ...error }
+      : { status: "ok", execution_count, user_expressions: await this.answer(user_expressions) };
+    run.stop.release();
     run.output.flush();
-    return run.error
-      ? { status: "error", execution_count, ...run.error }
-      : { status: "ok", execution_count };
+    return reply;
+  }
+
+  complete(code: string, position: number): CompletionInfo {
+    return this.compiler.complete(this.executor.declarations, code, position);
+  }
+
+  help(code: string, position: number, withSource: boolean): string | undefined {
+    return helpAt(this.compiler.analyse(this.executor.declarations, code), position, withSource);
   }
 
   interrupt(): void {
-    const { run } = this;
-    run?.stop.press();
-    setTimeout(() => this.run === run && this.executor.interrupt(), GRACE_MS);
+    this.run?.stop.press();
   }
 
   /** Shows an error under the latest cell, and fails that cell if it is still running. */
   fail(thrown: unknown): void {
-    if (!this.run) throw thrown;
-    const { stop, error } = this.run;
+    const { run } = this;
+    if (!run) throw thrown;
     // Node ends a loop that never awaits by itself, and no signal handler hears of it.
-    if ((thrown as NodeJS.ErrnoException)?.code === "ERR_SCRIPT_EXECUTION_INTERRUPTED")
-      stop.press();
-    if (stop.signal.aborted && error?.ename === "Interrupted") return;
-    this.report(describeError(stop.signal.aborted ? stop.signal.reason : thrown, this.compiler));
+    if (isSigint(thrown)) run.stop.press();
+    const { aborted, reason } = run.stop.signal;
+    if (aborted && run.error?.ename === "Interrupted") return;
+    const error = describeError(aborted ? reason : thrown);
+    run.error ??= error;
+    run.output.send("error", error);
   }
 
-  private report(error: ErrorContent): void {
-    this.run!.error ??= error;
-    this.run!.output.send("error", error);
+  private evaluate(code: string, script: string): Promise<unknown> {
+    const { stop } = this.run!;
+    return stop.limit(this.executor.run(code, script, () => stop.listen()));
+  }
+
+  /** The values of a client's expressions. An error in one is its answer, and fails no cell. */
+  private async answer(expressions: Record<string, string>): Promise<Record<string, object>> {
+    const answers: Record<string, object> = {};
+    for (const [name, code] of Object.entries(expressions)) {
+      try {
+        const value = await this.evaluate(`(${code}\n)`, CLIENT_SCRIPT);
+        answers[name] = { status: "ok", data: await bundleOf(value), metadata: {} };
+      } catch (error) {
+        answers[name] = { status: "error", ...describeError(error) };
+      }
+      this.executor.finish(false);
+    }
+    return answers;
   }
 
   private begin(publish: (message: Message) => void): Run {
     const output = new CellOutput(publish);
-    const stop = new StopButton();
+    const stop = StopButton.forNewCell();
     const send = (content: object, update?: boolean): void =>
       output.send(update ? "update_display_data" : "display_data", content);
     const display: Publish = (data, target) =>
@@ -124,6 +134,6 @@ export class Session {
     });
     // For cells that use tslab's own `display`.
     Object.assign(module.require("tslab/dist/jupyter"), { lastWriteDisplayData: send });
-    return (this.run = { output, stop, compileProblems: [] });
+    return (this.run = { output, stop });
   }
 }

@@ -1,43 +1,57 @@
 import { inspect, types } from "node:util";
-import { sep } from "node:path";
-import { packageRoot } from "../../core/paths";
-import type { Compiler } from "./compiler";
 import type { ErrorContent } from "./protocol";
+import { lineAt, locate, shortPath, type Place } from "./sources";
 
-const CELL_FRAME = /(cell-(\d+)):(\d+):(\d+)\)?$/;
-const PLUMBING = /node:|[/\\]tslab[/\\]|[/\\]dist[/\\]kernel[/\\]|\(<anonymous>\)|\(index \d+\)/;
+const FRAME = /^ {4}at (?:async )?(?:(.+?) \()?(.+):(\d+):(\d+)\)?$/;
+const PLUMBING = /^node:|^evalmachine|[/\\]tslab[/\\]/;
+/** The kernel itself evaluates what a client asks of it, under this name. */
+export const CLIENT_SCRIPT = "client";
 
 export const cellScript = (count: number): string => `cell-${count}`;
 
-/** What a cell threw, with the frames of cells shown as their own TypeScript lines. */
-export function describeError(thrown: unknown, compiler: Compiler): ErrorContent {
+/** The compiler's objections. A place in the cell itself has no file. */
+export class CompileError extends Error {
+  override name = "CompileError";
+
+  constructor(readonly problems: { message: string; place: Place }[]) {
+    super(problems[0].message);
+  }
+}
+
+function describeProblem({ message, place }: CompileError["problems"][number]): string {
+  const { number, code } = lineAt(place);
+  const where = place.file ? `${shortPath(place.file)}:${number}` : `line ${number}`;
+  return `CompileError: ${message}\n    at ${where}: ${code}`;
+}
+
+function describeFrame(frame: string, onlyUsersCode: boolean): string[] {
+  const [, caller, script, line, column] = FRAME.exec(frame) ?? [];
+  if (!script || PLUMBING.test(script) || script.startsWith(__dirname)) return [];
+  const place = locate(script, Number(line) - 1, Number(column) - 1);
+  // The kernel compiles the user's code under the name of its source.
+  if (onlyUsersCode && place?.file !== script) return [];
+  const count = /^cell-(\d+)$/.exec(script)?.[1];
+  if (!place) return count || script === CLIENT_SCRIPT ? [] : [frame];
+  const { number, code } = lineAt(place);
+  if (count) return [`    at cell [${count}], line ${number}: ${code}`];
+  const where = `${shortPath(place.file)}:${number}:${place.column + 1}`;
+  return [`    at ${caller ? `${caller} (${where})` : where}: ${code}`];
+}
+
+/** What a cell threw, with each frame shown as its line of TypeScript. */
+export function describeError(thrown: unknown): ErrorContent {
   const isError = thrown instanceof Error || types.isNativeError(thrown);
   const {
     name,
     message,
     stack = "",
   } = isError ? thrown : { name: "Error", message: inspect(thrown) };
+  if (thrown instanceof CompileError) {
+    return { ename: name, evalue: message, traceback: thrown.problems.map(describeProblem) };
+  }
+  // The library's insides say nothing about a mistake in its input, or about the stop button.
+  const onlyUsersCode = name === "InputError" || name === "Interrupted";
   const frames = stack.match(/^ {4}at .*$/gm) ?? [];
-  const lines = frames.flatMap((frame) => {
-    const [, script, count, line, column] = CELL_FRAME.exec(frame) ?? [];
-    if (script) {
-      const place = compiler.locate(script, Number(line), Number(column));
-      return place ? [`    at cell [${count}], line ${place.line}: ${place.text.trim()}`] : [];
-    }
-    // The library's insides say nothing about a mistake in its input, or about the stop button.
-    if (PLUMBING.test(frame) || name === "InputError" || name === "Interrupted") return [];
-    return [frame.replace(packageRoot + sep, "")];
-  });
+  const lines = frames.flatMap((frame) => describeFrame(frame, onlyUsersCode));
   return { ename: name, evalue: message, traceback: [`${name}: ${message}`, ...lines] };
-}
-
-/** `problems` are tslab's "line:column - message", with a file name in front for an import. */
-export function describeCompileError(problems: string[], code: string): ErrorContent {
-  const traceback = problems.map((problem) => {
-    const [, line, message] = /^(\d+):\d+ - (.*)$/s.exec(problem) ?? [];
-    if (!line) return `CompileError: ${problem}`;
-    const text = code.split("\n")[Number(line) - 1] ?? "";
-    return `CompileError: ${message}\n    at line ${line}: ${text.trim()}`;
-  });
-  return { ename: "CompileError", evalue: problems[0], traceback };
 }

@@ -1,44 +1,159 @@
+// Turns a cell, once its types are gone, into the body of an async function. The executor supplies
+// the names in capitals below.
 import type * as TypeScript from "typescript";
+import { ts } from "./typescript";
 
-type Compiler = typeof TypeScript;
-type Transform = TypeScript.TransformerFactory<TypeScript.SourceFile>;
+type Node = TypeScript.Node;
+type Statement = TypeScript.Statement;
 
-/** The global through which compiled cells pass whatever they await. */
-export const AWAIT_HOOK = "__ortholabAwait";
+/** The values of earlier cells, by name. */
+export const KEPT = "__kept";
+/** `KEEP(name, descriptor)` offers a value of this cell to the others. */
+export const KEEP = "__keep";
+/** A `Loader`'s `ModuleAccess`. */
+export const MODULES = "__modules";
+/** The exports of stop.ts. */
+export const STOP = "__stop";
 
-function rewrite(ts: Compiler, change: (node: TypeScript.Node) => TypeScript.Node): Transform {
-  return (context) => {
-    const visit = (node: TypeScript.Node): TypeScript.Node =>
-      change(ts.visitEachChild(node, visit, context));
-    return (file) => ts.visitEachChild(file, visit, context);
+const { factory, SymbolFlags, NodeFlags } = ts;
+const NAMED_VALUE =
+  SymbolFlags.Variable |
+  SymbolFlags.Function |
+  SymbolFlags.Class |
+  SymbolFlags.Enum |
+  SymbolFlags.ValueModule |
+  SymbolFlags.Alias;
+
+/** The printer writes an identifier's text as it is, so any code can pass for one. */
+const code = factory.createIdentifier;
+const statement = (text: string): Statement => factory.createExpressionStatement(code(text));
+const call = (name: string, ...values: TypeScript.Expression[]): TypeScript.Expression =>
+  factory.createCallExpression(code(name), undefined, values);
+
+function isKept(symbol: TypeScript.Symbol | undefined): boolean {
+  const file = symbol?.declarations?.[0]?.getSourceFile().fileName;
+  return Boolean(file?.endsWith("/__prev__.d.ts") && symbol!.flags & NAMED_VALUE);
+}
+
+/** An earlier cell's `seed` becomes `KEPT.seed`. */
+function reachKept(node: Node, checker: TypeScript.TypeChecker): Node | undefined {
+  const original = ts.getParseTreeNode(node);
+  if (!original) return undefined;
+  const kept = (name: string): TypeScript.Expression =>
+    ts.setTextRange(code(`${KEPT}.${name}`), node);
+  if (ts.isShorthandPropertyAssignment(node)) {
+    if (!isKept(checker.getShorthandAssignmentValueSymbol(original))) return undefined;
+    const { name, objectAssignmentInitializer: fallback } = node;
+    const value = fallback ? factory.createAssignment(kept(name.text), fallback) : kept(name.text);
+    return factory.createPropertyAssignment(name.text, value);
+  }
+  if (!ts.isIdentifier(node)) return undefined;
+  const { name, propertyName } = original.parent as { name?: Node; propertyName?: Node };
+  if (original === name || original === propertyName) return undefined;
+  return isKept(checker.getSymbolAtLocation(original)) ? kept(node.text) : undefined;
+}
+
+/** Whatever the cell waits for passes the stop button, or the kernel's way of importing. */
+function hookWaits(node: Node): Node {
+  if (ts.isAwaitExpression(node)) {
+    return factory.updateAwaitExpression(node, call(`${STOP}.pass`, node.expression));
+  }
+  if (ts.isForOfStatement(node) && node.awaitModifier) {
+    const { awaitModifier, initializer, expression, statement: body } = node;
+    const items = call(`${STOP}.passEach`, expression);
+    return factory.updateForOfStatement(node, awaitModifier, initializer, items, body);
+  }
+  if (ts.isCallExpression(node) && node.expression.kind === ts.SyntaxKind.ImportKeyword) {
+    return ts.setTextRange(call(`${MODULES}.import`, node.arguments[0]), node);
+  }
+  return node;
+}
+
+function importAsConstants(node: TypeScript.ImportDeclaration): Statement[] {
+  const from = JSON.stringify((node.moduleSpecifier as TypeScript.StringLiteral).text);
+  const { name, namedBindings } = node.importClause ?? {};
+  const [required, namespace] = [`${MODULES}.require(${from})`, `${MODULES}.namespace(${from})`];
+  const values = new Map<string, string>(name && [[name.text, `${namespace}.default`]]);
+  if (namedBindings && ts.isNamespaceImport(namedBindings)) {
+    values.set(namedBindings.name.text, namespace);
+  } else {
+    for (const { name, propertyName: { text } = name } of namedBindings?.elements ?? []) {
+      values.set(name.text, `${text === "default" ? namespace : required}.${text}`);
+    }
+  }
+  return [
+    ts.setTextRange(statement(required), node),
+    ...[...values].flatMap(([name, value]) => [statement(`const ${name} = ${value}`), keep(name)]),
+  ];
+}
+
+const keep = (name: string): Statement => statement(`${KEEP}("${name}", { value: ${name} })`);
+
+/** By reference, so that the functions of this cell and the later cells see one variable. */
+const keepVariable = (name: string): Statement =>
+  statement(`${KEEP}("${name}", { get: () => ${name}, set: (__value) => (${name} = __value) })`);
+
+function namesIn({ name }: TypeScript.VariableDeclaration | TypeScript.BindingElement): string[] {
+  if (!ts.isIdentifier(name))
+    return [...name.elements].filter(ts.isBindingElement).flatMap(namesIn);
+  // The compiler's own temporary variables have no text yet.
+  return name.text ? [name.text] : [];
+}
+
+/** Keeps what a statement declares for the whole cell, which a `var` does from inside a block. */
+function keepDeclared(top: Statement): Statement[] {
+  const kept = ts.isClassDeclaration(top) ? [keep(top.name!.text)] : [];
+  function search(node: Node): void {
+    if (ts.isFunctionLike(node) || ts.isClassLike(node)) return;
+    if (!ts.isVariableDeclarationList(node)) return ts.forEachChild(node, search);
+    const isTop = ts.isVariableStatement(top) && top.declarationList === node;
+    if (!isTop && node.flags & NodeFlags.BlockScoped) return;
+    const names = node.declarations.flatMap(namesIn);
+    kept.push(...names.map(node.flags & NodeFlags.Const ? keep : keepVariable));
+  }
+  search(top);
+  return kept;
+}
+
+function returnLastValue(body: Statement[]): Statement[] {
+  const last = body.at(-1);
+  if (!last || !ts.isExpressionStatement(last)) return body;
+  // An enum, say, also ends as an expression.
+  if (!ts.isExpressionStatement(ts.getOriginalNode(last))) return body;
+  return [
+    ...body.slice(0, -1),
+    ts.setTextRange(factory.createReturnStatement(last.expression), last),
+  ];
+}
+
+export function cellAsFunctionBody(
+  checker: TypeScript.TypeChecker,
+): TypeScript.TransformerFactory<TypeScript.SourceFile> {
+  return (context) => (file) => {
+    const visit = (node: Node): Node =>
+      reachKept(node, checker) ?? hookWaits(ts.visitEachChild(node, visit, context));
+    const imports = file.statements.filter(ts.isImportDeclaration);
+    const body = file.statements
+      .filter((node) => !ts.isImportDeclaration(node) && !ts.isExportDeclaration(node))
+      .map((node) => visit(node) as Statement);
+    const statements = [
+      ...body.filter(ts.isFunctionDeclaration).map(({ name }) => keep(name!.text)),
+      ...imports.flatMap(importAsConstants),
+      ...returnLastValue(body).flatMap((node) => [node, ...keepDeclared(node)]),
+    ];
+    // The result cache reads a function's source, where a comment should count for nothing.
+    for (const node of statements) ts.setEmitFlags(node, ts.EmitFlags.NoNestedComments);
+    return factory.updateSourceFile(file, statements);
   };
 }
 
-/** `await x` becomes `await hook(x)`, so that the stop button reaches a user's own loops. */
-export function hookAwaits(ts: Compiler): Transform {
-  const { factory } = ts;
-  return rewrite(ts, (node) => {
-    if (!ts.isAwaitExpression(node)) return node;
-    const hook = factory.createIdentifier(AWAIT_HOOK);
-    const call = factory.createCallExpression(hook, undefined, [node.expression]);
-    return factory.updateAwaitExpression(node, call);
-  });
-}
-
-/** `{ seed }` becomes `{ seed: exports.seed }` for an earlier cell's name, which tslab overlooks. */
-export function expandShorthands(ts: Compiler, checker: TypeScript.TypeChecker): Transform {
-  const { factory } = ts;
-  return rewrite(ts, (node) => {
-    if (!ts.isShorthandPropertyAssignment(node)) return node;
-    const { text } = node.name;
-    const symbol = checker.getShorthandAssignmentValueSymbol(node);
-    const file = symbol?.declarations?.[0]?.getSourceFile().fileName;
-    if (!file?.endsWith("/__prev__.d.ts")) return node;
-    const value = factory.createPropertyAccessExpression(factory.createIdentifier("exports"), text);
-    const fallback = node.objectAssignmentInitializer;
-    return factory.createPropertyAssignment(
-      text,
-      fallback ? factory.createAssignment(value, fallback) : value,
-    );
-  });
+/** Changes nothing, and lists the imports that are left once those of types are gone. */
+export function listImports(names: string[]): TypeScript.TransformerFactory<TypeScript.SourceFile> {
+  return () => (file) => {
+    for (const node of file.statements) {
+      const { moduleSpecifier } = ts.getOriginalNode(node) as TypeScript.ExportDeclaration;
+      if (moduleSpecifier) names.push((moduleSpecifier as TypeScript.StringLiteral).text);
+    }
+    return file;
+  };
 }

@@ -1,41 +1,15 @@
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { after, before, describe, test } from "node:test";
-import { KernelClient } from "../../../lib/notebook/kernel/client";
-import type { Output } from "../../../lib/notebook/kernel/notebook";
-import type { ErrorContent, ExecuteReply } from "../../../lib/notebook/kernel/protocol";
-import { createRecorder } from "../../../lib/notebook/kernel/recorder";
+import { describe, test } from "node:test";
+import type { Message } from "../../../lib/notebook/kernel/protocol";
 import { scratchFolder } from "../../workbench";
+import { kernelForSuite } from "./cells";
 
-describe("the kernel, in a folder with no node_modules", { timeout: 240_000 }, () => {
+describe("the kernel, in a folder with no node_modules", { timeout: 480_000 }, () => {
   const cwd = scratchFolder();
-  const record = createRecorder();
-  let kernel: KernelClient;
-  before(async () => void (kernel = await KernelClient.start({ cwd })));
-  after(() => kernel.close());
-
-  /** Presses the stop button at the first message that matches `stopAt`. */
-  async function run(code: string, stopAt?: RegExp) {
-    const outputs: Output[] = [];
-    let messages = 0;
-    const reply = await kernel.request<ExecuteReply & Partial<ErrorContent>>(
-      "execute_request",
-      { code },
-      (message) => {
-        messages++;
-        record(outputs, message);
-        if (message.type === "execute_input" || !stopAt?.test(JSON.stringify(message))) return;
-        stopAt = undefined;
-        // Not at once: Node can mislay a signal that comes at the instant of a cell's first await.
-        setTimeout(() => kernel.interrupt(), 500);
-      },
-    );
-    const texts = outputs.map((output) =>
-      "data" in output ? output.data["text/plain"] : "text" in output ? output.text : output.ename,
-    );
-    return { ...reply, outputs, texts, messages };
-  }
+  const kernel = kernelForSuite({ cwd });
+  const { run, shown, complete, help } = kernel;
 
   test("loses none of 5,000 lines, and sends too few messages for Jupyter to drop", async () => {
     const { texts, messages } = await run("for (let i = 0; i < 5000; i++) console.log(i);");
@@ -107,7 +81,6 @@ describe("the kernel, in a folder with no node_modules", { timeout: 240_000 }, (
       join(cwd, "mine.ts"),
       'import { editDistance } from "ortholab";\nexport const far = async (): Promise<number> => await editDistance("a", "bcd");',
     );
-    await run("await new Promise((resolve) => setTimeout(resolve, 500));");
     const { texts } = await run('import { far } from "./mine";\nfar()');
     assert.deepEqual(texts, ["3"]);
   });
@@ -176,6 +149,7 @@ describe("the kernel, in a folder with no node_modules", { timeout: 240_000 }, (
   test("an error skips the cells that were sent with it, and no later one", async () => {
     const [failed, skipped] = await Promise.all([run("throw 1"), run("console.log('ran')")]);
     assert.deepEqual([skipped.status, skipped.texts], ["aborted", []]);
+    assert.equal(skipped.execution_count, undefined);
     const next = await run("1 + 1");
     assert.deepEqual([next.texts, next.execution_count], [["2"], failed.execution_count + 1]);
   });
@@ -185,6 +159,15 @@ describe("the kernel, in a folder with no node_modules", { timeout: 240_000 }, (
     ["awaits timers", "await new Promise((resolve) => setTimeout(resolve, 1));"],
     ["awaits only settled values", "await 0;"],
     ["awaits what never comes", "await new Promise(() => {});"],
+    [
+      "reads an endless generator",
+      "for await (const _ of (async function* () { for (;;) yield; })()) turns++;",
+    ],
+    [
+      "reads an endless plain iterator",
+      "for await (const _ of (function* () { for (;;) yield; })()) turns++;",
+    ],
+    ["catches every error", "try { await 0; } catch {}"],
   ]) {
     test(`the stop button ends a loop that ${kind}`, async () => {
       await run("let turns = 0;");
@@ -197,6 +180,159 @@ describe("the kernel, in a folder with no node_modules", { timeout: 240_000 }, (
     });
   }
 
+  test("no stop is lost at a cell's first await, or before the cell has started", async () => {
+    for (let tries = 0; tries < 10; tries++) {
+      const { texts } = await run(`console.log("go"); for (;;) await ${tries};`, /go/);
+      assert.deepEqual(texts, ["go\n", "Interrupted"]);
+    }
+    const code = "for (;;) await 0;";
+    const { ename } = await kernel.request<{ ename: string }>(
+      "execute_request",
+      { code },
+      ({ type }) => {
+        if (type === "execute_input") kernel.interrupt();
+      },
+    );
+    assert.equal(ename, "Interrupted");
+  });
+
+  const DECLARATIONS = [
+    "const x = await later;",
+    "const x = 2; await later;",
+    "let x = 2; x++; await later;",
+    "await later; var x = 2;",
+    "for (var x = 2; x < 4; x++); await later;",
+    "const { a: [x] } = { a: [2] }; await later;",
+    "await later; function x() {}",
+    "class x {} await later;",
+    "enum x { a } await later;",
+    "namespace x { export const a = 2; } await later;",
+    'import { sep as x } from "node:path"; await later;',
+    'import * as x from "node:path"; await later;',
+  ];
+  for (const [ending, later] of [
+    ["fails", "Promise.reject(new Error('no'))"],
+    [
+      "is stopped",
+      "new Promise((end) => globalThis[Symbol.for('ortholab.host')].signal.onabort = end)",
+    ],
+  ]) {
+    test(`a cell that ${ending} leaves an earlier value alone, however it declares the name`, async () => {
+      await run("const x = 1;");
+      for (const declaration of DECLARATIONS) {
+        const code = `console.log("go"); ${declaration.replace("later", later)}`;
+        const { ename } = await run(code, ending === "fails" ? undefined : /go/);
+        assert.equal(ename, ending === "fails" ? "Error" : "Interrupted", declaration);
+        assert.equal(await shown("x + 1"), "2", declaration);
+      }
+    });
+  }
+
+  test("a cell that fails by its last value, or late, declares nothing", async () => {
+    await run("const x = 1;");
+    await run("const x = 2, fresh = 2; Promise.reject(1)");
+    await run("const x = 3; void Promise.reject(1);");
+    assert.equal(await shown("x"), "1");
+    assert.match(await shown("fresh"), /Cannot find name 'fresh'/);
+  });
+
+  test("a stopped cell does not go on when what it awaited comes at last", async () => {
+    await run("let x = 1, wake: () => void;");
+    await run(
+      `console.log("go");
+      try { await new Promise<void>((resolve) => (wake = resolve)); } catch {}
+      x = 2;`,
+      /go/,
+    );
+    assert.equal(
+      await shown("wake(); await new Promise((resolve) => setTimeout(resolve, 20)); x"),
+      "1",
+    );
+  });
+
+  test("an earlier function sees a name that the running cell declares again", async () => {
+    await run("const rate = 1;");
+    await run("const twice = () => 2 * rate;");
+    assert.equal(await shown("const old = twice(); const rate = 5; [old, twice()]"), "[ 2, 10 ]");
+  });
+
+  test("a `let` is one variable to its own cell's functions and to later cells", async () => {
+    await run("let count = 0; const next = () => ++count;");
+    assert.equal(await shown("count = 10; [next(), count]"), "[ 11, 11 ]");
+  });
+
+  test("`for await` works at the top level, and closes what it leaves", async () => {
+    const code = `async function* two() { try { yield 1; yield 2; } finally { console.log("closed"); } }
+      let sum = 0;
+      for await (const n of two()) if ((sum += n)) break;
+      for await (const n of [Promise.resolve(10), 100]) sum += n;
+      sum`;
+    assert.deepEqual((await run(code)).texts, ["closed\n", "111"]);
+  });
+
+  test("a bad regular expression gives its line", async () => {
+    assert.match(
+      await shown("type Gone = 1;\n\nconst pattern = /(a/;"),
+      /^SyntaxError: Invalid regular expression.*\n {4}at cell \[\d+\], line 3: const pattern = \/\(a\/;$/,
+    );
+  });
+
+  test("Shift-Tab inside a call's brackets explains the call", async () => {
+    await run(
+      "/** Adds them up. */\nconst add = (a: number, b: string, c?: { deep: 1 }) => a + b;",
+    );
+    for (const code of [
+      "add(‸)",
+      "add(‸",
+      "add(1, ‸",
+      'add(1‸, "")',
+      'add(1, "a‸b")',
+      'add(Math.abs(1), "", {‸})',
+      "‸add",
+    ]) {
+      assert.match(await help(code), /a: number.*Adds them up/s, code);
+    }
+    assert.match(await help("add(Math.abs(‸"), /Math\.abs/);
+    assert.match(await help("new Map(‸)"), /Map/);
+    assert.equal(await help("1 + ‸"), undefined);
+  });
+
+  test("cursor positions count code points", async () => {
+    const { matches, cursor_start, cursor_end } = await complete('"𐌰𐌱𐌲𐌳𐌴𐌵"; Math.hypo‸');
+    assert.deepEqual([matches, cursor_start, cursor_end], [["hypot"], 15, 19]);
+    assert.match(await help('"𐌰𐌱𐌲𐌳𐌴𐌵"; Math.a‸bs'), /Math\.abs/);
+  });
+
+  test("a character may be split between two writes", async () => {
+    const code =
+      'for (const byte of Buffer.from("α語𐌰")) process.stdout.write(Uint8Array.of(byte));';
+    assert.equal(await shown(code), "α語𐌰");
+  });
+
+  test("closes a comm that a client opens", async () => {
+    const seen: Message[] = [];
+    const content = { comm_id: "one", target_name: "unknown", data: {} };
+    await kernel.request("comm_open", content, (message) => seen.push(message));
+    assert.deepEqual(seen, [{ type: "comm_close", content: { comm_id: "one", data: {} } }]);
+  });
+
+  test("answers user_expressions, each by itself", async () => {
+    const { status, user_expressions } = await kernel.request<{
+      status: string;
+      user_expressions: Record<string, { status: string; ename?: string }>;
+    }>("execute_request", {
+      code: "const six = 6;",
+      user_expressions: { bad: "JSON.parse('{')", good: "{ product: six * 7 }" },
+    });
+    const { bad, good } = user_expressions;
+    assert.deepEqual([status, bad.status, bad.ename], ["ok", "error", "SyntaxError"]);
+    assert.deepEqual(good, {
+      status: "ok",
+      data: { "text/plain": "{ product: 42 }" },
+      metadata: {},
+    });
+  });
+
   test("the stop button ends training, and training can start again", async () => {
     await run(`import { loadCorpus, trainCharBert } from "ortholab";
       const pair = [await loadCorpus("en"), await loadCorpus("el")] as const;
@@ -206,5 +342,16 @@ describe("the kernel, in a folder with no node_modules", { timeout: 240_000 }, (
     assert.match(String(stopped.texts.at(-2)), /stopped after/);
     const again = await run("(await train(2000)).curve.length > 0");
     assert.equal(again.texts.at(-1), "true");
+  });
+
+  test("a variable may be named exports, require or module", async () => {
+    const first = `import { sep } from "node:path";
+      const exports = 1, require = 2, module = 3;
+      [exports, require, module, six, sep]`;
+    await run("const six = 6;");
+    assert.equal(await shown(first), "[ 1, 2, 3, 6, '/' ]");
+    const second = `import { delimiter } from "node:path";
+      [exports, require, module, ((exports) => exports + six)(1), delimiter]`;
+    assert.equal(await shown(second), "[ 1, 2, 3, 7, ':' ]");
   });
 });

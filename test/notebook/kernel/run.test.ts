@@ -80,6 +80,70 @@ test("with --in-place, a notebook that fails is left as it was, and the others s
   assert.deepEqual(JSON.parse(read(good)).cells[0].outputs[0].data, { "text/plain": ["2"] });
 });
 
+for (const out of ["report", "."]) {
+  test(`with --in-place --out ${out}, an edit saved meanwhile is kept, with the run beside it`, async () => {
+    const folder = scratchFolder();
+    const path = saveNotebook(
+      join(folder, "a.ipynb"),
+      'require("fs").writeFileSync("a.ipynb", "my edit");\n1 + 1',
+    );
+    writeFileSync(join(folder, "a.run.ipynb"), "an older run");
+    const { code, stdout, stderr } = await run(
+      folder,
+      "a.ipynb",
+      "--in-place",
+      "--out",
+      out,
+      "--json",
+    ).ended;
+    assert.equal(code, 0);
+    assert.match(stderr, /a.ipynb changed while it ran.*a.run2.ipynb/);
+    assert.deepEqual([read(path), read(folder, "a.run.ipynb")], ["my edit", "an older run"]);
+    const { cells } = JSON.parse(read(JSON.parse(stdout).notebooks[0].saved));
+    assert.deepEqual(cells[0].outputs[0].data, { "text/plain": ["2"] });
+  });
+}
+
+test("a cell tagged raises-exception keeps its error, and the run goes on", async () => {
+  const folder = scratchFolder();
+  const path = saveNotebook(join(folder, "a.ipynb"), "throw new RangeError('meant')", "1 + 1");
+  writeFileSync(
+    path,
+    read(path).replace('"metadata":{}', '"metadata":{"tags":["raises-exception"]}'),
+  );
+  assert.equal((await run(folder, "--in-place").ended).code, 0);
+  const [first, second] = JSON.parse(read(path)).cells;
+  assert.deepEqual([first.outputs[0].ename, second.execution_count], ["RangeError", 2]);
+});
+
+test("a notebook that is not UTF-8 is refused with the line", async () => {
+  const folder = scratchFolder();
+  const cells = [{ cell_type: "markdown", source: "Grüße" }];
+  writeFileSync(join(folder, "a.ipynb"), JSON.stringify({ nbformat: 4, cells }, null, 1), "latin1");
+  const { code, stderr } = await run(folder, "--in-place").ended;
+  assert.equal(code, 1);
+  assert.match(stderr, /a.ipynb, line 6: expected UTF-8/);
+});
+
+test("a runner that is killed leaves no kernel behind, even a busy one", async () => {
+  const folder = scratchFolder();
+  const pidFile = join(folder, "pid");
+  saveNotebook(
+    join(folder, "a.ipynb"),
+    'require("fs").writeFileSync("pid", `${process.pid} ${process.ppid}`);\nawait 0;\nfor (;;);',
+  );
+  const { ended } = run(folder);
+  const pids = await until(() => existsSync(pidFile) && read(pidFile));
+  const [kernel, runner] = String(pids).split(" ").map(Number);
+  process.kill(runner, "SIGKILL");
+  const giveUp = setTimeout(() => process.kill(kernel, "SIGKILL"), 30_000);
+  const started = performance.now();
+  // The kernel shares the runner's standard error, which closes only when both have ended.
+  await ended;
+  clearTimeout(giveUp);
+  assert.ok(performance.now() - started < 29_000);
+});
+
 test("a cell that passes --timeout fails its notebook", async () => {
   const folder = scratchFolder();
   saveNotebook(join(folder, "a.ipynb"), "for (;;);");
