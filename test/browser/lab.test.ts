@@ -98,8 +98,26 @@ const pair = [await loadCorpus("en"), await loadCorpus("el")] as const;`,
   await page.locator('[data-command="notebook:interrupt-kernel"]').click();
   await outputs.getByText("Interrupted: The cell was stopped.").waitFor();
 
+  const prompts = page.locator(".jp-CodeCell .jp-InputPrompt");
+  await prompts.last().getByText("[ ]:").waitFor();
+  assert.deepEqual(await prompts.allTextContents(), ["[1]:", "[2]:", "[ ]:"]);
+
   await page.locator(".jp-CodeCell .cm-content").last().click();
   await page.keyboard.press("Control+Enter");
   const lines = await outputs.getByText("line 5000 of 2 languages").textContent();
   assert.equal(lines!.match(/line \d+/g)!.length, 5000);
+});
+
+test("Shift-Tab in a call's brackets leads to the library's source", async () => {
+  saveNotebook(
+    join(folder, "help.ipynb"),
+    'import { editDistance } from "ortholab";\neditDistance("𐌰𐌱𐌲𐌳𐌴𐌵", "𐌰")',
+  );
+  const page = await runAll(
+    new URL(`/lab/workspaces/help/tree/help.ipynb${address.search}`, address),
+  );
+  await page.locator(".jp-OutputArea").getByText("5", { exact: true }).waitFor();
+  await page.locator(".jp-CodeCell .cm-content").first().click();
+  for (const key of ["Control+End", "ArrowLeft", "Shift+Tab"]) await page.keyboard.press(key);
+  assert.match((await page.locator(".jp-Tooltip").textContent())!, /Source: \S*lib\/.*\.ts:\d+/);
 });
