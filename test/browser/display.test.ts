@@ -173,6 +173,8 @@ test("the report shows words, figures and equations offline, and runs no script"
   assert.ok(above!.y + above!.height <= below!.y);
   const bracket = await page.locator("mo").first().boundingBox();
   assert.ok(bracket!.height > below!.y - above!.y, "the bracket stretches around the fraction");
+  const fonts = "Promise.all([...document.fonts].map(async (font) => (await font.load()).family))";
+  assert.deepEqual(await page.evaluate(fonts), ["Temml", "Equations"]);
   assert.equal(await page.evaluate("window.ran"), undefined);
   assert.deepEqual(requests, []);
 });

@@ -114,7 +114,7 @@ function equationStyle(): string {
     `data:font/${extname(path).slice(1)};base64,${read(path).toString("base64")}`;
   const rules = read("temml/dist/Temml-Local.css").toString();
   const font = embed("dejavu-fonts-ttf/ttf/DejaVuMathTeXGyre.ttf");
-  return `${rules.replace("Temml.woff2", embed("temml/dist/Temml.woff2"))}
+  return `${rules.replace("'Temml.woff2'", embed("temml/dist/Temml.woff2"))}
 @font-face { font-family: Equations; src: url(${font}); }
 math { font-family: Equations, math; }`;
 }
