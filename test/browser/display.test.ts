@@ -178,3 +178,30 @@ test("the report shows words, figures and equations offline, and runs no script"
   assert.equal(await page.evaluate("window.ran"), undefined);
   assert.deepEqual(requests, []);
 });
+
+test("on a phone, the report's prose fits, and its wide parts scroll at a size that can be read", async () => {
+  const values = [
+    lineChart([{ x: [1], y: [1] }], { width: 900 }),
+    table([Object.fromEntries([..."abcde"].map((name) => [name, "0.51 (0.49 to 0.53)"]))]),
+  ];
+  const bundles = await Promise.all(values.map(toBundle));
+  const outputs = bundles.map((data) => ({ output_type: "display_data", data }));
+  const prose = [
+    `$$${"x_i + ".repeat(40)}y$$`,
+    `\`${"a".repeat(90)}\``,
+    `${"|word".repeat(20)}|\n${"|-".repeat(20)}|`,
+  ];
+  const cells = [
+    { cell_type: "markdown", source: prose.join("\n\n") },
+    { cell_type: "code", source: "f(x); ".repeat(16), outputs },
+  ];
+  const page = await browser.newPage({ offline: true, viewport: { width: 390, height: 800 } });
+  await page.setContent(renderReport([{ name: "a.ipynb", notebook: { nbformat: 4, cells } }]));
+  const box = async (selector: string) => (await page.locator(selector).first().boundingBox())!;
+  assert.equal(await page.evaluate("document.documentElement.scrollWidth"), 390);
+  assert.ok((await box("img")).width >= 700);
+  assert.ok(
+    (await box(".output td")).height < 30 && (await box(".source")).height < 45,
+    "one line each",
+  );
+});

@@ -13,7 +13,7 @@ nav a:hover { text-decoration: underline; }
 main { flex: 1; min-width: 0; max-width: 62rem; padding: 0 1.5rem 4rem; }
 section + section { margin-top: 4rem; border-top: 2px solid ${RULE_COLOUR}; }
 h1, h2, h3 { line-height: 1.25; }
-p, li { max-width: 48rem; }
+p, li { max-width: 48rem; overflow-wrap: break-word; }
 blockquote { margin-left: 0; padding-left: 1rem; border-left: 3px solid ${RULE_COLOUR}; }
 pre, code { font-family: ui-monospace, "DejaVu Sans Mono", monospace; font-size: 0.85rem; }
 pre { margin: 0; white-space: pre-wrap; overflow-wrap: anywhere; }
@@ -27,6 +27,15 @@ th, td { padding: 0.15rem 0.7rem; }
 th { border-bottom: 1px solid ${RULE_COLOUR}; }
 th:not([align]) { text-align: left; }
 tbody tr:nth-child(even) { background: rgba(128, 128, 128, 0.1); }
-math[display="block"] { margin: 0.8rem 0; }
+math[display="block"] { margin: 0.6rem 0; padding: 0.2rem 0; overflow: auto hidden; }
+section > table { display: block; overflow-x: auto; }
 @media print, (max-width: 60rem) { body { display: block; } nav { position: static; max-height: none; } }
+/* On a phone, what is wide scrolls in its own box: squeezed, it could not be read. */
+@media screen and (max-width: 40rem) {
+  main { padding: 0 1rem 2rem; }
+  nav li ul { display: none; }
+  .source, pre.output { white-space: pre; overflow-x: auto; font-size: 0.75rem; }
+  .output img { max-width: none; zoom: 0.8; }
+  .output table { width: max-content; max-width: 60rem; font-size: 0.8rem; }
+}
 `;
