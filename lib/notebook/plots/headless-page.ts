@@ -1,4 +1,5 @@
 import { JSDOM, VirtualConsole, type DOMWindow } from "jsdom";
+import { PNG } from "pngjs";
 import { FONT_SIZE, LINE_HEIGHT, widest } from "./typesetting";
 
 /** The part of an SVG element that measuring needs. */
@@ -56,12 +57,19 @@ function boundingBox(this: Shape): Record<string, number> {
   return { x: left, y: top, left, right, top, bottom, width: right - left, height: bottom - top };
 }
 
-/** Just enough of a canvas for plotly's heatmap. Its "URL" is the painted rectangles, as SVG. */
+/**
+ * Just enough of a canvas for plotly's heatmap. Its "URL" is the painted rectangles as SVG, or a PNG
+ * for a spec that asks for `zsmooth`, which plotly paints pixel by pixel.
+ */
 const canvas = {
   rectangles: [] as string[],
+  picture: undefined as PNG | undefined,
   getContext() {
     const rectangles: string[] = (this.rectangles = []);
     return {
+      createImageData: (width: number, height: number) =>
+        (this.picture = new PNG({ width, height })),
+      putImageData() {},
       fillStyle: "",
       fillRect(x: number, y: number, across: number, down: number) {
         const [red, green, blue, alpha = 1] = this.fillStyle.match(/[\d.]+/g)!.map(Number);
@@ -71,7 +79,8 @@ const canvas = {
     };
   },
   toDataURL(): string {
-    return encodeURIComponent(this.rectangles.join(""));
+    if (!this.picture) return encodeURIComponent(this.rectangles.join(""));
+    return `data:image/png;base64,${PNG.sync.write(this.picture).toString("base64")}`;
   },
 };
 

@@ -258,6 +258,9 @@ test("a heatmap's SVG holds each cell as a shape, and no picture that could be b
   const cells = await drawn(heatmap(matrix), ".hm path");
   assert.equal(cells.length, 5);
   assert.equal(cells[0].getAttribute("fill"), "rgb(0,68,27)");
+  const smoothed = heatmap(matrix);
+  smoothed.spec.data[0].zsmooth = "best";
+  assert.match((await drawn(smoothed, "image"))[0].outerHTML, /data:image\/png;base64,iVBOR/);
 });
 
 test("bad or oversized input is refused with what was expected", () => {
