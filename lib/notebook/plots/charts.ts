@@ -177,6 +177,8 @@ function chart(
       kind === "barChart"
         ? barTraces(series, width / count)
         : pointTraces(series, kind === "lineChart", labelSides(width));
+    // Plotly leaves room around a point but not around a shape, which could lie on the axis.
+    if (reference) traces.push({ x: [xs[0]], y: [reference.value], opacity: 0, hoverinfo: "skip" });
     const listed = (item: Attributes): Attributes => {
       return { ...item, showlegend: withLegend && entries.length > 0 && Boolean(item.name) };
     };

@@ -166,7 +166,7 @@ test("the y axis holds every error bar and the reference line, and bars stand on
     );
   }
   const [low, high] = await extent(lineChart(series, { reference: { value: 2 } }));
-  assert.ok(low < 2 && high > 17, `${low} to ${high}`);
+  assert.ok(low < 1.5 && high > 17, `${low} to ${high}`);
   assert.equal((await extent(barChart([{ x: [1, 2], y: [0.01, 12] }])))[0], 0);
 });
 
