@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { packageRoot } from "../../lib/core/paths";
 import { loadCorpus, loadDictionary, loadEmbeddings } from "../../lib/io";
+import { start } from "../workbench";
 import { file, notices, refuses, withWarnings } from "./scratch";
 
 const WORDS = ["oak", "берёза", "λεύκα", "柳"];
@@ -35,6 +37,9 @@ const lists: [row: string, top?: string][] = [
   ["$W\t$S\t$C"],
   ["fin\t$W\t$C"],
   ["$W: $C"],
+  ["$R. $W $C"],
+  ["$W_NOUN\t$C"],
+  ["| $W | $C |", "| word | count |\n|---|--:|\n"],
   ["$W=$C"],
   ["$W | $C"],
   ["$W,2019,$C", "word,year,count\n"],
@@ -82,8 +87,10 @@ test("ranks are told in any order, but counts that fall by one are counts", asyn
   assert.deepEqual(words.slice(0, 3), ["b", "h", "o"]);
 });
 
-test("tags beside words with no count are not words", async () => {
-  assert.deepEqual((await loadCorpus(table("$W\t$P"))).words, WORDS.toSorted());
+test("tags and row numbers beside words are neither words nor counts", async () => {
+  for (const row of ["$W\t$P", "$W $P", "$W\t$P\t$T", "$W/$P $W/NN ./.", "$R. $W"]) {
+    assert.deepEqual((await loadCorpus(table(row))).words, WORDS.toSorted(), row);
+  }
 });
 
 test("a list that could be read two ways gets a message, and columns settles it", async () => {
@@ -93,6 +100,10 @@ test("a list that could be read two ways gets a message, and columns settles it"
     (await loadCorpus(twoCounts, { columns: ["word", "skip", "count"] })).counts,
     COUNTS,
   );
+
+  assert.deepEqual((await loadCorpus(table("$C $W NN 7"))).counts, COUNTS);
+  const logarithms = table("$W,$S", "word,zipf\n");
+  assert.match((await withWarnings(() => loadCorpus(logarithms)))[1].join(), /counts once/);
 
   const twoWords = table("$T $W $C");
   assert.match(
@@ -142,9 +153,23 @@ const dictionaries: [row: string, top?: string][] = [
   ["en $W de $T"],
   ["$W,en-GB,$T,de-AT"],
   ["English\tGerman\t$W\t$T"],
-  ...["::", " :: ", ": ", ":", " = ", "=", " - ", " – ", " -> ", "→", " ||| ", "|"].map(
-    (separator): [string] => [`$W${separator}$T`],
-  ),
+  ...[
+    "::",
+    " :: ",
+    ": ",
+    ":",
+    " = ",
+    "=",
+    " - ",
+    " – ",
+    " -> ",
+    "→",
+    " ||| ",
+    "|",
+    ":\t",
+    " <-> ",
+    "：",
+  ].map((separator): [string] => [`$W${separator}$T`]),
   ["$W,$P,$T", "English,POS,German\n"],
   ["de\t$T\ten\t$W", "target language\ttarget\tsource language\tsource\n"],
 ];
@@ -156,7 +181,7 @@ for (const [row, top] of dictionaries) {
 
 test("several words in a cell give a pair each", async () => {
   const expected = ["Eiche", "Eichbaum"].map((target) => ["oak", target]);
-  for (const mark of [", ", "; ", ",", ";", "|", " | ", " / "]) {
+  for (const mark of [", ", "; ", ",", ";", "|", " | ", " / ", "/", "、", "، "]) {
     for (const separator of ["\t", ": ", " :: "]) {
       const text = `oak${separator}Eiche${mark}Eichbaum\n`;
       assert.deepEqual(await loadDictionary(file(text)), expected, text);
@@ -198,12 +223,49 @@ test("a dictionary that could be read two ways gets a message, and columns settl
   await refuses(loadDictionary(table("$W\t$P\t$Q")), /not clear.*--columns/);
 
   const codes = file("en de\ncasa maison\n");
-  assert.equal((await loadDictionary(codes)).length, 1);
+  const [pairs, [warning]] = await withWarnings(() => loadDictionary(codes));
+  assert.deepEqual(pairs, [["casa", "maison"]]);
+  assert.match(warning, /"en de".*If these are words.*--columns/);
   assert.equal((await loadDictionary(codes, { columns: ["source", "target"] })).length, 2);
 
   const mixed = file("oak\tde\tEiche\nelm\tde\tUlme\noak\tfr\tchêne\nelm\tfr\torme\n");
   assert.match((await withWarnings(() => loadDictionary(mixed)))[1].join(), /other languages.*: 2/);
   await refuses(loadDictionary(file('{\n"oak": "Eiche",\n"elm": "Ulme"\n}')), /got JSON/);
+});
+
+test("a first word that could be a heading is a word", async () => {
+  for (const word of ["Tag", "gender", "word", "count", "id"]) {
+    assert.deepEqual((await loadCorpus(file(`${word}\t9\nelm\t5\noak\t2`))).counts, [9, 5, 2]);
+    const pairs = await loadDictionary(file(`${word}\tday\t0.9\nelm\tUlme\t0.5\noak\tEiche\t0.2`));
+    assert.deepEqual(pairs[0], [word, "day"]);
+  }
+});
+
+test("the command line passes each file its columns, and strips tags", async () => {
+  const run = async (...words: string[]): Promise<string> => {
+    const program = `require("./dist/cli/main").main(["", "", ...process.argv.slice(1)])`;
+    const { ended } = start(process.execPath, ["-e", program, ...words], { cwd: packageRoot });
+    return (await ended).stderr;
+  };
+  const list = table("$W\t7\t$C\t$T");
+  assert.match(
+    await run(
+      "align",
+      list,
+      list,
+      "--columns",
+      "word,skip,count",
+      "--target-columns",
+      "skip,word,count",
+    ),
+    /as a frequency list with the columns word,skip,count.*holds no words.*columns skip,word,count/s,
+  );
+  // The widths differ, so the command ends once all is read.
+  const vectors = [file("a_NOUN 1 2\nb_VERB 3 4", "a.vec"), file("a_NOUN 1 2 3", "b.vec")];
+  const flags = ["--seeds", list, "--seeds-columns", "target,skip,skip,source", "--strip-tags"];
+  const said = await run("induce", ...vectors, ...flags);
+  assert.match(said, /columns target,skip,skip,source.*one width/s);
+  assert.doesNotMatch(said, /carry a tag/);
 });
 
 test("columns that lack a word or a side are refused", async () => {

@@ -1,9 +1,9 @@
 import { parse } from "csv-parse/sync";
 
 /** What people type between a word and its translation. */
-const TYPED = ["|||", "::", "=>", "->", "→", " - ", " – ", " — ", "=", ":"];
+const TYPED = ["|||", "::", "<->", "=>", "->", "→", " -- ", " - ", " – ", " — ", "=", ":", "："];
 /** In order of preference: a file with tabs may hold commas, and any may hold spaces. */
-export const SEPARATORS = ["\t", ...TYPED, ";", ",", "|", " "];
+export const SEPARATORS = [":\t", "\t", ...TYPED, ";", ",", "|", " "];
 
 /** Not `trim()`, which would eat a word that is a no-break space. */
 export function trimSpaces(text: string): string {
@@ -39,8 +39,9 @@ export function isSplitBy(text: string, separator: string): boolean {
   const cells = cellsOf(text, separator);
   if (cells.length < 2 || "\t;, ".includes(separator)) return cells.length >= 2;
   // Not as in `en:river de:Fluss` or `river,Fluss,note: rare`.
-  const touchesSpace = separator.endsWith(" ") || text.includes(`${separator} `);
-  return (touchesSpace || !hasSpaces) && !/[,;]/.test(cells[0]);
+  const touchesSpace =
+    /\s/.test(separator) || text.includes(`${separator} `) || text.includes(` ${separator}`);
+  return (touchesSpace || !hasSpaces) && !/[,;]/.test(cells[0]) && !cells[1].includes("\t");
 }
 
 /** A number as a person or a spreadsheet may write it, such as 0.5, 0,5, 1e-3, 1,200 or 75%. */

@@ -57,7 +57,7 @@ export const shareOf = <T>(items: T[], test: (item: T, index: number) => unknown
 function countsUp(numbers: number[]): boolean {
   const [first, last] = [numbers[0], numbers.at(-1)!];
   return (
-    numbers.every((number, row) => row === 0 || number >= numbers[row - 1]) &&
+    numbers.every((number, row) => Number.isInteger(number) && !(number < numbers[row - 1])) &&
     last - first < 2 * numbers.length &&
     shareOf(numbers, (number, row) => number === first + row || number === numbers[row - 1] + 1) >
       0.5
@@ -65,11 +65,11 @@ function countsUp(numbers: number[]): boolean {
 }
 
 function numberRole(cells: string[], isFirst: boolean): Role {
-  const hasFraction = cells.some((cell) => !WHOLE.test(cell) && !GROUPED.test(cell));
-  if (hasFraction && shareOf(cells, (cell) => /\D/.test(cell)) >= 0.5) return "score";
   const numbers = cells.map(Number);
   // A few counts can climb by accident, but rows are numbered in the first column.
   if (numbers.length >= (isFirst ? 2 : 4) && countsUp(numbers)) return "rank";
+  const hasFraction = cells.some((cell) => !WHOLE.test(cell) && !GROUPED.test(cell));
+  if (hasFraction && shareOf(cells, (cell) => /\D/.test(cell)) >= 0.5) return "score";
   const sorted = numbers.toSorted((a, b) => a - b);
   const isShuffledRank =
     numbers.length >= 10 &&

@@ -9,6 +9,7 @@ import { LIMITS } from "./limits";
 import { runningText, type AddText, type CorpusFormat } from "./running-text";
 import { quote, readLines, type ReadOptions } from "./text-lines";
 import { forEachWord } from "./word-splitting";
+import { isTaggedText, TEXT_TAG } from "./word-tags";
 
 /** How often each spelling stands in a file, and a phrase that says how it was read. */
 export async function readWordCounts(
@@ -29,8 +30,9 @@ export async function readWordCounts(
     // A copy, because a substring would keep the whole megabyte around it in memory.
     counts.set(Buffer.from(word).toString(), count);
   }
+  let isTagged = false;
   const add: AddText = (text, count) =>
-    forEachWord(text, (word) => {
+    forEachWord(isTagged ? text.replace(TEXT_TAG, "") : text, (word) => {
       const before = counts.get(word);
       if (before === undefined) addNew(word, count);
       else counts.set(word, before + count);
@@ -40,6 +42,7 @@ export async function readWordCounts(
   function formatOf(lines: string[]): CorpusFormat | undefined {
     const { columns } = options;
     if (columns?.includes("text")) return undefined;
+    isTagged = isTaggedText(lines);
     if (columns) return frequencyList(lines, columns as Role[], warnings, add);
     return (
       jsonLines(path, lines, add) ??
@@ -59,5 +62,5 @@ export async function readWordCounts(
     );
   }
   warnings.report();
-  return { counts, format: format!.description };
+  return { counts, format: format!.description + (isTagged ? ", less the words' tags" : "") };
 }

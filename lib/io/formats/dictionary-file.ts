@@ -18,9 +18,19 @@ import { quote, readLines, type ReadOptions } from "./text-lines";
 
 const ADVICE = `name the ${COLUMNS_OPTION}, such as source,tag,target`;
 
-/** What parts the entries of "Fluss, Strom" or "Stein|Fels", outside brackets. */
-const SPACED_MARK = /(?:[,;] | [|/] |(?<=[\p{L}\p{M}])\|(?=\p{L}))(?![^()]{0,100}\))/u;
-const ANY_MARK = new RegExp(String.raw`${SPACED_MARK.source}|(?<=[\p{L}\p{M}])[,;](?=\p{L})`, "u");
+const betweenLetters = (mark: string, letters = 1): string =>
+  String.raw`(?<=[\p{L}\p{M}]{${letters}})${mark}(?=[\p{L}\p{M}]{${letters}})`;
+const outsideBrackets = (...marks: string[]): RegExp =>
+  new RegExp(String.raw`(?:${marks.join("|")})(?![^()]{0,100}\))`, "u");
+/** What parts the entries of "Fluss, Strom" or "Stein|Fels". */
+const CLEAR_MARKS = ["[,;،] | [|/] ", betweenLetters("[|、，；]")];
+const CLEAR_MARK = outsideBrackets(...CLEAR_MARKS);
+/** Also those of "Fluss,Strom" or "Fluss/Strom", but not "km/h" or "river/NOUN". */
+const ANY_MARK = outsideBrackets(
+  ...CLEAR_MARKS,
+  betweenLetters("[,;،]"),
+  betweenLetters("/(?![A-Z]+$)", 3),
+);
 
 function pairColumns(path: string, table: Table): [source: number, target: number] {
   const inOrder = (...roles: Role[]): number[] => columnsOf(table, ...roles).sort((a, b) => a - b);
@@ -51,9 +61,9 @@ function pairReader(
   const { separator, columns } = table;
   const isNamed = columns[targetColumn]?.role === "target";
   // Columns that are named hold words as a program wrote them, where "a,b" may be one.
-  const mark = isNamed ? SPACED_MARK : ANY_MARK;
+  const mark = isNamed ? CLEAR_MARK : ANY_MARK;
   const entriesOf = (cell: string): string[] =>
-    /[,;|/]/.test(cell) ? cell.split(mark).map(trimSpaces).filter(Boolean) : [cell];
+    /[,;|/،、，；]/.test(cell) ? cell.split(mark).map(trimSpaces).filter(Boolean) : [cell];
   const isSurplus = (cell: string, index: number): boolean => {
     if (index === sourceColumn || index === targetColumn || !cell || looksNumeric(cell))
       return false;

@@ -25,28 +25,30 @@ function parseCount(cell: string, isCertain: boolean): number {
 const parseScore = (cell: string): number =>
   looksNumeric(cell) ? Number(cell.replace(/[.,](?=.*[.,])|[\s'%]/g, "").replace(",", ".")) : NaN;
 
-/** The column that says how common a word is. Unnamed numbers before the word only number the rows. */
+/** The column that says how common a word is, if there is one. */
 function weightColumn(table: Table, word: number): number | undefined {
   const isNamed = (index: number): boolean => table.columns[index].isNamed;
-  const [counts, scores] = [columnsOf(table, "count"), columnsOf(table, "score")];
+  const falls = (index: number): boolean => {
+    const numbers = table.sample.map((cells) => Number(cells[index]));
+    return numbers[0] > numbers.at(-1)! && !numbers.some((next, row) => next > numbers[row - 1]);
+  };
+  // Those after the word come first. Before it, unnamed ranks only number the rows.
+  const counts = columnsOf(table, "count").sort(
+    (a, b) => +(b > word) - +(a > word) || (a < word ? b - a : 0),
+  );
   const ranks = columnsOf(table, "rank").filter((index) => index > word || isNamed(index));
-  const after = counts.filter((index) => index > word);
-  return [
-    ...[...counts, ...scores].filter(isNamed),
-    ...after,
-    counts.at(-1),
-    ...scores,
-    ...ranks,
-  ].find((index) => index !== undefined);
+  const frequencies = [...counts, ...columnsOf(table, "score")];
+  return frequencies.find(isNamed) ?? counts.find(falls) ?? frequencies[0] ?? ranks[0];
 }
 
 /** Sentences hold numbers and commas too, so most lines must have the shape of a list's row. */
-function isList(table: Table, word: number, weight: number | undefined): boolean {
+function hasListShape(table: Table, word: number, weight: number | undefined): boolean {
   const { separator, columns, sample } = table;
   if (weight !== undefined && columns[weight].isNamed && separator !== " ") return true;
   const hasOneWord = columnsOf(table, "word").length <= 1;
-  const isTagged = separator === "\t" && columnsOf(table, "tag", "language").length > 0;
-  if (weight === undefined && !(hasOneWord && (isTagged || columns[word].isNamed))) return false;
+  const mayBeTagged = separator === "\t" || (separator === " " && sample.length > 3);
+  const isTagged = mayBeTagged && columnsOf(table, "tag", "language").length > 0;
+  if (weight === undefined && !isTagged && !(hasOneWord && columns[word].isNamed)) return false;
   const fits = (cells: string[]): boolean => {
     // A remark may follow the count.
     const leading = weight !== undefined && weight > word ? cells.slice(0, weight) : cells;
@@ -60,6 +62,25 @@ function isList(table: Table, word: number, weight: number | undefined): boolean
   return shareOf(sample, fits) > 0.5 && (separator !== " " || hasOneWord);
 }
 
+/** What a reader of the file might see another way. */
+function doubtOf(table: Table, weight: number | undefined, isList: boolean): string | undefined {
+  const { separator, columns, sample } = table;
+  if (weight === undefined) {
+    const hasNumbers = isList && columns.some(({ role, isNamed }) => role === "skip" && isNamed);
+    return hasNumbers ? "no column holds counts, so each word counts once" : undefined;
+  }
+  if (!isList) {
+    const isRegular = sample.length > 3 && sample.every(({ length }) => length === columns.length);
+    if (separator !== " " || !isRegular) return undefined;
+    return "every line holds a number, but with several words it was read as running text";
+  }
+  if (columns[weight].isNamed) return undefined;
+  if (columns[weight].role === "rank")
+    return `column ${weight + 1} counts up, so it was read as a rank`;
+  if (columnsOf(table, "count").length < 2) return undefined;
+  return `several columns could be the count, and column ${weight + 1} was taken`;
+}
+
 /** A table of words, with their counts, ranks or relative frequencies. Undefined for other text. */
 export function frequencyList(
   lines: string[],
@@ -68,31 +89,23 @@ export function frequencyList(
   add: AddText,
 ): CorpusFormat | undefined {
   const table = findTable(lines, 1, names);
-  const { separator, columns, sample } = table;
+  const { separator, columns } = table;
   const [word] = [...columnsOf(table, "word", "source"), ...columnsOf(table, "tag", "language")];
   if (word === undefined) return undefined;
   const weight = weightColumn(table, word);
-  const doubt = (what: string): void =>
+  const isList = names !== undefined || hasListShape(table, word, weight);
+  const doubt = !names && doubtOf(table, weight, isList);
+  if (doubt) {
     warn(
-      `${warnings.path}: ${what}. If that is wrong, name the ${COLUMNS_OPTION}, such as word,skip,count.`,
+      `${warnings.path}: ${doubt}. If that is wrong, name the ${COLUMNS_OPTION}, such as word,skip,count.`,
     );
-  if (!names && !isList(table, word, weight)) {
-    const isRegular = sample.every(({ length }) => length === columns.length) && sample.length > 3;
-    if (separator === " " && weight !== undefined && isRegular) {
-      doubt("every line holds a number, but with several words it was read as running text");
-    }
-    return undefined;
   }
-  const role = weight === undefined ? undefined : columns[weight].role;
-  if (weight !== undefined && !columns[weight].isNamed) {
-    if (role === "rank") doubt(`column ${weight + 1} counts up, so it was read as a rank`);
-    else if (columnsOf(table, "count").length > 1) {
-      doubt(`several columns could be the count, and column ${weight + 1} was taken`);
-    }
-  }
+  if (!isList) return undefined;
 
+  const role = weight === undefined ? undefined : columns[weight].role;
   let [rows, sum] = [0, 0];
   const read = rowReader(table, warnings, "lines left out as a title", (cells, line, text) => {
+    // Between spaces, cells too many are the rest of a phrase.
     const surplus = separator === " " ? cells.length - columns.length : 0;
     if (surplus > 0 && !(names && looksNumeric(cells[weight ?? word + 1]))) {
       cells.splice(word, surplus + 1, cells.slice(word, word + surplus + 1).join(" "));
@@ -119,9 +132,8 @@ export function frequencyList(
     if (role === "rank") add(spelling, 1 / (value || 0.5));
     else if (value > 0) add(spelling, value);
   });
-  const kind = { rank: "a ranked list (counts by Zipf's law)", none: "a word list" }[
-    String(role ?? "none")
-  ];
+  const kind =
+    role === "rank" ? "ranked list (counts by Zipf's law)" : role ? "frequency list" : "word list";
   const used = { [word]: "word", ...(role && { [weight!]: role }) } as const;
-  return { description: `${kind ?? "a frequency list"} with ${describeTable(table, used)}`, read };
+  return { description: `a ${kind} with ${describeTable(table, used)}`, read };
 }

@@ -12,7 +12,7 @@ export function hunspell(path: string, lines: string[], add: AddText): CorpusFor
   const isSpeller = hasCount ? flagged > 0.1 || /\.dic(\.gz)?$/i.test(path) : flagged > 0.5;
   if (!isSpeller) return undefined;
   return {
-    description: "a Hunspell word list, without its affixes",
+    description: "a Hunspell word list",
     read: (line) => add(line.split(AFTER_WORD, 1)[0], 1),
   };
 }

@@ -83,6 +83,7 @@ function firstFitting(top: string[][], roles: Role[], separator: string, words: 
   const fitsColumn = (cell: string | undefined, role: Role): boolean =>
     !hasNumbers || !isNumber(role) || looksNumeric(cell ?? (separator === " " ? "" : "0"));
   const fits = (cells: string[]): boolean =>
+    !(cells[0] === "#" && /\p{L}/u.test(cells[1] ?? "")) && // a comment
     cells.filter(Boolean).length >= Math.min(2, roles.length || 2) &&
     roles.every((role, index) => fitsColumn(cells[index], role)) &&
     (separator !== " " || cells.slice(roles.length).every(looksNumeric));
@@ -117,14 +118,17 @@ export function findTable(lines: string[], words: 1 | 2, names?: readonly Role[]
   if (firstRow === 0) {
     firstRow = firstFitting(top, roles, separator, words);
     const cells = top[firstRow] ?? [];
-    const headsTags = roles.length > words && headingRoles(cells).includes("tag");
+    const headsTags = cells.some(
+      (cell, at) => headingRole(cell) === "tag" && roles[at] === "tag" && roles.length > 2,
+    );
     // Languages that the next row repeats are columns, not headings.
     const isRepeated = top[firstRow + 1]?.includes(cells.find(Boolean)!);
     const headsLanguages = words === 2 && !isRepeated && namesLanguages(cells, !names);
     if (all.length > 1 && (headsTags || headsLanguages)) firstRow++;
   }
 
-  const above = top.slice(0, firstRow).findLastIndex((cells) => cells.length > 0);
+  // Units or a rule may stand between the headings and the data.
+  const above = top.slice(0, firstRow).findLastIndex((cells) => headingRoles(cells).some(Boolean));
   const contents = rolesOf(sampleOf(lines.slice(firstRow)));
   const cells = top[above] ?? [];
   const linesUp = cells.length === contents.length || (separator !== " " && cells.length > 1);
@@ -134,7 +138,7 @@ export function findTable(lines: string[], words: 1 | 2, names?: readonly Role[]
     Array.from({ length: Math.max(contents.length, headings.length) }, (_, index) =>
       withHeading(contents[index] ?? "skip", headings[index]),
     );
-  const sample = sampleOf(lines.filter((_, index) => index !== above));
+  const sample = sampleOf(lines.filter((_, index) => index !== (above < 0 ? firstRow - 1 : above)));
   return {
     separator,
     columns,
@@ -169,7 +173,13 @@ export function rowReader(
   return (text) => {
     let cells = cellsOf(text, separator);
     if (line++ === headingRow || cells.length === 0) return;
-    if (line <= firstRow) return warnings.add(leftOutAs, `line ${line}`, text);
+    if (separator === "|" && /^[-|: ]+$/.test(text)) return; // Markdown's rule
+    if (line <= firstRow) {
+      const advice = cells.every(isLanguageCode)
+        ? ` If these are words, name the ${COLUMNS_OPTION}.`
+        : "";
+      return warnings.add(leftOutAs, `line ${line}`, text, advice);
+    }
     // Files joined from several sources mix tabs with spaces.
     if (separator === "\t" && !text.includes("\t")) {
       const spaced = cellsOf(text, " ");

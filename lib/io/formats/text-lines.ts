@@ -54,18 +54,21 @@ export async function readLines(
   let linesEnded = 0;
 
   function decode(chunk?: Buffer): string {
+    let fault = "holds a NUL, so it is";
     try {
       const text = decoder.decode(chunk, { stream: chunk !== undefined });
       if (!text.includes("\0")) return text;
     } catch {
-      // Reported below, as a NUL is.
+      fault = "is";
     }
     const before = chunk
       ? textBeforeFault(chunk, encoding, linesEnded > 0 || unfinished !== "")
       : "";
     const line =
       linesEnded + before.slice(afterReturn && before[0] === "\n" ? 1 : 0).split(LINE_END).length;
-    throw new InputError(`${path}, line ${line}: this is not ${encoding} text. ${ENCODING_ADVICE}`);
+    throw new InputError(
+      `${path}, line ${line}: this ${fault} not ${encoding} text. ${ENCODING_ADVICE}`,
+    );
   }
 
   await readBytes(path, task, async (chunks) => {

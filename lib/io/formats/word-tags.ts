@@ -20,6 +20,15 @@ function tagsOf(words: string[]): RegExp[] {
   return shareOf(sample, hasPrefix) > 0.5 ? [...tags, PREFIX] : tags;
 }
 
+/** The tags of a text such as "The/DT river/NN". */
+export const TEXT_TAG = /(?<=\S)[_/|][A-Z][A-Z\d$]{0,7}(?![^\s,;])/g;
+
+export function isTaggedText(lines: string[]): boolean {
+  const tokens = lines.slice(0, 100).flatMap((line) => line.slice(0, 200).split(/\s+/));
+  const words = tokens.filter((token) => /\p{Ll}|\p{Lo}/u.test(token));
+  return shareOf(words, (word) => word.search(TEXT_TAG) >= 0) > 0.5;
+}
+
 export function warnOfTags(path: string, words: string[]): void {
   const [tag] = tagsOf(words);
   if (!tag) return;
