@@ -6,7 +6,7 @@ import type * as TypeScript from "typescript";
 import { typePaths } from "./modules";
 import { CELL_PREFIX, readUtf8, type Compiled } from "./sources";
 import { CompileError } from "./traceback";
-import { cellAsFunctionBody, listImports } from "./transforms";
+import { cellAsFunctionBody, hookAllWaits, listImports } from "./transforms";
 import { COMPILER_PATH, loadInTslab, ts } from "./typescript";
 
 type Builder = TypeScript.EmitAndSemanticDiagnosticsBuilderProgram;
@@ -41,7 +41,10 @@ function check(program: TypeScript.Program, files: TypeScript.SourceFile[]): [] 
   if (problems.length === 0) return [];
   throw new CompileError(
     problems.map(({ file, start = 0, messageText }) => {
-      const { line, character: column } = file!.getLineAndCharacterOfPosition(start);
+      // What is left open at the end of a cell is noticed only in the line that tslab adds there.
+      const added = isCell(file!) ? file!.text.search(/\nexport \{.*\}$/) : -1;
+      const position = added < 0 ? start : Math.min(start, added);
+      const { line, character: column } = file!.getLineAndCharacterOfPosition(position);
       const place = { file: isCell(file!) ? "" : file!.fileName, text: file!.text, line, column };
       return { message: ts.flattenDiagnosticMessageText(messageText, "\n"), place };
     }),
@@ -100,7 +103,7 @@ export class Compiler {
         ...{ target, jsx, esModuleInterop, experimentalDecorators },
         ...{ module: ts.ModuleKind.CommonJS, noImplicitUseStrict: true, sourceMap: true },
       },
-      transformers: { after: [listImports(imports)] },
+      transformers: { before: [hookAllWaits], after: [listImports(imports)] },
     });
     return { file, text, js: outputText, map: sourceMapText!, imports };
   }

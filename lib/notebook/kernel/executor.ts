@@ -1,6 +1,7 @@
 import type { Compiler } from "./compiler";
 import { Loader } from "./loader";
 import { instantiate } from "./sources";
+import { stopHooks } from "./stop";
 import { KEEP, KEPT, MODULES, STOP } from "./transforms";
 import { untilSigint } from "./watchdog";
 
@@ -47,7 +48,7 @@ export class Executor {
     await this.loader.prepare(compiled.imports);
     await ready();
     const { access } = this.loader;
-    return untilSigint(bind(this.kept, keep, access, module.require("./stop"), access.require));
+    return untilSigint(bind(this.kept, keep, access, stopHooks, access.require));
   }
 
   /** A cell that did not succeed declares nothing, and the names that it took get their values back. */

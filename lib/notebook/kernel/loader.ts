@@ -3,10 +3,12 @@ import { dirname, resolve } from "node:path";
 import { types } from "node:util";
 import type { Compiler } from "./compiler";
 import { instantiate, type Compiled } from "./sources";
+import { stopHooks } from "./stop";
+import { MODULES, STOP } from "./transforms";
 
 type Exports = Record<string, unknown>;
 
-/** What compiled cells import through. */
+/** What compiled code imports through. */
 export interface ModuleAccess {
   require: NodeJS.Require;
   /** What `import * as` gives, so a CommonJS module's exports are also its default. */
@@ -38,15 +40,7 @@ export class Loader {
   private readonly ownModules = new Map<string, OwnModule>();
   private readonly esModules = new Map<string, Exports>();
 
-  readonly access: ModuleAccess = {
-    require: this.requireFrom(this.cellPath),
-    namespace: (name) => {
-      const exports = this.access.require(name);
-      const isModule = exports?.__esModule || types.isModuleNamespaceObject(exports);
-      return isModule ? exports : { ...exports, default: exports };
-    },
-    import: (name) => this.prepare([name]).then(() => this.access.namespace(name)),
-  };
+  readonly access: ModuleAccess = this.accessFrom(this.cellPath);
 
   constructor(private readonly compiler: Compiler) {}
 
@@ -85,6 +79,18 @@ export class Loader {
     if (name === "@tensorflow/tfjs") await (await import("../../engine/backend.js")).startEngine();
   }
 
+  private accessFrom(from: string): ModuleAccess {
+    const require = this.requireFrom(from);
+    const namespace = (name: string): Exports => {
+      const exports = require(name);
+      const isModule = exports?.__esModule || types.isModuleNamespaceObject(exports);
+      return isModule ? exports : { ...exports, default: exports };
+    };
+    const load = (name: string): Promise<Exports> =>
+      this.prepare([name], from).then(() => namespace(name));
+    return { require, namespace, import: load };
+  }
+
   private requireFrom(from: string): NodeJS.Require {
     const require = createRequire(from);
     const load = (name: string): unknown => {
@@ -102,10 +108,11 @@ export class Loader {
   private evaluate(file: string): Exports {
     const own = this.ownModule(file);
     if (own.module) return own.module.exports;
-    const opening = "(function (exports, require, module, __filename, __dirname) {";
+    const opening = `(function (exports, require, module, __filename, __dirname, ${MODULES}, ${STOP}) {`;
     const body = instantiate<(...parts: unknown[]) => void>(own, opening, "})");
     const module = (own.module = { exports: {}, loaded: false as boolean });
-    body(module.exports, this.requireFrom(file), module, file, dirname(file));
+    const access = this.accessFrom(file);
+    body(module.exports, access.require, module, file, dirname(file), access, stopHooks);
     module.loaded = true;
     return module.exports;
   }

@@ -5,6 +5,7 @@ import { SourceMap, type SourceMapping } from "node:module";
 import { dirname, relative, resolve } from "node:path";
 import { Script } from "node:vm";
 import { InputError } from "../../core/errors";
+import { LIBRARY } from "../../core/fingerprint";
 
 /** tslab puts this line above a cell. */
 export const CELL_PREFIX = "export {};\n";
@@ -67,18 +68,16 @@ export function instantiate<T>(compiled: Compiled, opening: string, closing: str
   }
 }
 
-function sourceBeside(path: string): (Source & { map: string }) | undefined {
-  if (!existsSync(`${path}.map`)) return undefined;
+function librarySource(path: string): (Source & { map: string }) | undefined {
+  if (!path.startsWith(LIBRARY) || !existsSync(`${path}.map`)) return undefined;
   const map = readFileSync(`${path}.map`, "utf8");
-  const { sources } = JSON.parse(map) as { sources: string[] };
-  const file = resolve(dirname(path), sources[0] ?? "");
-  if (sources.length !== 1 || !existsSync(file)) return undefined;
-  return { file, text: readFileSync(file, "utf8"), map };
+  const file = resolve(dirname(path), JSON.parse(map).sources[0]);
+  return existsSync(file) ? { file, text: readFileSync(file, "utf8"), map } : undefined;
 }
 
-/** Where a position came from: in a script of the kernel's, or in a file with a map beside it. */
+/** Where a position came from: in a script of the kernel's, or in a built file of the library. */
 export function locate(script: string, line: number, column: number): Place | undefined {
-  const source = scripts.get(script) ?? sourceBeside(script);
+  const source = scripts.get(script) ?? librarySource(script);
   if (!source) return undefined;
   const entry = new SourceMap(JSON.parse(source.map)).findEntry(line, column) as SourceMapping;
   if (entry.generatedLine !== line) return undefined;

@@ -55,8 +55,6 @@ export class StopButton {
   }
 }
 
-// Compiled cells call these two. The result cache knows a module's exports without looking inside.
-
 /** Stands in every `await` of a cell: gives what `value` gives, unless the button was pressed. */
 export async function pass<T>(value: T): Promise<Awaited<T>> {
   const button = current;
@@ -80,3 +78,6 @@ export async function* passEach<T>(items: AsyncIterable<T> | Iterable<T>): Async
     await button?.check();
   }
 }
+
+/** What compiled code calls. Each is exported too, so that the result cache does not look inside. */
+export const stopHooks = { pass, passEach };

@@ -5,6 +5,7 @@ import { ts } from "./typescript";
 
 type Node = TypeScript.Node;
 type Statement = TypeScript.Statement;
+type Transform = TypeScript.TransformerFactory<TypeScript.SourceFile>;
 
 /** The values of earlier cells, by name. */
 export const KEPT = "__kept";
@@ -12,7 +13,7 @@ export const KEPT = "__kept";
 export const KEEP = "__keep";
 /** A `Loader`'s `ModuleAccess`. */
 export const MODULES = "__modules";
-/** The exports of stop.ts. */
+/** `stopHooks`. */
 export const STOP = "__stop";
 
 const { factory, SymbolFlags, NodeFlags } = ts;
@@ -53,7 +54,7 @@ function reachKept(node: Node, checker: TypeScript.TypeChecker): Node | undefine
   return isKept(checker.getSymbolAtLocation(original)) ? kept(node.text) : undefined;
 }
 
-/** Whatever the cell waits for passes the stop button, or the kernel's way of importing. */
+/** Whatever the code waits for passes the stop button, or the kernel's way of importing. */
 function hookWaits(node: Node): Node {
   if (ts.isAwaitExpression(node)) {
     return factory.updateAwaitExpression(node, call(`${STOP}.pass`, node.expression));
@@ -68,6 +69,10 @@ function hookWaits(node: Node): Node {
   }
   return node;
 }
+
+/** The result cache follows `tf.matMul` in a function's source only if no line break parts it. */
+const joinDots = (node: Node): Node =>
+  ts.isPropertyAccessExpression(node) ? ts.setEmitFlags(node, ts.EmitFlags.NoIndentation) : node;
 
 function importAsConstants(node: TypeScript.ImportDeclaration): Statement[] {
   const from = JSON.stringify((node.moduleSpecifier as TypeScript.StringLiteral).text);
@@ -126,12 +131,10 @@ function returnLastValue(body: Statement[]): Statement[] {
   ];
 }
 
-export function cellAsFunctionBody(
-  checker: TypeScript.TypeChecker,
-): TypeScript.TransformerFactory<TypeScript.SourceFile> {
+export function cellAsFunctionBody(checker: TypeScript.TypeChecker): Transform {
   return (context) => (file) => {
     const visit = (node: Node): Node =>
-      reachKept(node, checker) ?? hookWaits(ts.visitEachChild(node, visit, context));
+      reachKept(node, checker) ?? joinDots(hookWaits(ts.visitEachChild(node, visit, context)));
     const imports = file.statements.filter(ts.isImportDeclaration);
     const body = file.statements
       .filter((node) => !ts.isImportDeclaration(node) && !ts.isExportDeclaration(node))
@@ -147,8 +150,14 @@ export function cellAsFunctionBody(
   };
 }
 
+/** For the user's own files, whose loops the stop button must reach too. */
+export const hookAllWaits: Transform = (context) => (file) => {
+  const visit = (node: Node): Node => joinDots(hookWaits(ts.visitEachChild(node, visit, context)));
+  return ts.visitEachChild(file, visit, context);
+};
+
 /** Changes nothing, and lists the imports that are left once those of types are gone. */
-export function listImports(names: string[]): TypeScript.TransformerFactory<TypeScript.SourceFile> {
+export function listImports(names: string[]): Transform {
   return () => (file) => {
     for (const node of file.statements) {
       const { moduleSpecifier } = ts.getOriginalNode(node) as TypeScript.ExportDeclaration;

@@ -9,7 +9,7 @@ describe("what a cell imports", { timeout: 240_000 }, () => {
   const project = scratchFolder();
   const cwd = join(project, "notebooks");
   mkdirSync(cwd);
-  const { shown, help } = kernelForSuite({ cwd });
+  const { run, shown, help } = kernelForSuite({ cwd });
 
   function save(files: Record<string, string | Buffer>) {
     for (const [name, content] of Object.entries(files)) {
@@ -67,14 +67,23 @@ describe("what a cell imports", { timeout: 240_000 }, () => {
         [`node_modules/${name}/package.json`]: JSON.stringify({ name, ...manifest }),
         [`node_modules/${name}/lib/main.js`]: source,
         [`node_modules/${name}/lib/main.d.ts`]: "export const six: 6; export default 7;",
-        [`uses-${name}.ts`]: `import seven from "${name}";\nexport const eight = seven + 1;`,
+        [`uses-${name}.ts`]: `import seven from "${name}";\nexport const eight = seven + 1, late = () => import("${name}");`,
       });
       assert.equal(await shown(code), "42");
       assert.match(await shown("six.length"), /CompileError/);
       assert.equal(await shown(`import { eight } from "../uses-${name}";\neight`), "8");
+      assert.equal(await shown(`(await require("../uses-${name}").late()).six`), "6");
       assert.equal(await shown(`(await import("${name}")).default`), "7");
     });
   }
+
+  test("the stop button reaches a loop in the user's own file", async () => {
+    save({
+      "notebooks/spin.ts": 'export async function spin() { console.log("go"); for (;;) await 0; }',
+    });
+    const { ename } = await run('import { spin } from "./spin";\nawait spin();', /go/);
+    assert.equal(ename, "Interrupted");
+  });
 
   test("an error in the user's own file gives its TypeScript line", async () => {
     save({

@@ -270,6 +270,11 @@ describe("the kernel, in a folder with no node_modules", { timeout: 480_000 }, (
     assert.deepEqual((await run(code)).texts, ["closed\n", "111"]);
   });
 
+  test("an error in a chain, or an unclosed bracket, gives its own line", async () => {
+    assert.match(await shown('const long = "a"\n  .trim()\n  .repeat(-1);'), /line 3: \.repeat/);
+    assert.match(await shown("const open = ("), /line 1: const open = \($/);
+  });
+
   test("a bad regular expression gives its line", async () => {
     assert.match(
       await shown("type Gone = 1;\n\nconst pattern = /(a/;"),

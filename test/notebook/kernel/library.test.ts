@@ -108,8 +108,13 @@ describe("the cache, given a cell's function", { timeout: 480_000 }, () => {
   const HELPER = `import { Matrix } from "ml-matrix";
     function helper(x: number) { return Matrix.eye(2).mul(x * scale).sum(); }`;
   const METHOD = `import * as tf from "@tensorflow/tfjs";
-    // The tf in a comment counts for nothing.
-    const method = async (x: number) => (await tf.scalar(helper(x)).add(offset).data())[0];`;
+    async function method(x: number) {
+      // A tf in a comment, or before a line break, does not stand for all of tfjs.
+      const sum = tf
+        .scalar(helper(x))
+        .add(offset);
+      return (await sum.data())[0];
+    }`;
   const CALL = `{
     const path = ${JSON.stringify(join(packageRoot, "dist", "core", "cache.js"))};
     const cached = require(path).resultCache("probe", require.cache[path]);
