@@ -35,7 +35,7 @@ const PAPER_SWEEPS = {
 
 const CELLS = {
   cellWords: 10_000,
-  cellRounds: 30,
+  cellRounds: 20,
   plainRounds: 12,
   solverOptions: { threshold: 1e-6, maxRounds: undefined },
 };
