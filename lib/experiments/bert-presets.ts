@@ -17,6 +17,8 @@ export interface BertPreset {
   depths: number[];
   /** The budget of `trainSkipGram`. */
   skipGramTokens: number;
+  /** How many pairs of unrelated words are the control for contextual alignment. */
+  unrelatedPairs: number;
 }
 
 const PRESETS: Record<PresetName, Omit<BertPreset, "name">> = {
@@ -26,6 +28,7 @@ const PRESETS: Record<PresetName, Omit<BertPreset, "name">> = {
     seeds: [1, 2],
     depths: [1, 2],
     skipGramTokens: 2000,
+    unrelatedPairs: 3,
   },
   quick: {
     lowerCase: true,
@@ -33,6 +36,7 @@ const PRESETS: Record<PresetName, Omit<BertPreset, "name">> = {
     seeds: [1, 2, 3],
     depths: [1, 2, 3, 6, 10],
     skipGramTokens: 20_000_000,
+    unrelatedPairs: 40,
   },
   paper: {
     lowerCase: false,
@@ -49,6 +53,7 @@ const PRESETS: Record<PresetName, Omit<BertPreset, "name">> = {
     seeds: [1, 2, 3],
     depths: [1, 2, 3, 6, 9, 12],
     skipGramTokens: 20_000_000,
+    unrelatedPairs: 40,
   },
 };
 
