@@ -6,6 +6,7 @@ export type { CacheOptions } from "./core/cache";
 export { InputError } from "./core/errors";
 export type { Progress, TaskOptions } from "./core/host";
 export type { FloatMatrix, LabelledMatrix } from "./core/matrix";
+export type { Provenance } from "./core/provenance";
 export { createRandom, type Random } from "./core/random";
 export { startEngine, type EngineName } from "./engine/backend";
 export type { Corpus, Dictionary, Embeddings, WordPair } from "./core/language-data";

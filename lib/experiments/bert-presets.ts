@@ -21,10 +21,20 @@ export interface BertPreset {
   unrelatedPairs: number;
 }
 
+const masking = { mask: 0.8, keep: 0.1, random: 0.1, atLeastOne: true };
+
 const PRESETS: Record<PresetName, Omit<BertPreset, "name">> = {
   smoke: {
     lowerCase: true,
-    model: { layers: 2, width: 16, tokens: 512, batchTokens: 256, evaluations: 2, graph: false },
+    model: {
+      layers: 2,
+      width: 16,
+      tokens: 512,
+      batchTokens: 256,
+      evaluations: 2,
+      graph: false,
+      masking,
+    },
     seeds: [1, 2],
     depths: [1, 2],
     skipGramTokens: 2000,
@@ -32,7 +42,7 @@ const PRESETS: Record<PresetName, Omit<BertPreset, "name">> = {
   },
   quick: {
     lowerCase: true,
-    model: { layers: 3, width: 64, heads: 2, tokens: 3_000_000 },
+    model: { layers: 3, width: 64, heads: 2, tokens: 3_000_000, masking },
     seeds: [1, 2, 3],
     depths: [1, 2, 3, 6, 10],
     skipGramTokens: 20_000_000,
@@ -48,6 +58,7 @@ const PRESETS: Record<PresetName, Omit<BertPreset, "name">> = {
       epochs: 50,
       batchTokens: 2048,
       learningRate: 1e-3,
+      masking,
       checkpoint: homePath("checkpoints"),
     },
     seeds: [1, 2, 3],

@@ -32,3 +32,4 @@ export {
   type LexiconSetup,
 } from "./lexicon-setups";
 export { presetName, type PresetName } from "./preset";
+export { sweep, type Grid, type SweepRow } from "./sweep";

@@ -2,7 +2,7 @@
 // its gradient. Such words count as read, but the model never computes on them.
 import { InputError } from "../../core/errors";
 import { createRandom, type Random } from "../../core/random";
-import { BERT_MASKING, type MaskingRule } from "./masking";
+import type { MaskingRule } from "./masking";
 import { framedLength, pack, type PackedWords } from "./packing";
 import { wordSampler, type Lines } from "./training-text";
 import { MASK, SPECIAL_TOKENS } from "./vocabulary";
@@ -31,6 +31,7 @@ interface MaskedWord {
 
 const SIZE_STEP = 16;
 const TRIAL_WORDS = 5000;
+const TARGET_SHARE = 0.2;
 
 const roundUp = (size: number): number => Math.ceil(size / SIZE_STEP) * SIZE_STEP;
 
@@ -60,9 +61,9 @@ export function usefulShare(parts: readonly Lines[], plan: BatchPlan): number {
   throw new InputError(`The masking rule chose no token to predict in ${TRIAL_WORDS} words.`);
 }
 
-/** A graph is compiled for each shape, so slots come in few sizes. The least suits BERT's rate. */
+/** A graph is compiled for each shape, so slots come in few sizes. The least suits BERT's rules. */
 function slotCount(targets: number, batchTokens: number): number {
-  let slots = roundUp(batchTokens * BERT_MASKING.rate);
+  let slots = roundUp(batchTokens * TARGET_SHARE);
   while (slots < targets) slots *= 2;
   return slots;
 }

@@ -1,3 +1,4 @@
+import type { Provenance } from "../../core/provenance";
 import type { Architecture, BertConfig } from "./model";
 import type { Language } from "./vocabulary";
 
@@ -11,6 +12,8 @@ export interface Evaluation {
   heldOut?: number;
   /** On the held-out words that training never saw. Missing if there are none. */
   unseen?: number;
+  /** What the `measure` option gave at this point. */
+  measured?: Record<string, unknown>;
 }
 
 /**
@@ -26,6 +29,8 @@ export interface CharBert extends Architecture {
   /** The loss of the batches as training met them, as a mean for each stretch of the run. */
   curve: { tokens: number; loss: number }[];
   evaluations: Evaluation[];
+  /** Missing from a checkpoint of format 1. */
+  provenance?: Provenance;
   /** Which parts are your own, so that a copy that has lost those functions is refused. */
   custom?: (keyof Architecture)[];
 }

@@ -46,7 +46,7 @@ export function weightsOf(model: CharBert): Map<string, { shape: number[]; value
 }
 
 export async function writeCheckpoint(folder: string, saved: Checkpoint): Promise<void> {
-  const { config, vocabulary, curve, evaluations } = saved.model;
+  const { config, vocabulary, curve, evaluations, provenance } = saved.model;
   const { mean, square, ...progress } = saved.unfinished ?? {};
   const tensors = weightsOf(saved.model);
   addUnknownRow(tensors, vocabulary);
@@ -63,6 +63,7 @@ export async function writeCheckpoint(folder: string, saved: Checkpoint): Promis
     vocabulary,
     curve,
     evaluations,
+    provenance,
     progress,
     ...own,
   });

@@ -11,6 +11,12 @@ export type MaskingRule = (tokens: string[], random: Random) => (Corruption | un
 export interface MaskingSplit {
   /** The share of tokens to predict. Default: 0.15. */
   rate?: number;
+  /**
+   * True chooses as the original BERT does: `rate` times a word's tokens, with its start and end,
+   * rounded, and at least one. False chooses each token on its own, as Hugging Face does, so that
+   * about half of all words predict nothing. Default: false. The presets set it.
+   */
+  atLeastOne?: boolean;
   /** Of those, the shares that become [MASK], stay, or become a random token. They sum to 1. */
   mask: number;
   keep: number;
@@ -19,9 +25,9 @@ export interface MaskingSplit {
 
 export const BERT_MASKING = { rate: 0.15, mask: 0.8, keep: 0.1, random: 0.1 };
 
-/** BERT's rule, to call or wrap: each token is chosen on its own. Default: 15%, split 80/10/10. */
+/** BERT's rule, to call or wrap. Default: each token has a 15% chance, split 80/10/10. */
 export function maskingRule(split: MaskingSplit = BERT_MASKING): MaskingRule {
-  const { rate = BERT_MASKING.rate, mask, keep, random: swap } = split;
+  const { rate = BERT_MASKING.rate, atLeastOne, mask, keep, random: swap } = split;
   if (!(Math.min(mask, keep, swap) >= 0 && Math.abs(mask + keep + swap - 1) < 1e-6)) {
     throw new InputError(
       `masking: mask, keep and random must be shares that sum to 1, got ${mask}, ${keep} and ${swap}.`,
@@ -30,10 +36,12 @@ export function maskingRule(split: MaskingSplit = BERT_MASKING): MaskingRule {
   if (!(rate > 0 && rate <= 1)) {
     throw new InputError(`masking: rate must be above 0 and at most 1, got ${rate}.`);
   }
-  return (tokens, random) =>
-    tokens.map(() => {
-      const drawn = random.uniform() / rate;
-      if (drawn >= 1) return undefined;
-      return drawn < mask ? "mask" : drawn < mask + keep ? "keep" : "random";
-    });
+  const corruption = (drawn: number): Corruption | undefined =>
+    drawn >= 1 ? undefined : drawn < mask ? "mask" : drawn < mask + keep ? "keep" : "random";
+  if (!atLeastOne) return (tokens, random) => tokens.map(() => corruption(random.uniform() / rate));
+  return (tokens, random) => {
+    const count = Math.max(1, Math.round(rate * (tokens.length + 2)));
+    const chosen = random.shuffle([...tokens.keys()]).slice(0, count);
+    return tokens.map((_, at) => (chosen.includes(at) ? corruption(random.uniform()) : undefined));
+  };
 }

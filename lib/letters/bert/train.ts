@@ -5,6 +5,7 @@ import { resultCache } from "../../core/cache";
 import { InputError } from "../../core/errors";
 import { fingerprint } from "../../core/fingerprint";
 import { warn, type TaskOptions } from "../../core/host";
+import { provenanceOf } from "../../core/provenance";
 import { createRandom } from "../../core/random";
 import { runTask } from "../../core/task";
 import { startEngine } from "../../engine/backend";
@@ -34,13 +35,14 @@ export interface Run extends TaskOptions {
   checkpointSeconds: number;
 }
 
-/** Every run on a text is measured on the same batches, masked by BERT's own rule. */
+/** Every run on a text is measured on the same batches, masked by the original BERT's rule. */
 function createEvaluator({ text, plan }: Run): (learner: Learner) => Omit<Evaluation, "tokens"> {
   // Measuring must not outlast a very short run.
   const count = Math.ceil(Math.min(EVALUATION_TOKENS / plan.batchTokens, plan.steps / 10));
+  const rule = maskingRule({ ...BERT_MASKING, atLeastOne: true });
   const batchesOf = (parts: Lines[]): Batch[] | undefined => {
     if (parts.every(({ ids }) => ids.length === 0)) return undefined;
-    const draw = batchSampler(parts, { ...text, ...plan, rule: maskingRule() });
+    const draw = batchSampler(parts, { ...text, ...plan, rule });
     return Array.from({ length: count }, (_, index) => draw(createRandom(0, index)));
   };
   const [training, heldOut, unseen] = [text.training, text.heldOut, text.unseen].map(batchesOf);
@@ -97,7 +99,10 @@ async function train(run: Run): Promise<CharBert> {
       model.curve.push({ tokens, loss: losses.reduce((a, b) => a + b) / losses.length });
       losses.length = 0;
     }
-    if (endsOneOf(plan.evaluations)) model.evaluations.push({ tokens, ...evaluate(learner) });
+    if (!endsOneOf(plan.evaluations)) return;
+    const { parameters } = learner.state();
+    const measured = plan.measure?.(withArchitecture({ ...model, parameters }, plan));
+    model.evaluations.push({ tokens, ...evaluate(learner), ...(measured && { measured }) });
   }
 
   let savedAt = performance.now();
@@ -184,5 +189,7 @@ export async function trainCharBert(
   // Only now, so that a kill while the result is being stored loses nothing. It fails harmlessly
   // if the folder could not be made, or if another run is writing there.
   if (folder) await rm(folder, { recursive: true, force: true }).catch(() => {});
-  return withArchitecture(model, plan);
+  const { config, steps, ...settings } = plan;
+  const used = { ...config, ...settings, tokens: steps * plan.batchTokens, masking };
+  return withArchitecture({ ...model, provenance: provenanceOf(used, text, inputs.engine) }, plan);
 }

@@ -3,6 +3,7 @@ import type { CacheOptions } from "../../core/cache";
 import { InputError } from "../../core/errors";
 import type { TaskOptions } from "../../core/host";
 import { parseOptions } from "../../core/options";
+import type { CharBert } from "./char-bert";
 import type { MaskingRule, MaskingSplit } from "./masking";
 import type { BertConfig } from "./model";
 import { parameterCount } from "./parameters";
@@ -39,6 +40,8 @@ export interface BertSettings {
   clip?: number;
   /** How many times to measure the held-out loss. Default: 8. */
   evaluations?: number;
+  /** Called on the model at each of those times. The plain data that it gives is kept in `evaluations`. */
+  measure?: (model: CharBert) => Record<string, unknown>;
   /**
    * Fixes the start, the batches and the dropout. It gives the same run again on the same machine
    * and engine; elsewhere rounding differs, and so may the result. Default: 1.
@@ -70,6 +73,7 @@ export interface TrainingPlan extends StepSettings {
   config: BertConfig;
   batchTokens: number;
   evaluations: number;
+  measure?: BertSettings["measure"];
   seed: number;
 }
 
@@ -94,6 +98,7 @@ const settingsSchema = z.strictObject({
   evaluations: size.default(8),
   seed: z.int().default(1),
   graph: z.boolean().default(true),
+  measure: method.optional(),
   attention: method.optional(),
   forward: method.optional(),
   loss: method.optional(),

@@ -1,0 +1,58 @@
+// npm run record -- NAME [option=value …] remakes the runs in data/recorded/NAME, or those that match.
+// Runs are cached and checkpointed, so the same command goes on after a stop.
+import { execFileSync } from "node:child_process";
+import { availableParallelism, cpus } from "node:os";
+import { join } from "node:path";
+import { useTerminal } from "../lib/cli/terminal";
+import { InputError } from "../lib/core/errors";
+import { writeOutput } from "../lib/core/files";
+import { packageRoot } from "../lib/core/paths";
+import { gridPoints } from "../lib/experiments/sweep";
+import { bertRun } from "./recordings/bert";
+
+interface Recording {
+  grid: object;
+  run(options: never): Promise<object>;
+}
+
+const setup = ["EngDeu", "EngEll", "EngFake"];
+const RECORDINGS: Record<string, Recording> = {
+  "bert-small": {
+    grid: { seed: [1, 2, 3], setup },
+    run: (options) => bertRun("quick", 40e6, options),
+  },
+  "bert-paper": { grid: { seed: [1], setup }, run: (options) => bertRun("paper", 20e6, options) },
+};
+
+const git = (...args: string[]): string =>
+  execFileSync("git", args, { cwd: packageRoot, encoding: "utf8" }).trim();
+
+async function main([name, ...filters]: string[]): Promise<void> {
+  if (!Object.hasOwn(RECORDINGS, name)) {
+    throw new InputError(`Expected one of ${Object.keys(RECORDINGS).join(", ")}.`);
+  }
+  const { grid, run } = RECORDINGS[name];
+  const isEdited = git("status", "--porcelain", "lib", "tools") !== "";
+  const threads = process.env.TF_NUM_INTRAOP_THREADS ?? availableParallelism();
+  const made = {
+    command: `npm run record -- ${name}`,
+    commit: git("rev-parse", "--short", "HEAD") + (isEdited ? " with edits" : ""),
+    hardware: `${cpus()[0].model}, ${threads} thread(s), no GPU`,
+  };
+  const points = gridPoints(grid).filter(({ labels }) =>
+    filters.every((filter) => Object.entries(labels).some((pair) => pair.join("=") === filter)),
+  );
+  if (points.length === 0) throw new InputError(`No run of ${name} has ${filters.join(" and ")}.`);
+  for (const { options, labels } of points) {
+    const file = `${Object.values(labels).reverse().join("-")}.json.gz`;
+    const result = { ...labels, made, ...(await run(options as never)) };
+    await writeOutput(join(packageRoot, "data", "recorded", name, file), JSON.stringify(result));
+    console.log(`Recorded ${name}/${file}`);
+  }
+}
+
+const signal = useTerminal();
+main(process.argv.slice(2)).catch((error: Error) => {
+  console.error(signal.aborted ? "Stopped." : error instanceof InputError ? error.message : error);
+  process.exitCode = signal.aborted ? 130 : 1;
+});
