@@ -7,8 +7,10 @@ import { useTerminal } from "../lib/cli/terminal";
 import { InputError } from "../lib/core/errors";
 import { writeOutput } from "../lib/core/files";
 import { packageRoot } from "../lib/core/paths";
+import { lexiconLanguages, lexiconMethods } from "../lib/experiments";
 import { gridPoints } from "../lib/experiments/sweep";
 import { bertRun } from "./recordings/bert";
+import { exactRun } from "./recordings/lexicon";
 
 interface Recording {
   grid: object;
@@ -22,6 +24,14 @@ const RECORDINGS: Record<string, Recording> = {
     run: (options) => bertRun("quick", 40e6, options),
   },
   "bert-paper": { grid: { seed: [1], setup }, run: (options) => bertRun("paper", 20e6, options) },
+  "table-1": {
+    grid: {
+      seed: [0, 1, 2, 3, 4],
+      language: lexiconLanguages,
+      method: Object.keys(lexiconMethods),
+    },
+    run: exactRun,
+  },
 };
 
 const git = (...args: string[]): string =>

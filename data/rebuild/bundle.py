@@ -8,10 +8,10 @@ from pathlib import Path
 
 from corpora import LANGUAGES, count_words
 from dictionaries import dictionary
-from vectors import MODELS, as_int8, finnish_vectors, listed_vectors
+from vectors import FULL_SIZE, MODELS, as_int8, finnish_vectors, listed_vectors, wordfreq_finnish
 
 SIZE = 20_000
-# Numerals seed the mapping, and the Europarl sample lacks many that any larger text holds.
+# The Europarl sample lacks many numerals that any larger text holds.
 COMMON_NUMERALS = [*range(101), *range(1900, 2021)]
 NUMERAL_FLOOR = 5
 
@@ -28,6 +28,14 @@ def europarl_finnish(nltk_corpora):
     return sorted(counts, key=lambda word: (-counts[word], len(word), word))[:SIZE]
 
 
+def finnish_words(nltk_corpora):
+    """The commonest words at large, then the rest of Europarl's, which released programs may look up."""
+    general = wordfreq_finnish(FULL_SIZE)
+    rank = {word: at for at, word in enumerate(general)}
+    rest = [word for word in europarl_finnish(nltk_corpora) if rank.get(word, SIZE) >= SIZE]
+    return general[:SIZE] + sorted(rest, key=lambda word: rank.get(word, FULL_SIZE))
+
+
 def as_tsv(rows):
     return "".join(f"{left}\t{right}\n" for left, right in rows).encode()
 
@@ -37,10 +45,10 @@ def bundled_files(nltk_corpora):
         yield f"corpora/{code}.tsv", as_tsv(count_words(nltk_corpora, code))
     for code in MODELS:
         if code == "fi":
-            yield "vectors/fi.int8", as_int8(*finnish_vectors(europarl_finnish(nltk_corpora)))
+            yield "vectors/fi.int8", as_int8(*finnish_vectors(finnish_words(nltk_corpora)))
         else:
             yield f"vectors/{code}.int8", as_int8(*listed_vectors(code, SIZE))
-        if code != "en":
+        if not code.startswith("en"):
             for part in ("dev", "test"):
                 pairs = dictionary(nltk_corpora, code, part)
                 yield f"dictionaries/en-{code}.{part}.tsv", as_tsv(pairs)

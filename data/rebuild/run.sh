@@ -18,7 +18,8 @@ create() {
   "$conda" create --yes --quiet --prefix "$scratch/$prefix" --override-channels --channel conda-forge "$@"
 }
 create nltk --no-deps nltk_data=2022.05.27
-create spacy python=3.12 spacy=3.8 \
+create old --no-deps spacy-model-en_core_web_lg=3.5.0
+create spacy python=3.12 spacy=3.8 wordfreq=3.1.1 \
   spacy-model-en_core_web_lg=3.8.0 \
   spacy-model-de_core_news_lg=3.8.0 \
   spacy-model-it_core_news_md=3.8.0 \

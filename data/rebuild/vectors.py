@@ -7,6 +7,7 @@ import json
 import sys
 import unicodedata
 from itertools import islice
+from pathlib import Path
 
 import numpy as np
 from spacy.util import get_package_path
@@ -16,6 +17,7 @@ MODELS = {
     "de": "de_core_news_lg",
     "el": "el_core_news_md",
     "en": "en_core_web_lg",
+    "en-fasttext": "en_core_web_lg-3.5.0",
     "fi": "fi_core_news_lg",
     "it": "it_core_news_md",
 }
@@ -23,7 +25,11 @@ FULL_SIZE = 200_000
 
 
 def load_vocab(code):
-    (folder,) = get_package_path(MODELS[code]).glob("*/vocab")
+    if code == "en-fasttext":
+        # This model wants an older spaCy, so it lies alone in the prefix "old", beside spaCy's.
+        (folder,) = (Path(sys.prefix).parent / "old").rglob(f"{MODELS[code]}/vocab")
+    else:
+        (folder,) = get_package_path(MODELS[code]).glob("*/vocab")
     return Vocab().from_disk(folder)
 
 

@@ -3,6 +3,7 @@ import { alignLetters } from "../letters/decipher/align-letters";
 import { maxAlignment, type LetterPair } from "../letters/similarity/matchers";
 import { InputError } from "../core/errors";
 import { loadCorpus, type CorpusColumn } from "../io/load-corpus";
+import type { Provenance } from "../core/provenance";
 import type { Corpus } from "../core/language-data";
 
 export interface AlignFlags {
@@ -22,6 +23,7 @@ interface Outcome {
   pairs: (LetterPair & { confidence?: number })[];
   confidence?: number;
   cognates?: Cognate[];
+  provenance?: Provenance;
 }
 
 const COGNATES_SHOWN = 5;
@@ -29,14 +31,15 @@ const COGNATES_SHOWN = 5;
 async function align([source, target]: Corpus[], flags: AlignFlags): Promise<Outcome> {
   const { method, tokens, seed, cache } = flags;
   if (method === "best") {
-    const { pairs, confidence, cognates } = await alignLetters(source, target, { seed, cache });
-    return { pairs, confidence, cognates };
+    const alignment = await alignLetters(source, target, { seed, cache });
+    const { pairs, confidence, cognates, provenance } = alignment;
+    return { pairs, confidence, cognates, provenance };
   }
   // Only BERT needs tfjs, which is slow to load.
   const { trainCharBert } = await import("../letters/bert/train.js");
   const { characterSimilarity } = await import("../letters/similarity/cosines.js");
   const model = await trainCharBert([source, target], { tokens, seed, cache });
-  return { pairs: maxAlignment(characterSimilarity(model)) };
+  return { pairs: maxAlignment(characterSimilarity(model)), provenance: model.provenance };
 }
 
 function describe({ pairs, confidence, cognates }: Outcome): string[] {

@@ -21,7 +21,7 @@ const { version } = JSON.parse(readFileSync(join(packageRoot, "package.json"), "
 const INCIDENTAL = /^(signal|onProgress|warnings|cache|checkpoint|checkpointSeconds)$/;
 const LONGEST_LIST = 16;
 
-export const shortHash = (value: unknown): string => fingerprint(value).slice(0, 16);
+const shortHash = (value: unknown): string => fingerprint(value).slice(0, 16);
 
 function describe(key: string, value: unknown): unknown {
   if (INCIDENTAL.test(key)) return undefined;
@@ -31,11 +31,15 @@ function describe(key: string, value: unknown): unknown {
   return length > LONGEST_LIST ? `${length} items, hash ${shortHash(value)}` : value;
 }
 
-export function provenanceOf(
-  options: { seed: number },
-  data: unknown,
+/** A list's own names are left out, since they may be those of files, which can lie anywhere. */
+export const dataHash = (data: object): string =>
+  shortHash(Array.isArray(data) ? data.map((part) => ({ ...part, name: undefined })) : data);
+
+export function provenanceOf<Options extends { seed: number }>(
+  options: Options,
+  data: object,
   engine: string = "none",
 ): Provenance {
   const { seed, ...rest } = JSON.parse(JSON.stringify(options, describe));
-  return { options: rest, seed, data: shortHash(data), engine, version };
+  return { options: rest, seed, data: dataHash(data), engine, version };
 }

@@ -2,7 +2,7 @@ import { loadDictionary } from "../io/load-dictionary";
 import { loadEmbeddings } from "../io/load-embeddings";
 import type { InduceLexiconOptions } from "../words/induction/induction-options";
 import { lexiconPreset } from "./lexicon-presets";
-import { narrowed, type LexiconSetup } from "./lexicon-setups";
+import { ENGLISH, narrowed, type LexiconSetup } from "./lexicon-setups";
 
 /** From a single fit to `induceLexicon` as it is by default. Each keeps the steps before it. */
 export const inductionSteps: { step: string; options: InduceLexiconOptions }[] = [
@@ -25,7 +25,7 @@ export async function greekSetup(): Promise<
   const { words, width } = lexiconPreset();
   return {
     name: "Greek",
-    source: narrowed(await loadEmbeddings("en", { limit: words }), width),
+    source: narrowed(await loadEmbeddings(ENGLISH, { limit: words }), width),
     target: narrowed(await loadEmbeddings("el", { limit: words }), width),
     test: await loadDictionary("en-el", "test"),
   };

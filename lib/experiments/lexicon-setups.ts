@@ -11,6 +11,7 @@ import { developmentSplit } from "../words/mapping/development-split";
 import { asMatrix } from "../core/embeddings";
 import { lexiconPreset } from "./lexicon-presets";
 import type { LexiconLanguage, LexiconMethod } from "./lexicon-published";
+import type { PresetName } from "./preset";
 
 /** English and one of the paper's three languages, at the size of the preset. */
 export interface LexiconSetup {
@@ -49,59 +50,64 @@ export function narrowed(embeddings: Embeddings, width?: number): Embeddings {
   return { ...embeddings, width, vectors };
 }
 
-/** The paper's own data where it was fetched, or else the largest that is here. */
-function largestData(language: LexiconLanguage): { vectors: string; dictionary: string } {
-  const has = (suffix: string): boolean => hasData(`en${suffix}`) && hasData(language + suffix);
-  if (has("-dinu") && hasData(`en-${language}-dinu`))
-    return { vectors: "-dinu", dictionary: "-dinu" };
-  warn(
-    `The paper's own ${NAMES[language]} data is not here, so other data stands in. To use it, run: ` +
-      `npx ortholab fetch en-dinu ${language}-dinu en-${language}-dinu`,
-  );
-  return {
-    vectors: has("-full") ? "-full" : "",
-    dictionary: hasData(`en-${language}-muse`) ? "-muse" : "",
-  };
+interface DataNames {
+  source: string;
+  target: string;
+  dictionary: string;
 }
 
-/** Development pairs and seed pairs, with no word in common. */
-function halves(pairs: Dictionary): { development: Dictionary; seeds: Dictionary } {
-  const size = Math.ceil(new Set(pairs.map(([, target]) => target)).size / 2);
-  const { development, rest } = developmentSplit(pairs, { size: Math.min(size, 1000) });
-  const tested = new Set(development.map(([source]) => source));
-  return { development, seeds: rest.filter(([source]) => !tested.has(source)) };
+/** The English of every set-up: its vectors are of the same kind as the other languages'. */
+export const ENGLISH = "en-fasttext";
+
+const bundledData = (language: LexiconLanguage): DataNames => ({
+  source: ENGLISH,
+  target: language,
+  dictionary: `en-${language}`,
+});
+
+/** The paper's own data where it was fetched, or else the largest that is here. */
+function largestData(language: LexiconLanguage): DataNames {
+  const bundled = bundledData(language);
+  const theirs = {
+    source: "en-dinu",
+    target: `${language}-dinu`,
+    dictionary: `en-${language}-dinu`,
+  };
+  if (Object.values(theirs).every(hasData)) return theirs;
+  warn(
+    `The paper's own ${NAMES[language]} data is not here, so other data stands in. To use it, run: ` +
+      `npx ortholab fetch ${Object.values(theirs).join(" ")}`,
+  );
+  const [source, target] = [[`${ENGLISH}-full`, "en-full"].find(hasData), `${language}-full`];
+  const dictionary = [`${bundled.dictionary}-muse`].find(hasData) ?? bundled.dictionary;
+  return { ...bundled, ...(source && hasData(target) && { source, target }), dictionary };
 }
 
 /**
  * Loads English and `language` at the size of `lexiconPreset()`. With `sweep` (default: false), at the
- * smaller size of the sweeps, where the bundled Finnish starts from dictionary pairs.
+ * smaller size of the sweeps. `preset` names another preset than the present one.
  */
 export async function lexiconSetup(
   language: LexiconLanguage,
-  { sweep = false }: { sweep?: boolean } = {},
+  { sweep = false, preset: name }: { sweep?: boolean; preset?: PresetName } = {},
 ): Promise<LexiconSetup> {
   if (!lexiconLanguages.includes(language)) {
     throw new InputError(
       `lexiconSetup: expected one of ${lexiconLanguages.join(", ")}, got ${language}.`,
     );
   }
-  const preset = lexiconPreset();
-  const data = preset.name === "paper" ? largestData(language) : { vectors: "", dictionary: "" };
+  const preset = lexiconPreset(name);
+  const data = preset.name === "paper" ? largestData(language) : bundledData(language);
   const limit = sweep ? preset.sweepWords : preset.words;
   const load = async (name: string): Promise<Embeddings> =>
-    narrowed(await loadEmbeddings(name + data.vectors, { limit }), preset.width);
-  const [source, target] = [await load("en"), await load(language)];
-  const dictionary = `en-${language}${data.dictionary}`;
+    narrowed(await loadEmbeddings(name, { limit }), preset.width);
+  const [source, target] = [await load(data.source), await load(data.target)];
+  const { dictionary } = data;
   const covered = coveredPairs(
     await loadDictionary(dictionary, "dev"),
     new Set(source.words),
     new Set(target.words),
   );
-  // The bundled Finnish collapses from any shared strings, and a sweep of that would show nothing.
-  const needsSeeds = sweep && language === "fi" && data.vectors !== "-dinu";
-  const { development, seeds } = needsSeeds
-    ? halves(covered)
-    : { ...developmentSplit(covered), seeds: "numerals" as const };
   const size = ({ name, words }: Embeddings): string =>
     `${name} (${words.length.toLocaleString("en")} words)`;
   return {
@@ -110,10 +116,14 @@ export async function lexiconSetup(
     description: `Preset ${preset.name}: vectors ${size(source)} and ${size(target)}, dictionary ${dictionary}.`,
     source,
     target,
-    development,
+    development: developmentSplit(covered).development,
     training: covered,
     test: await loadDictionary(dictionary, "test"),
-    options: { ...(sweep ? preset.sweepOptions : preset.options), seeds, warnings: false },
+    options: {
+      ...(sweep ? preset.sweepOptions : preset.options),
+      seeds: "numerals",
+      warnings: false,
+    },
   };
 }
 

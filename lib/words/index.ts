@@ -34,7 +34,7 @@ export {
 export { saveMapping } from "./mapping/mapping-file";
 export { normalise } from "./mapping/normalisation";
 export type { Retrieval, RetrievalRule, Translation } from "./mapping/retrieval";
-export { identicalWords, numerals, type Seeds } from "./mapping/seeds";
+export { identicalWords, numerals, resampleSeeds, type Seeds } from "./mapping/seeds";
 export type { Transform, TransformStep } from "./mapping/transform";
 export {
   orthographicSimilarity,

@@ -3,6 +3,7 @@ import { InputError } from "../core/errors";
 import { warn } from "../core/host";
 import type { Embeddings } from "../core/language-data";
 import type { FloatMatrix } from "../core/matrix";
+import { provenanceOf } from "../core/provenance";
 import { startEngine } from "../engine/backend";
 import { checkedW, isOrthogonal } from "./hooks";
 import { collapseMessage, diagnose } from "./mapping/collapse";
@@ -55,7 +56,8 @@ export async function selfLearn(
   target: Embeddings,
   options: SelfLearnOptions = {},
 ): Promise<LearnedMapping> {
-  const { solver, threshold, seed, warnings, ...method } = withDefaults(options);
+  const settings = withDefaults(options);
+  const { solver, threshold, seed, warnings, ...method } = settings;
   const { features, stringSimilarity, k, maxLength, signal, onProgress } = options;
   const { fit, induction, retrieval, maxRounds = Infinity, maxSeconds = Infinity } = options;
   checkSpaces(source, target);
@@ -105,6 +107,11 @@ export async function selfLearn(
     history,
     converged,
     collapsed,
+    provenance: provenanceOf(
+      { ...settings, seeds: seeds && (options.seeds ?? "numerals") },
+      [source, target],
+      await startEngine(),
+    ),
   };
   const mapping = new Mapping({ source, target, transforms, retrieval, training });
   return Object.assign(mapping, { training, w });

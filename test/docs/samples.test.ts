@@ -16,6 +16,9 @@ import { scratchFolder, start } from "../workbench";
 const project = scratchFolder();
 mkdirSync(join(project, "node_modules"));
 symlinkSync(packageRoot, join(project, "node_modules", "ortholab"));
+for (const name of ["@tensorflow", "ml-matrix"]) {
+  symlinkSync(join(packageRoot, "node_modules", name), join(project, "node_modules", name));
+}
 
 const manual = readdirSync(join(packageRoot, "docs")).map((name) => `docs/${name}`);
 const pages = ["README.md", "environment.md", ...manual].filter(

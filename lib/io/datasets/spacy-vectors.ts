@@ -16,8 +16,11 @@ interface Conda {
 const PACKAGES: Record<string, string[]> = {
   de: ["spacy-model-de_core_news_lg=3.8.0"],
   en: ["spacy-model-en_core_web_lg=3.8.0"],
+  "en-fasttext": [],
   fi: ["spacy-model-fi_core_news_lg=3.8.0", "wordfreq=3.1.1"],
 };
+/** It wants an older spaCy, so it is unpacked alone in the prefix where vectors.py looks for it. */
+const OLD_ENGLISH = "spacy-model-en_core_web_lg=3.5.0";
 
 async function run(
   label: string,
@@ -56,12 +59,16 @@ export async function exportSpacyVectors(
       "These vectors come from conda-forge, which needs micromamba, mamba or conda on PATH.",
     );
   }
-  const prefix = join(folder, "environment");
-  const create = [conda, "create", "--yes", "--quiet", "--prefix", prefix];
   const channel = ["--override-channels", "--channel", options.mirror ?? "conda-forge"];
-  const packages = ["python=3.12", "spacy=3.8", ...PACKAGES[language]];
-  await run("Installing the spaCy model", [...create, ...channel, ...packages], folder, options);
-  unlist(prefix);
+  const install = async (name: string, packages: string[]): Promise<string> => {
+    const prefix = join(folder, name);
+    const create = [conda, "create", "--yes", "--quiet", "--prefix", prefix];
+    await run("Installing the spaCy model", [...create, ...channel, ...packages], folder, options);
+    unlist(prefix);
+    return prefix;
+  };
+  const prefix = await install("environment", ["python=3.12", "spacy=3.8", ...PACKAGES[language]]);
+  if (language === "en-fasttext") await install("old", ["--no-deps", OLD_ENGLISH]);
   const python = join(prefix, process.platform === "win32" ? "python.exe" : "bin/python");
   const script = join(packageRoot, "data", "rebuild", "vectors.py");
   await run("Exporting the vectors", [python, "-I", "-B", script, language, path], folder, options);

@@ -3,6 +3,7 @@ import { resultCache, type CacheOptions } from "../../core/cache";
 import { warn } from "../../core/host";
 import type { LabelledMatrix } from "../../core/matrix";
 import { parseOptions } from "../../core/options";
+import { provenanceOf, type Provenance } from "../../core/provenance";
 import { createRandom } from "../../core/random";
 import { runTask, type Advance } from "../../core/task";
 import type { Corpus } from "../../core/language-data";
@@ -43,6 +44,7 @@ export interface LetterAlignment {
   model: EditModel;
   /** The guess from trigrams that the mining set out from. */
   key: LetterKey;
+  provenance?: Provenance;
 }
 
 /** Under this confidence, an alignment is a guess. */
@@ -168,5 +170,5 @@ export async function alignLetters(
         "Try longer texts, or texts on one subject that share names and loan words.",
     );
   }
-  return alignment;
+  return { ...alignment, provenance: provenanceOf(settings, [source, target]) };
 }

@@ -11,6 +11,7 @@ import { END, START, type Language } from "../bert/vocabulary";
 import { resultCache, type CacheOptions } from "../../core/cache";
 import type { TaskOptions } from "../../core/host";
 import { parseOptions } from "../../core/options";
+import { provenanceOf, type Provenance } from "../../core/provenance";
 import { createRandom, type Random } from "../../core/random";
 import { runTask, type Advance } from "../../core/task";
 
@@ -21,6 +22,7 @@ export interface SkipGram {
   languages: [source: Language, target: Language];
   vocabulary: string[];
   vectors: number[][];
+  provenance?: Provenance;
 }
 
 /** Options of `trainSkipGram`. The defaults are fastText's. */
@@ -162,9 +164,10 @@ export async function trainSkipGram(
   const settings = parseOptions("trainSkipGram", settingsSchema, given);
   const text = "vocabulary" in data ? data : prepareText(data);
   const label = `Skip-gram on ${text.languages.map(({ name }) => name).join(" and ")}`;
-  return cached({ text, settings }, { cache, cacheKey }, () =>
+  const model = await cached({ text, settings }, { cache, cacheKey }, () =>
     runTask({ label, total: settings.tokens }, { signal, onProgress }, (advance) =>
       learn(text, settings, advance),
     ),
   );
+  return { ...model, provenance: provenanceOf(settings, text) };
 }

@@ -2,6 +2,7 @@ import { resultCache } from "../../core/cache";
 import { asMatrix, checkSpaces, commonest } from "../../core/embeddings";
 import { notify, warn, type TaskOptions } from "../../core/host";
 import type { Embeddings, WordPair } from "../../core/language-data";
+import { provenanceOf } from "../../core/provenance";
 import { startEngine } from "../../engine/backend";
 import { nearestNeighbours } from "../../engine/neighbours";
 import { diagnose } from "../mapping/collapse";
@@ -129,7 +130,9 @@ export async function induceLexicon(
     );
   }
   const objective = learned.history.at(-1)!.objective;
-  const training = { ...learned, objective, collapsed };
+  const used = { ...options, ...settings };
+  const provenance = provenanceOf(used, [source, target], engine);
+  const training = { ...learned, objective, collapsed, provenance };
   const parts = { source, target, transforms, retrieval, training };
   return new Mapping(parts, openWithReranking) as InducedMapping;
 }

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { InputError } from "../../core/errors";
 import type { TaskOptions } from "../../core/host";
 import { parseOptions } from "../../core/options";
+import type { Provenance } from "../../core/provenance";
 import { runTask } from "../../core/task";
 import { takeRows } from "../../engine/algebra";
 import { TILE_QUERIES } from "../../engine/neighbours";
@@ -50,6 +51,8 @@ export interface Training {
   converged: boolean;
   /** Judged without gold data: see `diagnose`. */
   collapsed: boolean;
+  /** Missing from a mapping that an older release saved. */
+  provenance?: Provenance;
 }
 
 /** What `createMapping` takes. */

@@ -1,6 +1,7 @@
 import { InputError } from "../../core/errors";
 import { warn } from "../../core/host";
 import type { Dictionary, Embeddings } from "../../core/language-data";
+import { createRandom } from "../../core/random";
 import { coverageAdvice, coveredPairs } from "./coverage";
 import { rowsByWord } from "../../core/embeddings";
 
@@ -28,6 +29,16 @@ export function numerals(source: Embeddings, target: Embeddings): Dictionary {
   return identicalWords(source, target).filter(([word]) => /^[0-9]+$/.test(word));
 }
 
+/**
+ * A random nine tenths of `pairs`, or all of them for seed 0. With more seeds than dimensions the
+ * exact loop has no randomness of its own, so this is how to repeat a run from another start.
+ */
+export function resampleSeeds(pairs: Dictionary, seed: number): Dictionary {
+  if (seed === 0) return pairs;
+  const shuffled = createRandom(seed).shuffle([...pairs]);
+  return shuffled.slice(0, Math.ceil(0.9 * pairs.length));
+}
+
 /** Pairs with a word outside its vocabulary are left out. */
 export function rowPairs(source: Embeddings, target: Embeddings, pairs: Dictionary): RowPairs {
   const [from, to] = [rowsByWord(source.words), rowsByWord(target.words)];
@@ -38,7 +49,7 @@ export function rowPairs(source: Embeddings, target: Embeddings, pairs: Dictiona
   };
 }
 
-function seedDictionary(source: Embeddings, target: Embeddings, seeds: Seeds): Dictionary {
+export function seedDictionary(source: Embeddings, target: Embeddings, seeds: Seeds): Dictionary {
   const make = seeds === "numerals" ? numerals : seeds === "identical" ? identicalWords : seeds;
   const pairs = typeof make === "function" ? make(source, target) : make;
   if (Array.isArray(pairs) && pairs.every((pair) => Array.isArray(pair))) return pairs;

@@ -239,7 +239,7 @@ describe("the kernel, in a folder with no node_modules", { timeout: 480_000 }, (
   test("a stopped cell does not go on when what it awaited comes at last", async () => {
     await run("let x = 1, wake: () => void;");
     await run(
-      `console.log("go");
+      `setImmediate(() => console.log("go"));
       try { await new Promise<void>((resolve) => (wake = resolve)); } catch {}
       x = 2;`,
       /go/,
