@@ -11,7 +11,7 @@ export interface BertPreset {
   lowerCase: boolean;
   /** Options for `trainCharBert`. */
   model: TrainOptions & { layers: number; width: number };
-  /** For the main set-ups. The others run with the first alone. */
+  /** A figure shows the first, and a count or a verdict uses all. */
   seeds: number[];
   /** The numbers of layers to compare. */
   depths: number[];
@@ -42,7 +42,7 @@ const PRESETS: Record<PresetName, Omit<BertPreset, "name">> = {
   },
   quick: {
     lowerCase: true,
-    model: { layers: 3, width: 64, heads: 2, tokens: 3_000_000, masking },
+    model: { layers: 3, width: 64, heads: 2, tokens: 2_000_000, masking },
     seeds: [1, 2, 3],
     depths: [1, 2, 3, 6, 10],
     skipGramTokens: 20_000_000,

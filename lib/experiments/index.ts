@@ -33,3 +33,15 @@ export {
 } from "./lexicon-setups";
 export { presetName, type PresetName } from "./preset";
 export { sweep, type Grid, type SweepRow } from "./sweep";
+export { compare, type Answer, type Comparison, type ScoredRun } from "./compare";
+export {
+  describeRecorded,
+  recordedBert,
+  table1Runs,
+  type Recorded,
+  type RecordedBert,
+  type Table1Run,
+  type Table1Runs,
+} from "./recordings";
+export { meanOverRuns, type Estimate } from "./statistics";
+export { bertTrial, lexiconTrial, type BertTrial, type LexiconTrial } from "./trials";

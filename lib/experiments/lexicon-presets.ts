@@ -17,7 +17,9 @@ export interface LexiconPreset {
   cellWords: number;
   cellRounds: number;
   plainRounds: number;
-  /** The options of runs that compare the two solvers, under the paper's stopping rule. */
+  /** For runs that are repeated from several starts. Seed 0 starts from all the numerals. */
+  seeds: number[];
+  /** The options of runs that follow the paper's stopping rule. */
   solverOptions: SelfLearnOptions;
   /** The values of c_e, c_s and k to sweep. */
   extensionScales: number[];
@@ -49,6 +51,7 @@ const PRESETS: Record<PresetName, Omit<LexiconPreset, "name">> = {
     cellWords: 1000,
     cellRounds: 2,
     plainRounds: 2,
+    seeds: [0, 1],
     solverOptions: { maxRounds: 2 },
     extensionScales: [1 / 8, 1],
     similarityScales: [1 / 8, 1],
@@ -60,6 +63,7 @@ const PRESETS: Record<PresetName, Omit<LexiconPreset, "name">> = {
     options: { maxRounds: 200, threshold: 1e-5 },
     sweepWords: 10_000,
     sweepOptions: { maxRounds: 100, threshold: 1e-4 },
+    seeds: [0, 1, 2],
     ...CELLS,
     ...PAPER_SWEEPS,
   },
@@ -68,6 +72,7 @@ const PRESETS: Record<PresetName, Omit<LexiconPreset, "name">> = {
     options: {},
     sweepWords: 200_000,
     sweepOptions: {},
+    seeds: [0, 1, 2, 3, 4],
     ...CELLS,
     ...PAPER_SWEEPS,
   },

@@ -52,6 +52,7 @@ export {
   type CosineOptions,
   type SimilarityOptions,
 } from "./similarity/cosines";
+export { frequencyNull, type FrequencyNull } from "./similarity/frequency-null";
 export { gold, scoreAlignment, type AlignmentScore, type GoldTable } from "./similarity/gold";
 export {
   contextualVectors,

@@ -12,4 +12,4 @@ export { note } from "./plots/note";
 export { show } from "./plots/outlet";
 export { panels, type PanelOptions } from "./plots/panels";
 export type { Series } from "./plots/series";
-export { table, type TableOptions } from "./plots/table";
+export { table, type Table, type TableOptions } from "./plots/table";

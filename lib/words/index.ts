@@ -12,6 +12,7 @@ export type { Calibration, PairFeatures, Reranker } from "./induction/reranker";
 export { rerankerCandidates, tuneReranker, type Candidate } from "./induction/tuning";
 export { diagnose, type Diagnosis } from "./mapping/collapse";
 export { developmentSplit } from "./mapping/development-split";
+export { errorAnalysis, type ErrorAnalysis, type ErrorGroup } from "./mapping/error-analysis";
 export {
   bootstrapInterval,
   evaluate,

@@ -42,12 +42,12 @@ export const gold: Readonly<Record<"sameLetter" | "englishGreek", GoldTable>> = 
 };
 
 /** The probability of at least `successes` among independent trials with these probabilities. */
-function atLeast(successes: number, probabilities: number[]): number {
+export function atLeast(successes: number, probabilities: number[]): number {
   let exactly = [1];
   for (const p of probabilities) {
     exactly = [...exactly, 0].map((same, count) => same * (1 - p) + (exactly[count - 1] ?? 0) * p);
   }
-  return exactly.slice(successes).reduce((a, b) => a + b);
+  return exactly.slice(successes).reduce((a, b) => a + b, 0);
 }
 
 /** Counts the letters of a gold table that `pairs` aligns rightly. */

@@ -16,7 +16,7 @@ export interface Figure extends Displayable {
    * `layout.meta.alt` is the figure's alternative text.
    */
   spec: PlotlySpec;
-  /** Writes a .png, at twice the size on screen, or a .svg. */
+  /** Writes a .png, at twice the size on screen, or a vector .svg or .pdf. */
   save(path: string): Promise<void>;
 }
 
@@ -65,12 +65,13 @@ export function createFigure(
 
   async function save(path: string): Promise<void> {
     const format = extname(path).toLowerCase();
-    if (format !== ".png" && format !== ".svg") {
-      throw new InputError(`save: expected a path that ends in .png or .svg, got "${path}"`);
+    if (![".png", ".svg", ".pdf"].includes(format)) {
+      throw new InputError(`save: expected a path that ends in .png, .svg or .pdf, got "${path}"`);
     }
     const spec = rounded(figure.spec);
-    const { renderPng, renderSvg } = renderer();
-    await writeAtomically(path, await (format === ".png" ? renderPng(spec, 2) : renderSvg(spec)));
+    const { renderPdf, renderPng, renderSvg } = renderer();
+    const render = format === ".svg" ? renderSvg : format === ".pdf" ? renderPdf : undefined;
+    await writeAtomically(path, await (render?.(spec) ?? renderPng(spec, 2)));
   }
 
   // Plotly's toolbar would otherwise offer to upload the figure's data.

@@ -19,10 +19,14 @@ export interface Grid {
   remark?: string;
 }
 
-type Limits = { digits: number; maxRows: number; index?: boolean };
-
-const MAX_COLUMNS = 60;
-const MAX_CELL_LENGTH = 300;
+interface Limits {
+  digits: number;
+  maxRows: number;
+  maxColumns?: number;
+  /** Of a cell's text. */
+  maxLength?: number;
+  index?: boolean;
+}
 
 /** A danfo DataFrame, or a Series: the same three fields, with one value in place of each row. */
 export function isDataFrame(value: unknown): value is DataFrameLike {
@@ -61,7 +65,7 @@ function decimalsFor(numbers: number[], digits: number): number {
 }
 
 /** The names of the columns, and then the first `maxRows` rows. */
-function namesAndRows(
+export function namesAndRows(
   source: readonly object[] | DataFrameLike,
   { maxRows, index }: Limits,
 ): unknown[][] {
@@ -91,10 +95,10 @@ function namesAndRows(
 }
 
 export function toGrid(source: readonly object[] | DataFrameLike, limits: Limits): Grid {
-  const { digits, maxRows } = limits;
+  const { digits, maxRows, maxColumns = 60, maxLength = 300 } = limits;
   const [names, ...rows] = namesAndRows(source, limits);
-  const cut = (text: unknown): string => shorten(String(text), MAX_CELL_LENGTH);
-  const columns = names.slice(0, MAX_COLUMNS).map((name, column) => {
+  const cut = (text: unknown): string => shorten(String(text), maxLength);
+  const columns = names.slice(0, maxColumns).map((name, column) => {
     const numbers = rows.map((row) => row[column]).filter((value) => typeof value === "number");
     return { name: cut(name), isNumeric: numbers.length > 0, places: decimalsFor(numbers, digits) };
   });
@@ -105,7 +109,7 @@ export function toGrid(source: readonly object[] | DataFrameLike, limits: Limits
   const remarks = [
     rowCount === 0 && "No rows.",
     rowCount > maxRows && `The first ${maxRows} of ${rowCount.toLocaleString("en")} rows.`,
-    names.length > MAX_COLUMNS && `The first ${MAX_COLUMNS} of ${names.length} columns.`,
+    names.length > maxColumns && `The first ${maxColumns} of ${names.length} columns.`,
   ];
   return { columns, cells, remark: remarks.filter(Boolean).join(" ") || undefined };
 }

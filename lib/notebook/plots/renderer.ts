@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { buffer } from "node:stream/consumers";
 import { Resvg } from "@resvg/resvg-js";
 import { PNG } from "pngjs";
 import { headlessPage } from "./headless-page";
@@ -9,6 +10,7 @@ const page = headlessPage();
 page.eval(readFileSync(require.resolve("plotly.js-dist"), "utf8"));
 
 const FONT_FILES = [FONT_FILE, FONT_FILE.replace(/\.ttf$/, "-Bold.ttf")];
+const POINTS_PER_PIXEL = 0.75;
 const OTHER_SCRIPT = /[^\p{sc=Latin}\p{sc=Greek}\p{sc=Cyrillic}\p{sc=Common}\p{sc=Inherited}]/u;
 
 export async function renderSvg({ data, layout }: PlotlySpec): Promise<string> {
@@ -25,9 +27,8 @@ export async function renderSvg({ data, layout }: PlotlySpec): Promise<string> {
   });
 }
 
-export async function renderPng(spec: PlotlySpec, zoom: number): Promise<Buffer> {
-  const svg = await renderSvg(spec);
-  const { width, height, pixels } = new Resvg(svg, {
+const typeset = (svg: string, zoom: number): Resvg =>
+  new Resvg(svg, {
     background: "white",
     fitTo: { mode: "zoom", value: zoom },
     // The system's fonts are slow to list and differ between machines, so they are a last resort.
@@ -37,8 +38,25 @@ export async function renderPng(spec: PlotlySpec, zoom: number): Promise<Buffer>
       loadSystemFonts: OTHER_SCRIPT.test(svg),
     },
     logLevel: "off",
-  }).render();
+  });
+
+export async function renderPng(spec: PlotlySpec, zoom: number): Promise<Buffer> {
+  const { width, height, pixels } = typeset(await renderSvg(spec), zoom).render();
   // Flat colours pack best with no filter and no alpha.
   const picture = Object.assign(new PNG(), { width, height, data: pixels });
   return PNG.sync.write(picture, { colorType: 2, filterType: 0, deflateStrategy: 0 });
+}
+
+export async function renderPdf(spec: PlotlySpec): Promise<Buffer> {
+  const { default: Document } = await import("pdfkit");
+  const { default: drawSvg } = await import("svg-to-pdfkit");
+  const svg = await renderSvg(spec);
+  const { width = 700, height = 400 } = spec.layout;
+  const size = [width, height].map((pixels) => pixels * POINTS_PER_PIXEL);
+  const document = new Document({ size, font: FONT_FILE });
+  // pdfkit has no fallback fonts and no right-to-left order, so such a figure's text becomes outlines.
+  const drawn = OTHER_SCRIPT.test(svg) ? typeset(svg, 1).toString() : svg;
+  drawSvg(document, drawn, 0, 0, { fontCallback: (_, isBold) => FONT_FILES[Number(isBold)] });
+  document.end();
+  return buffer(document);
 }

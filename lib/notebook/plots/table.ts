@@ -3,6 +3,7 @@ import { parseOptions } from "../../core/options";
 import { displayable, type Displayable } from "./bundle";
 import { toGrid, type DataFrameLike, type Grid } from "./grid";
 import { escapeHtml, NO_MATH, RULE_COLOUR } from "./html";
+import { saveTable } from "./table-file";
 
 export interface TableOptions {
   title?: string;
@@ -12,6 +13,15 @@ export interface TableOptions {
   maxRows?: number;
   /** Whether to show a DataFrame's index. Default: unless it is whole numbers, as row numbers are. */
   index?: boolean;
+}
+
+/** What `table` gives. */
+export interface Table extends Displayable {
+  /**
+   * Writes every row and column, as .csv, .md or .tex. CSV keeps all digits, and puts ' before text that
+   * a spreadsheet would run. The .tex is a tabular to include; other scripts than Latin need XeLaTeX.
+   */
+  save(path: string): Promise<void>;
 }
 
 const tableOptions = z.strictObject({
@@ -58,14 +68,12 @@ function toHtml({ columns, cells, remark }: Grid, title?: string): string {
  * read as numbers or markup. JavaScript puts keys such as "100" first; a row that is a Map keeps its
  * order. It shows at most 60 columns, and 300 characters in a cell.
  */
-export function table(
-  rows: readonly object[] | DataFrameLike,
-  options: TableOptions = {},
-): Displayable {
+export function table(rows: readonly object[] | DataFrameLike, options: TableOptions = {}): Table {
   const { title, ...limits } = parseOptions("table", tableOptions, options);
   const grid = toGrid(rows, limits);
-  return displayable(
+  const shown = displayable(
     () => toText(grid, title),
     () => ({ "text/plain": toText(grid, title), "text/html": toHtml(grid, title) }),
   );
+  return { ...shown, save: (path) => saveTable(path, rows, { title, ...limits }) };
 }

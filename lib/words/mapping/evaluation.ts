@@ -2,6 +2,8 @@ import { z } from "zod";
 import { InputError } from "../../core/errors";
 import { warn } from "../../core/host";
 import { parseOptions } from "../../core/options";
+import type { Provenance } from "../../core/provenance";
+import { editDistance } from "../../spelling/edit-distance";
 import { createRandom } from "../../core/random";
 import type { Dictionary } from "../../core/language-data";
 import { coverageAdvice, coveredPairs } from "./coverage";
@@ -14,6 +16,7 @@ export interface Translator {
   source: { words: readonly string[] };
   target: { words: readonly string[] };
   translateAll(words: readonly string[], options: { k: number }): Translation[][];
+  training?: { provenance?: Provenance };
 }
 
 /** The options of `evaluate`. */
@@ -26,6 +29,8 @@ export interface EvaluateOptions {
   seed?: number;
 }
 
+export const SPELLINGS = ["identical", "similar", "unlike"] as const;
+
 /** One tested word. */
 export interface Prediction {
   source: string;
@@ -37,6 +42,8 @@ export interface Prediction {
   correct: boolean;
   /** Whether the word is one of its own listed translations. */
   identical: boolean;
+  /** Beside its nearest listed translation. "similar" is within half the longer word's length in edits. */
+  spelling: (typeof SPELLINGS)[number];
   /** The place of the first right answer, or 0 if there is none in the top 10. */
   place: number;
   confidence?: number;
@@ -64,6 +71,8 @@ export interface LexiconEvaluation extends Accuracy {
   bands: (Accuracy & { from: number; to: number })[];
   /** Not enumerable, so that printing an evaluation shows only its figures. */
   predictions: Prediction[];
+  /** That of the mapping, if it has one. Not enumerable either. */
+  provenance?: Provenance;
 }
 
 const RESAMPLES = 1000;
@@ -93,10 +102,17 @@ export function bootstrapInterval(
   return [means[0.025 * RESAMPLES], means[0.975 * RESAMPLES - 1]];
 }
 
-function accuracyOf(predictions: Prediction[], seed: number): Accuracy {
+export function accuracyOf(predictions: Prediction[], seed: number): Accuracy {
   const hits = predictions.map(({ correct }) => Number(correct));
   const accuracy = hits.reduce((sum, hit) => sum + hit, 0) / hits.length;
   return { words: hits.length, accuracy, interval: bootstrapInterval(hits, seed) };
+}
+
+function spellingOf(word: string, translations: string[]): Prediction["spelling"] {
+  const isSimilar = (other: string): boolean =>
+    2 * editDistance(word, other) <= Math.max([...word].length, [...other].length);
+  if (translations.includes(word)) return "identical";
+  return translations.some(isSimilar) ? "similar" : "unlike";
 }
 
 /** Each covered source word's translations. Refuses a test with none, and warns of many lost. */
@@ -149,6 +165,7 @@ export function evaluate(
       gold: right,
       correct: place === 1,
       identical: right.includes(source),
+      spelling: spellingOf(source, right),
       place,
       ...(confidence === undefined ? {} : { confidence }),
     };
@@ -174,5 +191,8 @@ export function evaluate(
       .filter((band) => band.words > 0),
     predictions,
   };
-  return Object.defineProperty(evaluation, "predictions", { enumerable: false });
+  return Object.defineProperties(evaluation, {
+    predictions: { enumerable: false },
+    provenance: { value: translator.training?.provenance },
+  });
 }
