@@ -4,6 +4,7 @@
 //   --parts a,b         accuracy, timing and scale (the default), or weights
 //   --languages a,b     for accuracy and weights; default: de,it,fi,el
 //   --words N           reads at most N words of each language; default: 200,000
+//   --english NAME      en (the default) or en-fasttext, for accuracy and weights
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
@@ -22,6 +23,7 @@ export async function run(args: string[]): Promise<object> {
       parts: { ...text, default: "accuracy,timing,scale" },
       languages: { ...text, default: "de,it,fi,el" },
       words: { ...text, default: "200000" },
+      english: { ...text, default: "en" },
     },
   });
   const names = values.parts.split(",");
@@ -32,6 +34,7 @@ export async function run(args: string[]): Promise<object> {
   const setting = {
     words: countOption("words", values.words),
     vecmap: values.vecmap && resolve(values.vecmap),
+    english: values.english,
     dictionaries: values.dictionaries,
     languages: values.languages.split(","),
     folder: await mkdtemp(join(tmpdir(), "ortholab-best-")),

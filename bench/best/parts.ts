@@ -14,6 +14,7 @@ import { identicalVecmap, supervisedVecmap } from "./vecmap";
 export interface Setting {
   words: number;
   languages: string[];
+  english: string;
   vecmap?: string;
   dictionaries?: string;
   /** For files that the run may leave behind. */
@@ -21,7 +22,7 @@ export interface Setting {
 }
 
 const BUNDLED_WORDS = 20_000;
-const HAVE_FULL = ["en", "de", "fi"];
+const HAVE_FULL = ["en", "en-fasttext", "de", "fi"];
 /** vecmap doubles its keep probability after 50 rounds with no gain, from 0.1 up to 1. */
 const LEAST_VECMAP_ROUNDS = 250;
 /** The rarest words of a training dictionary are the most like those of its test. */
@@ -30,10 +31,10 @@ const DEVELOPMENT_WORDS = 2000;
 const vectorName = (language: string, words: number): string =>
   words > BUNDLED_WORDS && HAVE_FULL.includes(language) ? `${language}-full` : language;
 
-function loadPair(language: string, words: number): Promise<Embeddings[]> {
+function loadPair(language: string, words: number, english: string = "en"): Promise<Embeddings[]> {
   const load = (name: string): Promise<Embeddings> =>
     loadEmbeddings(vectorName(name, words), { limit: words });
-  return Promise.all([load("en"), load(language)]);
+  return Promise.all([load(english), load(language)]);
 }
 
 function loadPart(
@@ -59,7 +60,7 @@ async function accuracy(setting: Setting): Promise<object> {
   const { vecmap, folder } = setting;
   const rows = [];
   for (const language of setting.languages) {
-    const pair = await loadPair(language, setting.words);
+    const pair = await loadPair(language, setting.words, setting.english);
     const [train, test] = [
       await loadPart(setting, language, "train"),
       await loadPart(setting, language, "test"),
@@ -138,7 +139,7 @@ async function developmentParts(setting: Setting, language: string): Promise<Dic
 async function weights(setting: Setting): Promise<object> {
   const found: Example[] = [];
   for (const language of setting.languages) {
-    const [source, target] = await loadPair(language, setting.words);
+    const [source, target] = await loadPair(language, setting.words, setting.english);
     const mapping = await induceLexicon(source, target);
     for (const part of await developmentParts(setting, language)) {
       found.push(...examples(mapping, part));

@@ -68,7 +68,7 @@ type Defaulted =
 
 /** Far above any useful one. A scale that overflows float32 would keep a run from ever ending. */
 const scale = z.number().min(0).max(1e6).default(0);
-const rule = z.function().optional();
+const rule = z.custom((value) => typeof value === "function", "expected a function").optional();
 const schema = taskOptions.extend({
   extension: scale,
   similarity: scale,

@@ -41,12 +41,11 @@ test("a set-up has the preset's size, and never tests on a word that it tunes or
       sweep: true,
     });
     assert.equal(source.words.length, lexiconPreset().sweepWords);
-    const [tested, tuned] = [sources(test), sources(development)];
+    const tested = sources(test);
     assert.ok(
       development.length > 0 && [...training, ...development].every(([word]) => !tested.has(word)),
     );
-    assert.equal(Array.isArray(options.seeds), language === "fi");
-    if (Array.isArray(options.seeds)) assert.ok(options.seeds.every(([word]) => !tuned.has(word)));
+    assert.deepEqual([source.name, options.seeds], ["en-fasttext", "numerals"]);
   }
   await assert.rejects(lexiconSetup("el" as "de"), /de, it, fi/);
 });

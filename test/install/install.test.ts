@@ -5,6 +5,8 @@ import { before, describe, test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { version as typescriptVersion } from "typescript/package.json";
 import { packageRoot } from "../../lib/core/paths";
+import type { Notebook } from "../../lib/notebook/kernel/notebook";
+import { PLOTLY } from "../../lib/notebook/plots/bundle";
 import { saveNotebook, scratchFolder, start } from "../workbench";
 
 // A new user's shell: nothing from the npm script that runs this test, and no private folder yet.
@@ -123,6 +125,34 @@ describe("installed from a tarball, with no install script", () => {
     // Only here: the tour warns that the smoke preset caps its rounds.
     assert.doesNotMatch(readFileSync(notebooks[1].copy, "utf8"), /"stderr"/);
   });
+
+  const EDITS = {
+    "02-training.ipynb": {
+      attention: "const attention: Attention = (q, k, v, mask) => tf.matMul(tf.softmax(mask), v);",
+    },
+    "10-results.ipynb": {
+      "induction-rule":
+        "const induction = async (scores: PairScores) => (await scores.bestSources(1)).flat();",
+    },
+  };
+  for (const [name, edit] of Object.entries(EDITS)) {
+    test(`replacing one cell of ${name} changes the paper's main figure`, async () => {
+      const mine = join(project, "my notebooks");
+      const original: Notebook = JSON.parse(readFileSync(join(mine, name), "utf8"));
+      const tagged = (tag: string) =>
+        original.cells.findIndex(({ metadata }) => String(metadata.tags).includes(tag));
+      const cells = original.cells.slice(0, tagged("main-figure") + 1);
+      async function plotted() {
+        writeFileSync(join(mine, name), JSON.stringify({ ...original, cells }));
+        const { notebooks } = await ortholab(mine, "run", name, "--preset", "smoke");
+        const ran = JSON.parse(readFileSync(notebooks[0].copy, "utf8"));
+        return ran.cells.at(-1).outputs.at(-1).data[PLOTLY].data;
+      }
+      const before = await plotted();
+      for (const [tag, source] of Object.entries(edit)) cells[tagged(tag)].source = source;
+      assert.notDeepEqual(await plotted(), before);
+    });
+  }
 });
 
 describe("installed from a git URL", () => {

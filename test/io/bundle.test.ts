@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { vectorOf } from "../../lib/core/embeddings";
 import { hasData, listData } from "../../lib/io/datasets/catalogue";
 import { loadCorpus } from "../../lib/io/load-corpus";
 import { loadDictionary } from "../../lib/io/load-dictionary";
@@ -11,7 +12,7 @@ const bundled = (kind: string): string[] =>
 
 test("every bundled data set is present", () => {
   const sets = listData().filter((set) => set.bundled);
-  assert.equal(sets.filter((set) => set.present).length, 20);
+  assert.equal(sets.filter((set) => set.present).length, 21);
   assert.ok(hasData("en-de") && !hasData("en-xx"));
 });
 
@@ -33,6 +34,7 @@ test("bundled vectors are in frequency order, and each row belongs to its word",
     de: ["und", "zwei", "drei"],
     el: ["και", "δύο", "τρεις"],
     en: ["and", "two", "three"],
+    "en-fasttext": ["and", "two", "three"],
     fi: ["ja", "kaksi", "kolme"],
     it: ["e", "due", "tre"],
   };
@@ -50,6 +52,17 @@ test("English keeps the words that spaCy files under a symbol's number", async (
   const { words } = await loadEmbeddings("en");
   assert.equal(new Set(words).size, 20_000);
   for (const word of ["number", "root", "agent", "mark"]) assert.ok(words.includes(word), word);
+});
+
+test("Finnish keeps the words of release d9e1dd6, with their vectors", async () => {
+  const finnish = await loadEmbeddings("fi");
+  for (const [word, sum] of Object.entries({
+    siihen: -33.32,
+    edistäneet: -30.82,
+    tunnustettiin: -32.73,
+  })) {
+    assert.ok(Math.abs(vectorOf(finnish, word).reduce((a, b) => a + b) - sum) < 0.01, word);
+  }
 });
 
 test("the dev and test parts of a dictionary share no English word", async () => {

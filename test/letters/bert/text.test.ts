@@ -76,6 +76,20 @@ test("masking follows the rate and the split", () => {
   }
 });
 
+test("the original BERT's rule chooses 15% of a word's tokens, at least one, at any place", () => {
+  const rule = maskingRule({ mask: 0.8, keep: 0.1, random: 0.1, atLeastOne: true });
+  const random = createRandom(1);
+  const draw = (length: number) => rule(Array(length).fill("a"), random);
+  // With [CLS] and [SEP], a word of 8 letters has 10 tokens.
+  const counts = [1, 2, 7, 8, 14, 15].map((length) => draw(length).filter(Boolean).length);
+  assert.deepEqual(counts, [1, 1, 1, 2, 2, 3]);
+  const words = Array.from({ length: 10_000 }, () => draw(4));
+  for (const place of [0, 1, 2, 3]) {
+    const masked = words.filter((word) => word[place] === "mask").length / words.length;
+    assert.ok(Math.abs(masked - 0.8 / 4) < 0.015, `${masked} at ${place}`);
+  }
+});
+
 test("packing keeps each word whole, in one row, and uses none twice", () => {
   const word = fc.array(fc.integer({ min: 4, max: 9 }), { minLength: 1, maxLength: 14 });
   const property = fc.property(fc.array(word, { maxLength: 20 }), (words) => {

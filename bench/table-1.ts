@@ -1,0 +1,32 @@
+// The recorded runs of the second paper's Table 1, scored on other dictionaries.
+//   --dictionaries DIR  holds en-XX.test.txt; default: the bundled test parts
+import { join } from "node:path";
+import { parseArgs } from "node:util";
+import { compare, lexiconLanguages, lexiconMethods, table1Runs } from "../lib/experiments";
+import { loadDictionary } from "../lib/io";
+import { evaluate, type LexiconEvaluation } from "../lib/words";
+
+export async function run(args: string[]): Promise<object> {
+  const { dictionaries } = parseArgs({
+    args,
+    options: { dictionaries: { type: "string" } },
+  }).values;
+  const rows = [];
+  for (const language of lexiconLanguages) {
+    const { setup, runs } = await table1Runs(language);
+    const test = dictionaries
+      ? await loadDictionary(join(dictionaries, `en-${language}.test.txt`))
+      : setup.test;
+    const scoresOf = (method: string): LexiconEvaluation[] =>
+      runs.filter((one) => one.method === method).map((one) => evaluate(one, test));
+    const baseline = scoresOf("baseline");
+    const identicalWords = baseline[0].identical.words;
+    for (const method of Object.keys(lexiconMethods)) {
+      const scores = scoresOf(method);
+      const { words, after: accuracy, difference: gain, interval } = compare(baseline, scores);
+      const byRun = scores.map((one) => one.accuracy);
+      rows.push({ language, method, words, identicalWords, accuracy, byRun, gain, interval });
+    }
+  }
+  return { rows };
+}

@@ -1,0 +1,58 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { dataHash } from "../../lib/core/provenance";
+import { bertPreset, bertSetup, describeRecorded, lexiconLanguages } from "../../lib/experiments";
+import { recordedBert, table1Runs } from "../../lib/experiments";
+import { selfLearn } from "../../lib/words";
+import { scratchFolder } from "../workbench";
+
+process.env.ORTHOLAB_CACHE = scratchFolder();
+process.env.ORTHOLAB_PRESET = "smoke";
+
+test("Table 1 has five converged runs of each method, from a commit with no edits", async () => {
+  for (const language of lexiconLanguages) {
+    const { runs, description } = await table1Runs(language);
+    const expected = ["baseline", "extension", "similarity", "combined"].flatMap((method) =>
+      [0, 1, 2, 3, 4].map((seed) => `${method} ${seed} true`),
+    );
+    assert.deepEqual(
+      runs.map(({ method, seed, converged }) => `${method} ${seed} ${converged}`),
+      expected,
+    );
+    assert.match(description, /Recorded.*npm run record -- table-1.*commit [0-9a-f]{7,} \(/);
+  }
+});
+
+test("a round of today's loop leaves a recorded lexicon where it is", async () => {
+  const { setup, runs } = await table1Runs("it");
+  const { source, target } = setup;
+  const recorded = runs[0].translateAll(source.words, { k: 1 }).map(([{ word }]) => word);
+  const mapping = await selfLearn(source, target, {
+    seeds: source.words.map((word, row) => [word, recorded[row]]),
+    solver: "exact",
+    maxRounds: 1,
+    warnings: false,
+  });
+  const again = mapping.translateAll(source.words.slice(0, 2000));
+  assert.ok(again.filter(([{ word }], row) => word === recorded[row]).length > 1980);
+});
+
+test("given options, Table 1 is run here and says so", async () => {
+  const { runs, description } = await table1Runs("it", { solver: "shortlist" });
+  assert.equal(runs.length, 8);
+  assert.match(description, /Run here by the shortlist solver/);
+});
+
+test("the recorded BERTs read today's text, with today's presets", async (t) => {
+  t.mock.method(console, "warn", () => {});
+  const runs = await recordedBert();
+  assert.doesNotMatch(describeRecorded(runs), /with edits/);
+  for (const { size, setup, provenance, evaluations } of runs.filter(({ seed }) => seed === 1)) {
+    const preset = bertPreset(size);
+    const { text } = await bertSetup(setup, { ...preset, name: "quick" });
+    assert.equal(provenance.data, dataHash(text));
+    assert.equal(provenance.options.width, preset.model.width);
+    assert.deepEqual(provenance.options.masking, { rate: 0.15, ...preset.model.masking });
+    assert.equal(evaluations.at(-1)!.tokens, provenance.options.tokens);
+  }
+});
