@@ -4,6 +4,7 @@ import type { FloatMatrix } from "../core/matrix";
 import { createRandom } from "../core/random";
 import { toFloatMatrix, toMatrix } from "./conversions";
 import { multiply, sliceRows, toTensor, transpose, valuesOf } from "./algebra";
+import { DOUBLE, runIn } from "./raw-ops";
 
 /** matrix = u · diag(values) · vᵀ, with the values in falling order. */
 export interface Svd {
@@ -12,50 +13,17 @@ export interface Svd {
   v: FloatMatrix;
 }
 
-/** The part of tfjs-node's binding used here. tfjs itself has neither an SVD nor float64. */
-interface Binding {
-  TF_ATTR_BOOL: number;
-  TF_ATTR_TYPE: number;
-  createTensor(shape: number[], type: number, values: Float32Array): number;
-  executeOp(name: string, attributes: object[], inputs: number[], count: number): { id: number }[];
-  tensorDataSync(id: number): Float32Array;
-  deleteTensor(id: number): void;
-}
-
-// TensorFlow's DataType numbers.
-const FLOAT = 1;
-const DOUBLE = 2;
-
 /** A singular value this far below the largest is float32 rounding, not signal. */
 const NEGLIGIBLE = 1e-7;
 
-function nativeSvd({ rows, columns, data }: FloatMatrix): Svd {
-  const { binding } = tf.backend() as unknown as { binding: Binding };
-  const held = [binding.createTensor([rows, columns], FLOAT, data)];
-  const type = (name: string, value: number): object => ({
-    name,
-    type: binding.TF_ATTR_TYPE,
-    value,
-  });
-  function run(name: string, attributes: object[], input: number, count: number): number[] {
-    const outputs = binding.executeOp(name, attributes, [input], count).map(({ id }) => id);
-    held.push(...outputs);
-    return outputs;
-  }
-  const cast = (id: number, from: number, to: number): number =>
-    run("Cast", [type("SrcT", from), type("DstT", to)], id, 1)[0];
-  try {
-    const [values, u, v] = run("Svd", [type("T", DOUBLE)], cast(held[0], FLOAT, DOUBLE), 3).map(
-      (id) => binding.tensorDataSync(cast(id, DOUBLE, FLOAT)),
-    );
-    return {
-      u: { rows, columns: values.length, data: u },
-      values,
-      v: { rows: columns, columns: values.length, data: v },
-    };
-  } finally {
-    for (const id of held) binding.deleteTensor(id);
-  }
+function nativeSvd(matrix: FloatMatrix): Svd {
+  const parts = tf.tidy(() => runIn(DOUBLE, "Svd", [toTensor(matrix)], 3));
+  const [values, u, v] = parts.map((part) => valuesOf(() => part));
+  return {
+    u: { rows: matrix.rows, columns: values.length, data: u },
+    values,
+    v: { rows: matrix.columns, columns: values.length, data: v },
+  };
 }
 
 function portableSvd(matrix: FloatMatrix): Svd {

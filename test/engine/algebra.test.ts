@@ -7,7 +7,7 @@ import type { FloatMatrix } from "../../lib/core/matrix";
 import { createRandom } from "../../lib/core/random";
 import { crossProduct, multiply, takeRows, zeroMatrix } from "../../lib/engine/algebra";
 import { startEngine } from "../../lib/engine/backend";
-import { nearestNeighbours, searchOnce } from "../../lib/engine/neighbours";
+import { NeighbourIndex, nearestNeighbours, searchOnce } from "../../lib/engine/neighbours";
 import { nearestOrthogonal, svd, turnToward } from "../../lib/engine/svd";
 
 before(startEngine);
@@ -118,6 +118,22 @@ test("neighbours are exact across tiles, also where most targets end in zeros", 
   assert.deepEqual([...searchOnce(few, many, 7).indices], bruteForce(few, many, 7));
   const { indices } = await nearestNeighbours(many, few, { k: 2 });
   assert.deepEqual([...indices], bruteForce(many, few, 2));
+  assert.equal(tf.memory().numTensors, held);
+});
+
+test("screening in bfloat16 finds the exact neighbours, even among targets that it rounds to one", async (t) => {
+  if ((await startEngine()) !== "native") return t.skip("WebAssembly has no bfloat16");
+  const [queries, targets] = [wholeMatrix(40, 8, 1), wholeMatrix(5001, 8, 2)];
+  // Still exact in float32, but with more digits than bfloat16 keeps.
+  const noise = wholeMatrix(5001, 8, 3).data;
+  targets.data.forEach((value, at) => (targets.data[at] = 1000 * Math.sign(value) + noise[at]));
+  queries.data.fill(0, 0, 8);
+  const held = tf.memory().numTensors;
+  const index = new NeighbourIndex(targets, { screened: true });
+  for (const k of [1, 16]) {
+    assert.deepEqual([...index.search(queries, k).indices], bruteForce(queries, targets, k));
+  }
+  index.dispose();
   assert.equal(tf.memory().numTensors, held);
 });
 

@@ -19,7 +19,7 @@ test("Table 1 has five converged runs of each method, from a commit with no edit
       runs.map(({ method, seed, converged }) => `${method} ${seed} ${converged}`),
       expected,
     );
-    assert.match(description, /Recorded.*npm run record -- table-1.*commit [0-9a-f]{7,} \(/);
+    assert.match(description, /Recorded.*npm run record -- table-1.*commit [0-9a-f, ]{7,} \(/);
   }
 });
 

@@ -1,7 +1,7 @@
 import type { FloatMatrix } from "../../core/matrix";
 import { dotRows, multiply, takeRows, usedWidths } from "../../engine/algebra";
 import { Leaders } from "../../engine/leaders";
-import { NeighbourIndex, TILE_QUERIES } from "../../engine/neighbours";
+import { isBfloat16Fast, NeighbourIndex, TILE_QUERIES } from "../../engine/neighbours";
 import type { Adjustment } from "./adjustment";
 
 /** The paper's X, Z and S′. */
@@ -31,7 +31,7 @@ export class Scanner {
   private readonly bonusOf: Float32Array;
 
   constructor(readonly problem: Problem) {
-    this.index = new NeighbourIndex(problem.z);
+    this.index = new NeighbourIndex(problem.z, { screened: isBfloat16Fast() });
     this.widths = usedWidths(problem.z);
     this.bonusOf = new Float32Array(problem.z.rows).fill(-1);
   }
