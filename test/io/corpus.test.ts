@@ -32,6 +32,9 @@ const sameAsClean: Record<string, string | Uint8Array> = {
   "character references": "the caf&eacute;&nbsp;the &#x10428;&#66601;&hellip;the&amp;caf&#233;",
   "an HTML page": `<!DOCTYPE html>\n<style>\np { color: red }\n</style><script>let a</script>the café
     <!-- a\nremark --> the <a\nhref="x">𐐨𐐩</a> the café`,
+  "a part of a page": "<div><script>let a</script ><b>T</b>he ca<wbr>fé<br>the 𐐨𐐩 the café",
+  CDATA: "<d><![CDATA[the café the 𐐨𐐩 the café]]></d>",
+  "a terminal's colours": "\x1b[31mthe\x1b[0m café the 𐐨𐐩 the café",
   "JSON Lines": '{"id": "a", "text": "the caf\\u00e9\\nthe"}\n\n{"text": "𐐨𐐩 the café"}\n',
   "CoNLL-U": ["1 the", "2-3 café", "2 ca", "3 fé", "3.1 gap", "4 the", "1 𐐨𐐩", "2 the", "3 café"]
     .map(

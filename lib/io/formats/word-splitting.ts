@@ -1,7 +1,8 @@
+import { stripVTControlCharacters } from "node:util";
 import { decodeHTMLStrict } from "entities";
 import { LIMITS } from "./limits";
 
-const TAG = /<(?:[/?]?[A-Za-z]|![-A-Za-z])[^<>]{0,2000}>/g;
+const TAG = /<(?:[/?]?[A-Za-z]|![-A-Za-z])[^<>]{0,2000}>|<!\[CDATA\[/g;
 /**
  * Soft hyphens, joiners, direction marks and the Arabic tatweel stand inside words, and spell
  * nothing. A zero-width space parts words.
@@ -23,6 +24,7 @@ const WORD = new RegExp(`${LETTERS}(?:(?:${INNER_MARK})${LETTERS}){0,${LIMITS.co
 /** Calls `visit` with each word of a text. All else, XML tags included, only separates them. */
 export function forEachWord(text: string, visit: (word: string) => void): void {
   let plain = text.replace(TAG, " ");
+  if (plain.includes("\x1b")) plain = stripVTControlCharacters(plain);
   if (plain.includes("&")) plain = decodeHTMLStrict(plain);
   plain = plain.replace(SILENT, "").replace(/[‘’]/g, "'");
   WORD.lastIndex = 0;
