@@ -13,6 +13,8 @@ const CELLS: Record<string, (string | number)[]> = {
   W: WORDS,
   T: TARGETS,
   C: COUNTS,
+  A: ["٨٠٠", "４００", "२५०", "۲۰"],
+  U: ["OAK", "BIRCH", "POPLAR", "WILLOW"],
   R: [1, 2, 3, 4],
   S: ["8.0", "4.0", "2.5", "0.2"],
   D: ["8,0", "4,0", "2,5", "0,2"],
@@ -40,6 +42,16 @@ const lists: [row: string, top?: string][] = [
   ["$R. $W $C"],
   ["$W_NOUN\t$C"],
   ["| $W | $C |", "| word | count |\n|---|--:|\n"],
+  ["$R. $W: $C"],
+  ["$W_noun\t$C"],
+  ["$W-n $C"],
+  ["$W $P\t$C"],
+  ["$W\tproper noun\t$C"],
+  ["$W，$C"],
+  ["$W\u3000$C"],
+  ["$W\t$A"],
+  ["$W,7,$C", "word,country,n\n"],
+  ["$W,7,$C", "word,doc_freq,freq\n"],
   ["$W=$C"],
   ["$W | $C"],
   ["$W,2019,$C", "word,year,count\n"],
@@ -64,6 +76,7 @@ test("ranks keep their order, and a warning says when they might be counts", asy
   for (const [row, top, doubts] of [
     ["$W,$R", "word,rank\n", 0],
     ["$R\t$W", "Rank\tWord\n", 0],
+    ["$W,$R", "Wort,Rang\n", 0],
     ["$W $R", "", 1],
   ] as const) {
     const [{ words, counts }, warnings] = await withWarnings(() => loadCorpus(table(row, top)));
@@ -123,6 +136,44 @@ test("a list that could be read two ways gets a message, and columns settles it"
   await refuses(loadCorpus(table("$W\t-$S")), /line 1.*0 or more/);
 });
 
+test("three ranks are not taken for counts", async () => {
+  for (const text of ["oak,1\nelm,2\nash,3", "oak\t1\t9.5\nelm\t2\t4.5\nash\t3\t0.5"]) {
+    assert.deepEqual((await loadCorpus(file(text))).words, ["oak", "elm", "ash"]);
+  }
+});
+
+test("a token on each line is read without its number, its tags or their headings", async () => {
+  const numbered = await loadCorpus(
+    table(
+      "$R\t$W\t$P",
+      "1\toak\tX\n2\tелка\tNOUN\n3\tash\tNOUN\n4\telm\tNOUN\n1\tfir\tNOUN\n2\tyew\tNOUN\n",
+    ),
+  );
+  assert.deepEqual(numbered.counts, [2, 1, 1, 1, 1, 1, 1, 1, 1]);
+  assert.deepEqual((await loadCorpus(table("$W $P B-NP"))).words, WORDS.toSorted());
+  assert.deepEqual((await loadCorpus(file("word\tpos\nelm\tNOUN\ngo\tVERB"))).words, ["elm", "go"]);
+});
+
+test("words in capitals, or repeated after row numbers, are not tags", async () => {
+  assert.equal((await loadCorpus(table("$P\t$U\t$C"))).words[0], "oak");
+  assert.deepEqual((await loadDictionary(table("$W\t$U\t$T")))[0], ["oak", "OAK"]);
+  const sorted = file("9\tсущ\toak\n7\tсущ\telm\n5\tглаг\tgo\n2\tглаг\tbe");
+  assert.equal((await loadCorpus(sorted)).words[0], "oak");
+  const text = "1\tbank\tBank\tx\n2\tbank\tUfer\ty\n3\toak\tEiche\tz\n4\toak\tEichbaum\tw";
+  assert.deepEqual((await loadDictionary(file(text)))[0], ["bank", "Bank"]);
+});
+
+test("a table that is read as running text, or with its quotes, gets a warning", async () => {
+  for (const row of ["$W ($C)", "('$W', $C)", "$R) $W $C", "the $W\t$C", "$R\teng\tAn old $W."]) {
+    const [, warnings] = await withWarnings(() => loadCorpus(table(row)));
+    assert.match(warnings.join(), /running text.*--columns/, row);
+  }
+  for (const row of ["('$W', '$T')", "$W\t['$T', 'Baum']"]) {
+    const [, warnings] = await withWarnings(() => loadDictionary(table(row)));
+    assert.match(warnings.join(), /quotes or brackets/, row);
+  }
+});
+
 test("prose with numbers, commas and colons stays running text", async () => {
   for (const text of [
     "He left in 1999\nShe came in 2001\nThey met in 2005",
@@ -168,8 +219,16 @@ const dictionaries: [row: string, top?: string][] = [
     "|",
     ":\t",
     " <-> ",
+    " --> ",
+    " <=> ",
+    " := ",
+    ":::",
+    " ↔ ",
     "：",
   ].map((separator): [string] => [`$W${separator}$T`]),
+  ["$R. $W - $T"],
+  ["- $W: $T"],
+  ['$W, "$T"'],
   ["$W,$P,$T", "English,POS,German\n"],
   ["de\t$T\ten\t$W", "target language\ttarget\tsource language\tsource\n"],
 ];
@@ -181,13 +240,14 @@ for (const [row, top] of dictionaries) {
 
 test("several words in a cell give a pair each", async () => {
   const expected = ["Eiche", "Eichbaum"].map((target) => ["oak", target]);
-  for (const mark of [", ", "; ", ",", ";", "|", " | ", " / ", "/", "、", "، "]) {
+  for (const mark of [", ", "; ", ",", ";", "|", " | ", " / ", "/", "、", "، ", "؛ ", "／"]) {
     for (const separator of ["\t", ": ", " :: "]) {
       const text = `oak${separator}Eiche${mark}Eichbaum\n`;
       assert.deepEqual(await loadDictionary(file(text)), expected, text);
     }
   }
   assert.deepEqual(await loadDictionary(file('word,translation\noak,"Eiche, Eichbaum"')), expected);
+  assert.deepEqual(await loadDictionary(file("oak,Eiche;Eichbaum")), expected);
   assert.equal((await loadDictionary(file("oak, oaktree\tEiche|Eichbaum"))).length, 4);
 });
 

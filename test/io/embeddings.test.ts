@@ -146,7 +146,18 @@ test("phrases in word2vec binary keep their own vectors, with line feeds or with
 });
 
 test("tags and prefixes get a warning, and stripTags removes them", async () => {
-  for (const form of ["*_NOUN", "*|NN", "*/noun", "*-n", "/c/en/*", "en:*", "eng_*", "de:*_ADJ"]) {
+  for (const form of [
+    "*_NOUN",
+    "*|NN",
+    "*/noun",
+    "*-n",
+    "* NOUN",
+    "/c/en/*",
+    "/en/*",
+    "en:*",
+    "eng_*",
+    "de:*_ADJ",
+  ]) {
     const text = CLEAN.replace(/^(cat|Bär|007)/gm, form.replace("*", "$1"));
     assert.match((await withWarnings(() => read(text)))[1].join(), /"stripTags".*--strip-tags/);
     assert.deepEqual(await withWarnings(() => read(text, { stripTags: true })), [ROWS, []]);

@@ -1,7 +1,8 @@
 import { parse } from "csv-parse/sync";
 
-/** What people type between a word and its translation. */
-const TYPED = ["|||", "::", "<->", "=>", "->", "→", " -- ", " - ", " – ", " — ", "=", ":", "："];
+/** What people type between a word and its translation. Each precedes the marks that it holds. */
+const TYPED = "|||,:::,::,:=,<->,<=>,==>,-->,=>,->,→,↔,⇒, -- , - , – , — ,=,:,：".split(",");
+const BULLET = /^ *(\d+[.)]|[-*•]) +(?=\p{L})/u;
 /** In order of preference: a file with tabs may hold commas, and any may hold spaces. */
 export const SEPARATORS = [":\t", "\t", ...TYPED, ";", ",", "|", " "];
 
@@ -15,10 +16,11 @@ export function trimSpaces(text: string): string {
 
 function split(text: string, separator: string): string[] {
   if (separator === " ") return text.match(/[^ \t]+/g) ?? [];
+  if (TYPED.includes(separator)) text = text.replace(BULLET, "");
   // In tab-separated word lists a lone quotation mark is a word, never the start of a quoted cell.
   if (!text.includes('"') || /^"\t|\t"(\t|$)/.test(text)) return text.split(separator);
   try {
-    return parse(text, { delimiter: separator })[0];
+    return parse(text.replaceAll(`${separator} "`, `${separator}"`), { delimiter: separator })[0];
   } catch {
     // Quotes that are not a spreadsheet's belong to the words.
     return text.split(separator);
@@ -37,6 +39,7 @@ export function isSplitBy(text: string, separator: string): boolean {
   const hasSpaces = trimSpaces(text).includes(" ");
   if (hasSpaces) text = text.replace(/(?<=^| )-?\d+,\d+(?= |$)/g, "0"); // a decimal comma
   const cells = cellsOf(text, separator);
+  if (separator === ";" && /^[^"]*\p{L},\p{L}[^"]*$/u.test(text.split(";", 1)[0])) return false; // river,Fluss;Strom
   if (cells.length < 2 || "\t;, ".includes(separator)) return cells.length >= 2;
   // Not as in `en:river de:Fluss` or `river,Fluss,note: rare`.
   const touchesSpace =

@@ -14,19 +14,21 @@ const HEADINGS: [Role, RegExp][] = [
   ["word", /^(word|term|token|lemma|(word ?)?form)s?$/i],
   ["tag", /^([ux]?pos|tag|pos[ _-]?tag|part[ _-]of[ _-]speech|gender)$/i],
   ["language", /(^|[ _-])lang(uage)?$/i],
-  ["rank", /rank/i],
-  ["skip", /^(#|id|no\.?|index|year)$|zipf|^(log|lg10)/i],
+  ["rank", /rank|^(rang|position)$/i],
+  ["skip", /^(#|id|no\.?|index|year)$|zipf|^(log|lg10|doc)/i],
   ["score", /ipm|pmw|million|percent|%|prob|score|weight|confidence/i],
-  ["count", /count|freq|occurrences|^n$/i],
+  ["count", /count(?!r)|freq|occurrences|^n$/i],
 ];
 
 export const headingRole = (cell: string): Role | undefined =>
   HEADINGS.find(([, pattern]) => pattern.test(cell))?.[0];
 
 const PART_OF_SPEECH =
-  /^(noun|verb|adj(ective)?|adv(erb)?|pron(oun)?|prep(osition)?|conj(unction)?|propn|adp|det|num|aux|intj|nn\w?|vb\w?|jj|rb|[nvamf])$/i;
-/** Such as NOUN, NN1, subst. or {m}. */
-const TAG_SHAPE = /^([A-Z][A-Z\d$]{0,5}|\p{L}{1,6}\.|[([{/].*[)\]}/])$/u;
+  /^(noun|verb|adj(ective)?|adv(erb)?|pron(oun)?|prep(osition)?|conj(unction)?|propn|proper noun|adp|det(erminer)?|num(eral)?|aux|intj|interjection|article|particle|nn\w?|vb\w?|jj|rb|[nvamf])$/i;
+/** Such as AT0 or PRP$, but also THE. */
+const CAPITALS = /^[A-Z][A-Z\d$]{0,5}$/;
+/** Such as B-LOC, subst. or {m}. */
+const TAG_SHAPE = /^([BI]-[A-Z]+|\p{L}{1,6}\.|[([{/]\D.*[)\]}/])$/u;
 const MAX_TAGS = 60;
 
 /** Codes of languages, but far more often English words. */
@@ -67,7 +69,12 @@ function countsUp(numbers: number[]): boolean {
 function numberRole(cells: string[], isFirst: boolean): Role {
   const numbers = cells.map(Number);
   // A few counts can climb by accident, but rows are numbered in the first column.
-  if (numbers.length >= (isFirst ? 2 : 4) && countsUp(numbers)) return "rank";
+  const isEnough = numbers.length >= (isFirst ? 2 : 4) || numbers.join() === "1,2,3";
+  if (isEnough && countsUp(numbers)) return "rank";
+  // Tokens are numbered anew in each sentence.
+  const steps = shareOf(numbers, (number, row) => number === numbers[row - 1] + 1);
+  const restarts = numbers.every((number, row) => number === 1 || !(number <= numbers[row - 1]));
+  if (isFirst && numbers.length >= 10 && steps > 0.6 && restarts) return "rank";
   const hasFraction = cells.some((cell) => !WHOLE.test(cell) && !GROUPED.test(cell));
   if (hasFraction && shareOf(cells, (cell) => /\D/.test(cell)) >= 0.5) return "score";
   const sorted = numbers.toSorted((a, b) => a - b);
@@ -79,17 +86,27 @@ function numberRole(cells: string[], isFirst: boolean): Role {
 }
 
 /** Tells what a column holds from a sample of its cells. */
-export function contentRole(cells: string[], index: number, separator: string): Role {
+export function contentRole(
+  cells: string[],
+  before: Role[],
+  separator: string,
+  words: number,
+): Role {
+  const index = before.length;
   if (shareOf(cells, looksNumeric) > 0.5)
     return numberRole(cells.filter(looksNumeric), index === 0);
   const values = [...new Set(cells)];
   const isSmallSet = values.length <= Math.min(MAX_TAGS, cells.length / 2);
   if (isSmallSet && values.every(isLanguageCode)) return "language";
+  // Words may be in capitals too, but they do not repeat as tags do.
+  const capitalsAreTags = isSmallSet || shareOf(cells, (cell) => PART_OF_SPEECH.test(cell)) >= 0.25;
   const isTag = (cell: string): boolean =>
-    PART_OF_SPEECH.test(cell) || (index > 0 && TAG_SHAPE.test(cell));
+    PART_OF_SPEECH.test(cell) ||
+    (index > 0 && (TAG_SHAPE.test(cell) || (capitalsAreTags && CAPITALS.test(cell))));
   if (shareOf(cells, isTag) >= 0.75) return "tag";
   // Source words repeat too, but in runs. And between spaces a repeated word may be a sentence's.
   const runs = cells.filter((cell, row) => cell !== cells[row - 1]).length;
-  const isSourceLike = index === 0 && runs > 1 && runs === values.length;
+  const mayBeSource = index === 0 || (words === 2 && !before.includes("word"));
+  const isSourceLike = mayBeSource && runs > 1 && runs === values.length;
   return isSmallSet && cells.length > 2 && !isSourceLike && separator !== " " ? "tag" : "word";
 }

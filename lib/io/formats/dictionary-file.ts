@@ -23,14 +23,17 @@ const betweenLetters = (mark: string, letters = 1): string =>
 const outsideBrackets = (...marks: string[]): RegExp =>
   new RegExp(String.raw`(?:${marks.join("|")})(?![^()]{0,100}\))`, "u");
 /** What parts the entries of "Fluss, Strom" or "Stein|Fels". */
-const CLEAR_MARKS = ["[,;،] | [|/] ", betweenLetters("[|、，；]")];
+const CLEAR_MARKS = ["[,;،؛] | [|/] ", betweenLetters("[|、，；／]")];
 const CLEAR_MARK = outsideBrackets(...CLEAR_MARKS);
 /** Also those of "Fluss,Strom" or "Fluss/Strom", but not "km/h" or "river/NOUN". */
 const ANY_MARK = outsideBrackets(
   ...CLEAR_MARKS,
-  betweenLetters("[,;،]"),
+  betweenLetters("[,;،؛]"),
   betweenLetters("/(?![A-Z]+$)", 3),
 );
+
+/** What is left of a program's printed lists, or of markup. */
+const WRAPPED = /^[[({<"']+\p{L}|\p{L}["'][\])]$/u;
 
 function pairColumns(path: string, table: Table): [source: number, target: number] {
   const inOrder = (...roles: Role[]): number[] => columnsOf(table, ...roles).sort((a, b) => a - b);
@@ -63,7 +66,7 @@ function pairReader(
   // Columns that are named hold words as a program wrote them, where "a,b" may be one.
   const mark = isNamed ? CLEAR_MARK : ANY_MARK;
   const entriesOf = (cell: string): string[] =>
-    /[,;|/،、，；]/.test(cell) ? cell.split(mark).map(trimSpaces).filter(Boolean) : [cell];
+    /[,;|/،؛、，；／]/.test(cell) ? cell.split(mark).map(trimSpaces).filter(Boolean) : [cell];
   const isSurplus = (cell: string, index: number): boolean => {
     if (index === sourceColumn || index === targetColumn || !cell || looksNumeric(cell))
       return false;
@@ -144,6 +147,13 @@ export async function readDictionary(
     warn(
       `${path}: most targets are numbers, as in ${quote(numbered[0].join(" "))}. ` +
         "Is this a list of counts or scores, with no column of translations?",
+    );
+  }
+  const wrapped = dictionary.filter((pair) => pair.some((word) => WRAPPED.test(word)));
+  if (2 * wrapped.length > dictionary.length) {
+    warn(
+      `${path}: most pairs hold quotes or brackets, as in ${quote(wrapped[0].join(" "))}, which ` +
+        "were kept as part of the words. Save the words bare, with a tab between them.",
     );
   }
   return { dictionary, format };

@@ -13,6 +13,19 @@ import {
   type Table,
 } from "./table";
 import { quote } from "./text-lines";
+import { tagsOf, withoutTags } from "./word-tags";
+
+/** Unicode keeps each script's digits in a run from 0 to 9. */
+function digitValue(code: number): number {
+  return /\p{Nd}/u.test(String.fromCodePoint(code - 1)) ? (digitValue(code - 1) + 1) % 10 : 0;
+}
+
+/** The digits, commas and spaces of other scripts as ASCII's. None of them is part of a word. */
+const withPlainNumbers = (line: string): string =>
+  line.replace(
+    /[^\P{Nd}0-9]|[，\u3000]/gu,
+    (mark) => ({ "，": ",", "\u3000": " " })[mark] ?? `${digitValue(mark.codePointAt(0)!)}`,
+  );
 
 /** NaN unless the cell holds a count. Only the user can say that "1.200" is no decimal. */
 function parseCount(cell: string, isCertain: boolean): number {
@@ -54,7 +67,10 @@ function hasListShape(table: Table, word: number, weight: number | undefined): b
     const leading = weight !== undefined && weight > word ? cells.slice(0, weight) : cells;
     return (
       cells[word] !== undefined &&
-      leading.every((cell) => !cell.includes(" ") || looksNumeric(cell)) &&
+      leading.every(
+        (cell, at) =>
+          !cell.includes(" ") || looksNumeric(cell) || (at !== word && columns[at]?.role === "tag"),
+      ) &&
       (weight === undefined || looksNumeric(cells[weight])) &&
       (separator !== " " || cells.length === columns.length)
     );
@@ -65,14 +81,24 @@ function hasListShape(table: Table, word: number, weight: number | undefined): b
 /** What a reader of the file might see another way. */
 function doubtOf(table: Table, weight: number | undefined, isList: boolean): string | undefined {
   const { separator, columns, sample } = table;
-  if (weight === undefined) {
-    const hasNumbers = isList && columns.some(({ role, isNamed }) => role === "skip" && isNamed);
-    return hasNumbers ? "no column holds counts, so each word counts once" : undefined;
-  }
   if (!isList) {
-    const isRegular = sample.length > 3 && sample.every(({ length }) => length === columns.length);
-    if (separator !== " " || !isRegular) return undefined;
-    return "every line holds a number, but with several words it was read as running text";
+    if (sample.length <= 3) return undefined;
+    if (separator === "\t" && columnsOf(table, "language").length > 0) {
+      return "it was read as running text, so its column of languages counts as words";
+    }
+    const isRegular = sample.every(({ length }) => length === columns.length);
+    const endsInNumber = (cells: string[]): boolean =>
+      /^[^\p{L}\p{M}]*([\p{L}\p{M}]+[^\p{L}\p{M}]+){1,3}(?<=\d\)?)$/u.test(
+        cells.join(" ").slice(0, 200),
+      );
+    const isNumbered =
+      (weight !== undefined && separator === " " && isRegular) ||
+      shareOf(sample, endsInNumber) > 0.9;
+    return isNumbered ? "its lines hold a number each, but it was read as running text" : undefined;
+  }
+  if (weight === undefined) {
+    const hasNumbers = columns.some(({ role, isNamed }) => role === "skip" && isNamed);
+    return hasNumbers ? "no column holds counts, so each word counts once" : undefined;
   }
   if (columns[weight].isNamed) return undefined;
   if (columns[weight].role === "rank")
@@ -88,11 +114,13 @@ export function frequencyList(
   warnings: FileWarnings,
   add: AddText,
 ): CorpusFormat | undefined {
-  const table = findTable(lines, 1, names);
+  const table = findTable(lines.map(withPlainNumbers), 1, names);
   const { separator, columns } = table;
   const [word] = [...columnsOf(table, "word", "source"), ...columnsOf(table, "tag", "language")];
   if (word === undefined) return undefined;
   const weight = weightColumn(table, word);
+  const tags = tagsOf(table.sample.map((cells) => cells[word] ?? ""));
+  for (const cells of table.sample) cells[word] &&= withoutTags(cells[word], tags);
   const isList = names !== undefined || hasListShape(table, word, weight);
   const doubt = !names && doubtOf(table, weight, isList);
   if (doubt) {
@@ -110,7 +138,7 @@ export function frequencyList(
     if (surplus > 0 && !(names && looksNumeric(cells[weight ?? word + 1]))) {
       cells.splice(word, surplus + 1, cells.slice(word, word + surplus + 1).join(" "));
     }
-    const spelling = cells[word] ?? "";
+    const spelling = withoutTags(cells[word] ?? "", tags);
     if (weight === undefined) return add(spelling, 1);
     const cell = cells[weight] ?? "";
     const value = role === "score" ? parseScore(cell) : parseCount(cell, names !== undefined);
@@ -135,5 +163,8 @@ export function frequencyList(
   const kind =
     role === "rank" ? "ranked list (counts by Zipf's law)" : role ? "frequency list" : "word list";
   const used = { [word]: "word", ...(role && { [weight!]: role }) } as const;
-  return { description: `a ${kind} with ${describeTable(table, used)}`, read };
+  return {
+    description: `a ${kind} with ${describeTable(table, used)}`,
+    read: (line) => read(withPlainNumbers(line)),
+  };
 }

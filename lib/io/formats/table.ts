@@ -66,13 +66,16 @@ function chooseSeparator(lines: string[]): string {
   return SEPARATORS.find(splitsHeadings) ?? SEPARATORS.find(splitsHalf) ?? " ";
 }
 
-function contentRoles(rows: string[][], separator: string): Role[] {
+function contentRoles(rows: string[][], separator: string, words: number): Role[] {
   const split = rows.filter((cells) => cells.length > 1);
   const width = Math.max(0, ...split.map((cells) => cells.length));
-  const roles = Array.from({ length: width }, (_, index): Role => {
+  const roles: Role[] = [];
+  for (let index = 0; index < width; index++) {
     const cells = split.map((row) => row[index]).filter(Boolean);
-    return 2 * cells.length > split.length ? contentRole(cells, index, separator) : "skip";
-  });
+    roles.push(
+      2 * cells.length > split.length ? contentRole(cells, roles, separator, words) : "skip",
+    );
+  }
   return roles.slice(0, roles.findLastIndex((role) => role !== "skip") + 1);
 }
 
@@ -109,7 +112,8 @@ export function findTable(lines: string[], words: 1 | 2, names?: readonly Role[]
     const lettered = some.filter((line) => /\p{L}/u.test(line));
     return rowsOf(lettered.length > 0 ? lettered : some);
   };
-  const rolesOf = (rows: string[][]): Role[] => names?.slice() ?? contentRoles(rows, separator);
+  const rolesOf = (rows: string[][]): Role[] =>
+    names?.slice() ?? contentRoles(rows, separator, words);
 
   const top = rowsOf(lines.slice(0, TOP_LINES));
   const all = sampleOf(lines).filter((cells) => cells.length > 1);
@@ -119,7 +123,7 @@ export function findTable(lines: string[], words: 1 | 2, names?: readonly Role[]
     firstRow = firstFitting(top, roles, separator, words);
     const cells = top[firstRow] ?? [];
     const headsTags = cells.some(
-      (cell, at) => headingRole(cell) === "tag" && roles[at] === "tag" && roles.length > 2,
+      (cell, at) => headingRole(cell) === "tag" && roles[at] === "tag" && roles.length > words,
     );
     // Languages that the next row repeats are columns, not headings.
     const isRepeated = top[firstRow + 1]?.includes(cells.find(Boolean)!);

@@ -6,22 +6,25 @@ import { FileWarnings } from "./file-warnings";
 import { quote } from "./text-lines";
 
 /** As in /c/en/river, en:river or eng_river. */
-const PREFIX = /^(\/c\/[a-z-]+\/|[a-z]{2,3}(::?|[_/|]))(?=.)/;
+const PREFIX = /^((\/c)?\/[a-z-]+\/|[a-z]{2,3}(::?|[_/|]))(?=.)/;
 /** As in river_NOUN, river|NN, river/noun or river-n. */
 const SUFFIX =
-  /(?<=.)(::|[_|/#-])([A-Z][A-Z\d$]{0,7}|noun|verb|adj|adv|propn|nn[sp]?|vb\w?|jj|rb|[nvajr])$/;
+  /(?<=.)(::|[_|/# -])([A-Z][A-Z\d$]{0,7}|noun|verb|adj|adv|propn|nn[sp]?|vb\w?|jj|rb|[nvajr])$/;
 
 /** The kinds of tag that most words carry. */
-function tagsOf(words: string[]): RegExp[] {
+export function tagsOf(words: string[]): RegExp[] {
   const sample = words.slice(0, 1000);
   const hasPrefix = (word: string): boolean =>
-    PREFIX.test(word) && (word.startsWith("/c/") || isLanguageCode(word.split(/[:_/|]/)[0]));
+    PREFIX.test(word) && (word.startsWith("/") || isLanguageCode(word.split(/[:_/|]/)[0]));
   const tags = shareOf(sample, (word) => SUFFIX.test(word)) > 0.5 ? [SUFFIX] : [];
   return shareOf(sample, hasPrefix) > 0.5 ? [...tags, PREFIX] : tags;
 }
 
 /** The tags of a text such as "The/DT river/NN". */
 export const TEXT_TAG = /(?<=\S)[_/|][A-Z][A-Z\d$]{0,7}(?![^\s,;])/g;
+
+export const withoutTags = (word: string, tags: RegExp[]): string =>
+  tags.reduce((text, tag) => text.replace(tag, ""), word);
 
 export function isTaggedText(lines: string[]): boolean {
   const tokens = lines.slice(0, 100).flatMap((line) => line.slice(0, 200).split(/\s+/));
@@ -46,7 +49,7 @@ export function stripTags(path: string, embeddings: Embeddings, what: true | Reg
   const warnings = new FileWarnings(path);
   const kept = new Set<string>();
   words.forEach((tagged, row) => {
-    const word = tags.reduce((text, tag) => text.replace(tag, ""), tagged);
+    const word = withoutTags(tagged, tags);
     if (word === "" || kept.has(word)) {
       return warnings.add(
         "words left out as empty or repeated without their tags",
