@@ -85,6 +85,11 @@ test("a line with no translation, or with more columns, is counted", async () =>
   assert.match(warnings.join(), /no pair: 1 .*line 2.*past the pair.*line 3/);
 });
 
+test("a quoted cell that spans lines gets a warning", async () => {
+  const [, warnings] = await read('cat\tKatze\nriver\t"Fluss\nder Strom"\n');
+  assert.match(warnings.join(), /unclosed quote.*line 2/);
+});
+
 test("words with scores and no translations get a warning that says so", async () => {
   const [, warnings] = await read("word\tscore\nbär\t0.5\ncafé\t0.25\n");
   assert.match(warnings.join(), /most targets are numbers.*"bär 0.5"/);

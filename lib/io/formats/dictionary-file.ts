@@ -94,6 +94,9 @@ function pairReader(
         }
         note(`lines with text past the pair, which was ignored (to read other columns, ${ADVICE})`);
       }
+      if (text.includes('"') && cells.some((cell) => /^"\p{L}[^"]*$/u.test(cell))) {
+        note("lines with an unclosed quote, read as they stand since a cell cannot span lines");
+      }
       firstRow ??= cells;
       if (languageColumns.some((index) => cells[index] !== firstRow![index])) {
         note("pairs of other languages than the first pair's, which were kept");
