@@ -9,7 +9,7 @@ import { codePoints } from "../spelling/edit-distance";
 import { similarPairs } from "../spelling/symmetric-delete";
 import { lexiconPreset } from "./lexicon-presets";
 import { publishedLexicon, type LexiconMethod } from "./lexicon-published";
-import { lexiconMethods, lexiconRun, type LexiconSetup } from "./lexicon-setups";
+import { lexiconMethods, lexiconRun, methodOptions, type LexiconSetup } from "./lexicon-setups";
 
 /** One run's score, in percent. */
 export interface RunResult {
@@ -89,17 +89,7 @@ export async function lexiconTable(
   seeds ??= options.seeds ?? ((options.start ?? setup.options.start) ? undefined : "numerals");
   const rows: TableRow[] = [];
   for (const method of Object.keys(lexiconMethods) as LexiconMethod[]) {
-    const scale = (name: "extension" | "similarity"): number => {
-      const chosen = lexiconMethods[method][name];
-      return chosen ? (options[name] ?? chosen) : (setup.options[name] ?? 0);
-    };
-    const scales = { extension: scale("extension"), similarity: scale("similarity") };
-    const mapping = await lexiconRun(setup, {
-      ...lexiconMethods[method],
-      ...options,
-      ...scales,
-      seeds,
-    });
+    const mapping = await lexiconRun(setup, { ...methodOptions(setup, method, options), seeds });
     for (const identity of [false, true]) {
       const paper =
         publishedLexicon.table1[method][identity ? "withIdentity" : "alone"][setup.language];

@@ -44,6 +44,20 @@ export const lexiconMethods: Record<LexiconMethod, SelfLearnOptions> = {
   combined: { extension: 1 / 8, similarity: 1 },
 };
 
+/** `options` for one method of Table 1: a scale among them reaches only the methods that use it. */
+export function methodOptions(
+  setup: LexiconSetup,
+  method: LexiconMethod,
+  options: SelfLearnOptions,
+): SelfLearnOptions {
+  const scale = (name: "extension" | "similarity"): number => {
+    const chosen = lexiconMethods[method][name];
+    return chosen ? (options[name] ?? chosen) : (setup.options[name] ?? 0);
+  };
+  const scales = { extension: scale("extension"), similarity: scale("similarity") };
+  return { ...lexiconMethods[method], ...options, ...scales };
+}
+
 export function narrowed(embeddings: Embeddings, width?: number): Embeddings {
   if (width === undefined) return embeddings;
   const vectors = takeRows(asMatrix(embeddings), [...embeddings.words.keys()], width).data;

@@ -15,7 +15,7 @@ import type { SelfLearnOptions } from "../words/self-learning";
 import type { BertSetupName } from "./bert-setups";
 import { lexiconPreset } from "./lexicon-presets";
 import type { LexiconLanguage, LexiconMethod } from "./lexicon-published";
-import { lexiconMethods, lexiconSetup, type LexiconSetup } from "./lexicon-setups";
+import { lexiconMethods, lexiconSetup, methodOptions, type LexiconSetup } from "./lexicon-setups";
 import { lexiconTrial } from "./trials";
 
 /** What every recorded run holds. */
@@ -115,7 +115,7 @@ export async function table1Runs(
   const runs: Table1Run[] = [];
   for (const method of Object.keys(lexiconMethods) as LexiconMethod[]) {
     for (const seed of seeds) {
-      const trial = await lexiconTrial(setup, { ...lexiconMethods[method], ...shared, seed });
+      const trial = await lexiconTrial(setup, { ...methodOptions(setup, method, shared), seed });
       const { mapping, rounds, converged, collapsed } = trial;
       runs.push(Object.assign(mapping, { method, seed, rounds, converged, collapsed }));
     }

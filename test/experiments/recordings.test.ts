@@ -3,7 +3,7 @@ import { test } from "node:test";
 import { dataHash } from "../../lib/core/provenance";
 import { bertPreset, bertSetup, describeRecorded, lexiconLanguages } from "../../lib/experiments";
 import { recordedBert, table1Runs } from "../../lib/experiments";
-import { selfLearn } from "../../lib/words";
+import { selfLearn, type LearnedMapping } from "../../lib/words";
 import { scratchFolder } from "../workbench";
 
 process.env.ORTHOLAB_CACHE = scratchFolder();
@@ -41,6 +41,14 @@ test("given options, Table 1 is run here and says so", async () => {
   const { runs, description } = await table1Runs("it", { solver: "shortlist" });
   assert.equal(runs.length, 8);
   assert.match(description, /Run here by the shortlist solver/);
+});
+
+test("a scale given to Table 1 reaches only the methods that use it", async () => {
+  const { runs } = await table1Runs("it", { extension: 0.25, maxRounds: 1 });
+  const scales = runs
+    .filter(({ seed }) => seed === runs[0].seed)
+    .map((run) => (run as unknown as LearnedMapping).training.provenance!.options.extension);
+  assert.deepEqual(scales, [0, 0.25, 0, 0.25]);
 });
 
 test("the recorded BERTs read today's text, with today's presets", async (t) => {
