@@ -31,9 +31,14 @@ const statement = (text: string): Statement => factory.createExpressionStatement
 const call = (name: string, ...values: TypeScript.Expression[]): TypeScript.Expression =>
   factory.createCallExpression(code(name), undefined, values);
 
-function isKept(symbol: TypeScript.Symbol | undefined): boolean {
-  const file = symbol?.declarations?.[0]?.getSourceFile().fileName;
-  return Boolean(file?.endsWith("/__prev__.d.ts") && symbol!.flags & NAMED_VALUE);
+/** An earlier cell's name, or an imported `let`, which its module may yet change. */
+function isKept(symbol: TypeScript.Symbol | undefined, checker: TypeScript.TypeChecker): boolean {
+  const declaration = symbol?.declarations?.[0];
+  if (!declaration || !(symbol.flags & NAMED_VALUE)) return false;
+  if (declaration.getSourceFile().fileName.endsWith("/__prev__.d.ts")) return true;
+  const origin =
+    ts.isImportSpecifier(declaration) && checker.getAliasedSymbol(symbol).valueDeclaration;
+  return Boolean(origin && ts.getCombinedNodeFlags(origin) & NodeFlags.Let);
 }
 
 /** An earlier cell's `seed` becomes `KEPT.seed`. */
@@ -43,7 +48,7 @@ function reachKept(node: Node, checker: TypeScript.TypeChecker): Node | undefine
   const kept = (name: string): TypeScript.Expression =>
     ts.setTextRange(code(`${KEPT}.${name}`), node);
   if (ts.isShorthandPropertyAssignment(node)) {
-    if (!isKept(checker.getShorthandAssignmentValueSymbol(original))) return undefined;
+    if (!isKept(checker.getShorthandAssignmentValueSymbol(original), checker)) return undefined;
     const { name, objectAssignmentInitializer: fallback } = node;
     const value = fallback ? factory.createAssignment(kept(name.text), fallback) : kept(name.text);
     return factory.createPropertyAssignment(name.text, value);
@@ -51,7 +56,7 @@ function reachKept(node: Node, checker: TypeScript.TypeChecker): Node | undefine
   if (!ts.isIdentifier(node)) return undefined;
   const { name, propertyName } = original.parent as { name?: Node; propertyName?: Node };
   if (original === name || original === propertyName) return undefined;
-  return isKept(checker.getSymbolAtLocation(original)) ? kept(node.text) : undefined;
+  return isKept(checker.getSymbolAtLocation(original), checker) ? kept(node.text) : undefined;
 }
 
 /** Whatever the code waits for passes the stop button, or the kernel's way of importing. */
@@ -78,18 +83,21 @@ function importAsConstants(node: TypeScript.ImportDeclaration): Statement[] {
   const from = JSON.stringify((node.moduleSpecifier as TypeScript.StringLiteral).text);
   const { name, namedBindings } = node.importClause ?? {};
   const [required, namespace] = [`${MODULES}.require(${from})`, `${MODULES}.namespace(${from})`];
-  const values = new Map<string, string>(name && [[name.text, `${namespace}.default`]]);
+  const statements = [ts.setTextRange(statement(required), node)];
+  function bind({ text }: TypeScript.Identifier, source: string, member = ""): void {
+    const live = `((source) => ({ get: () => source${member} }))(${source})`;
+    statements.push(statement(`const ${text} = ${source}${member}`));
+    statements.push(statement(`${KEEP}("${text}", ${live})`));
+  }
+  if (name) bind(name, namespace, ".default");
   if (namedBindings && ts.isNamespaceImport(namedBindings)) {
-    values.set(namedBindings.name.text, namespace);
+    bind(namedBindings.name, namespace);
   } else {
     for (const { name, propertyName: { text } = name } of namedBindings?.elements ?? []) {
-      values.set(name.text, `${text === "default" ? namespace : required}.${text}`);
+      bind(name, text === "default" ? namespace : required, `.${text}`);
     }
   }
-  return [
-    ts.setTextRange(statement(required), node),
-    ...[...values].flatMap(([name, value]) => [statement(`const ${name} = ${value}`), keep(name)]),
-  ];
+  return statements;
 }
 
 const keep = (name: string): Statement => statement(`${KEEP}("${name}", { value: ${name} })`);

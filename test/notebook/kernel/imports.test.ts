@@ -41,6 +41,13 @@ describe("what a cell imports", { timeout: 240_000 }, () => {
     assert.equal(await shown('import "./once";'), "");
   });
 
+  test("an imported `let` follows its module, in this cell and the next", async () => {
+    save({ "notebooks/tally.ts": "export let n = 0;\nexport const bump = () => void n++;" });
+    const code = 'import { n as total, bump } from "./tally"; bump(); [total, { total }]';
+    assert.equal(await shown(code), "[ 1, { total: 1 } ]");
+    assert.equal(await shown("bump(); total"), "2");
+  });
+
   test("JavaScript, JSON, and a cell marked @module", async () => {
     save({ "notebooks/plain.js": "export const a = 1;", "notebooks/data.json": '{ "b": 2 }' });
     await shown("/** @module memory */\nexport const c = 3;");
