@@ -18,8 +18,11 @@ const OPENING = `((${KEPT}, ${KEEP}, ${MODULES}, ${STOP}, require) => async () =
 export class Executor {
   /** The types of the kept values, as the text of a declaration file. */
   declarations = "";
-  /** A plain object, since the result cache follows a function's `KEPT.name` into it. */
-  private readonly kept: Record<string, unknown> = Object.create(null);
+  /**
+   * No proxy, since the result cache follows a function's `KEPT.name` into it. A name that a cell
+   * only `declare`s falls through to the globals.
+   */
+  private readonly kept: Record<string, unknown> = Object.create(globalThis);
   private readonly loader: Loader;
   private draft?: Draft;
 

@@ -349,6 +349,11 @@ describe("the kernel, in a folder with no node_modules", { timeout: 480_000 }, (
     assert.equal(again.texts.at(-1), "true");
   });
 
+  test("a global that one cell declares has its value in the next", async () => {
+    await run("Object.assign(globalThis, { ambient: 5 }); declare const ambient: number;");
+    assert.equal(await shown("ambient"), "5");
+  });
+
   test("a variable may be named exports, require or module", async () => {
     const first = `import { sep } from "node:path";
       const exports = 1, require = 2, module = 3;
