@@ -18,12 +18,12 @@ export interface BertPreset {
   /** The budget of `trainSkipGram`. */
   skipGramTokens: number;
   /** How many pairs of unrelated words are the control for contextual alignment. */
-  unrelatedPairs: number;
+  unrelatedPairs?: number;
 }
 
 const masking = { mask: 0.8, keep: 0.1, random: 0.1, atLeastOne: true };
 
-const PRESETS: Record<PresetName, Omit<BertPreset, "name">> = {
+const PRESETS: Record<PresetName, Omit<Required<BertPreset>, "name">> = {
   smoke: {
     lowerCase: true,
     model: {
@@ -69,7 +69,7 @@ const PRESETS: Record<PresetName, Omit<BertPreset, "name">> = {
 };
 
 /** By default, the preset that `--preset` or ORTHOLAB_PRESET names. */
-export function bertPreset(name?: PresetName): BertPreset {
+export function bertPreset(name?: PresetName): Required<BertPreset> {
   const chosen = presetName(name);
   return { name: chosen, ...structuredClone(PRESETS[chosen]) };
 }

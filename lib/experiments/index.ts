@@ -17,7 +17,7 @@ export {
   type SpellingFacts,
   type TableRow,
 } from "./lexicon-measurements";
-export { lexiconPreset, type LexiconPreset } from "./lexicon-presets";
+export { lexiconPreset, type ExactRunSizes, type LexiconPreset } from "./lexicon-presets";
 export {
   publishedLexicon,
   type LexiconLanguage,

@@ -10,6 +10,16 @@ export interface LexiconPreset {
   /** The same for sweeps, which are many. */
   sweepWords: number;
   sweepOptions: SelfLearnOptions;
+  /** The values of c_e, c_s and k to sweep. */
+  extensionScales: number[];
+  similarityScales: number[];
+  deletions: number[];
+  /** Keeps only this many numbers of each vector. */
+  width?: number;
+}
+
+/** The sizes of runs by the exact solver, which `lexiconPreset` also gives. */
+export interface ExactRunSizes {
   /**
    * For methods that a notebook's own cells carry out, which only the exact solver can run: the
    * vocabulary, the cap on rounds, and a lower cap for rounds that are fitted in plain JavaScript.
@@ -21,12 +31,6 @@ export interface LexiconPreset {
   seeds: number[];
   /** The options of runs that follow the paper's stopping rule. */
   solverOptions: SelfLearnOptions;
-  /** The values of c_e, c_s and k to sweep. */
-  extensionScales: number[];
-  similarityScales: number[];
-  deletions: number[];
-  /** Keeps only this many numbers of each vector. */
-  width?: number;
 }
 
 const PAPER_SWEEPS = {
@@ -42,7 +46,7 @@ const CELLS = {
   solverOptions: { threshold: 1e-6, maxRounds: undefined },
 };
 
-const PRESETS: Record<PresetName, Omit<LexiconPreset, "name">> = {
+const PRESETS: Record<PresetName, Omit<LexiconPreset, "name"> & ExactRunSizes> = {
   smoke: {
     words: 1000,
     options: { maxRounds: 2 },
@@ -79,7 +83,7 @@ const PRESETS: Record<PresetName, Omit<LexiconPreset, "name">> = {
 };
 
 /** The preset of that name, or else the one that ORTHOLAB_PRESET names. */
-export function lexiconPreset(name?: PresetName): LexiconPreset {
+export function lexiconPreset(name?: PresetName): LexiconPreset & ExactRunSizes {
   const preset = presetName(name);
   return { name: preset, ...structuredClone(PRESETS[preset]) };
 }

@@ -108,7 +108,7 @@ export async function selfLearn(
     converged,
     collapsed,
     provenance: provenanceOf(
-      { ...settings, seeds: seeds && (options.seeds ?? "numerals") },
+      { ...settings, ...(seeds ? { seeds: options.seeds ?? "numerals" } : { start }) },
       [source, target],
       await startEngine(),
     ),

@@ -349,3 +349,9 @@ test("one line says how a file was read, and none does for bundled data", async 
     ],
   );
 });
+
+test("a few counts that climb with a tie, as from `uniq -c | sort -n`, stay counts", async () => {
+  const lines = ["1 moss", "1 fern", "2 cloud", "3 stone", "4 river"];
+  const { words, counts } = await loadCorpus(file(lines.map((line) => `      ${line}\n`).join("")));
+  assert.deepEqual([words[0], counts], ["river", [4, 3, 2, 1, 1]]);
+});

@@ -70,7 +70,9 @@ function numberRole(cells: string[], isFirst: boolean): Role {
   const numbers = cells.map(Number);
   // A few counts can climb by accident, but rows are numbered in the first column.
   const isEnough = numbers.length >= (isFirst ? 2 : 4) || numbers.join() === "1,2,3";
-  if (isEnough && countsUp(numbers)) return "rank";
+  // A few that climb with a tie are rather the counts of a sorted `uniq -c`.
+  const isTied = numbers.length < 10 && new Set(numbers).size < numbers.length;
+  if (isEnough && !(isFirst && isTied) && countsUp(numbers)) return "rank";
   // Tokens are numbered anew in each sentence.
   const steps = shareOf(numbers, (number, row) => number === numbers[row - 1] + 1);
   const restarts = numbers.every((number, row) => number === 1 || !(number <= numbers[row - 1]));
