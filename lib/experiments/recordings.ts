@@ -85,7 +85,10 @@ async function recordedTable1(language: LexiconLanguage): Promise<Table1Runs> {
   const { source, target } = setup;
   const [rowOf, data] = [rowsByWord(source.words), dataHash([source, target])];
   const stored = await readRuns<StoredLexicon>("table-1", `-${language}-`);
-  const runs = stored.map(({ translations, ...run }) => {
+  // A recording that is under way may have only some methods of a start, which could not be paired.
+  const isWhole = ({ seed }: StoredLexicon): boolean =>
+    stored.filter((run) => run.seed === seed).length === Object.keys(lexiconMethods).length;
+  const runs = stored.filter(isWhole).map(({ translations, ...run }) => {
     if (run.provenance.data !== data) {
       throw new InputError(`These are not the vectors of the recording. Run: ${run.made.command}`);
     }

@@ -25,7 +25,8 @@ test("a compiled function follows new values and new shapes, and leaks nothing",
   assert.equal(tf.memory().numTensors, tensors);
 });
 
-test("the operations that a hand-written model is likely to use agree in a graph", () => {
+test("the operations that a hand-written model is likely to use agree in a graph", (t) => {
+  if (tf.getBackend() !== "tensorflow") return t.skip("WebAssembly has no graphs");
   const operations: ((x: tf.Tensor) => tf.Tensor)[] = [
     (x) => tf.where(x.greaterEqual(0), x, tf.fill(x.shape, -Infinity)).exp(),
     (x) => x.relu().add(x.elu()).add(x.tanh()).add(x.sigmoid()).add(x.softplus()),
