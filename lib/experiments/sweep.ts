@@ -68,11 +68,13 @@ export async function sweep<Options extends object, Result>(
   return runTask({ label: "Sweep", total: points.length }, task, async (advance) => {
     const rows: SweepRow<Result>[] = [];
     for (const { options, labels } of points) {
-      await advance(rows.length, { note: Object.values(labels).join(", ") });
+      const named = Object.entries(labels).map((pair) => pair.join(" "));
+      await advance(rows.length, { note: named.join(", ") });
       const result = await run(options as Options);
       const row = { ...labels, ...columnsOf(result), ...labels };
       rows.push(Object.defineProperty(row, "result", { value: result }) as SweepRow<Result>);
     }
+    await advance(rows.length, { note: `${rows.length} runs` });
     return rows;
   });
 }
