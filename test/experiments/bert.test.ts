@@ -80,7 +80,7 @@ test("the paper preset has a quarter of each of BERT-base's widths, 6 layers and
 test("a preset is described by its size, and the paper's with a time", async () => {
   assert.match(
     await describeBertPreset(quick, toyText),
-    /3 layers of width 64 on 3,000,000 tokens\.$/,
+    /3 layers of width 64 on 2,000,000 tokens\.$/,
   );
   const paper = {
     ...bertPreset("paper"),

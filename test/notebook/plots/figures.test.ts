@@ -250,7 +250,7 @@ test("save writes a PNG or an SVG of the spec as edited", async (t) => {
     2 * figure.spec.layout.width,
   );
   assert.match(await readFile(join(folder, "a.svg"), "utf8"), /^<svg.*>After</s);
-  await assert.rejects(figure.save(join(folder, "a.pdf")), /\.png or \.svg/);
+  await assert.rejects(figure.save(join(folder, "a.eps")), /\.png, \.svg or \.pdf/);
 });
 
 test("a heatmap's SVG holds each cell as a shape, and no picture that could be blurred", async () => {
