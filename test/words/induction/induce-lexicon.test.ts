@@ -237,6 +237,8 @@ test("a stopped run goes on from its last round, and ends as an unbroken one", a
   assert.deepEqual(await resumed.lexicon(), await unbroken.lexicon());
   const untimed = ({ training }: InducedMapping) => ({
     ...training,
+    // The two were given different functions.
+    provenance: undefined,
     history: training.history.map((round) => ({ ...round, seconds: 0 })),
   });
   assert.deepEqual(untimed(resumed), untimed(unbroken));
