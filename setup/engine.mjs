@@ -1,13 +1,15 @@
 import { existsSync, mkdirSync, readdirSync, realpathSync } from "node:fs";
-import { rm } from "node:fs/promises";
 import { join } from "node:path";
+import { checkLoads, compileAddon } from "./compiler.mjs";
 import { ensureEnvironment, mainEnvironment } from "./conda.mjs";
 import { ensure, isLink, isReady, readStamp } from "./folders.mjs";
 import { installApart } from "./npm.mjs";
 import { homePath, packageRoot } from "./paths.mjs";
-import { findProgram, runStep, SetupError } from "./programs.mjs";
+import { SetupError } from "./programs.mjs";
 
 const TFJS_NODE = { "@tensorflow/tfjs-node": "4.22.0" };
+/** Linked into the binding. One that lacks them still runs, until the next set-up. */
+const ADDITIONS = ["quiet-logs.cc", "graph-threads.cc"];
 
 /**
  * By platform: conda-forge has no 2.19.1 for macOS.
@@ -45,57 +47,46 @@ export function engineAdvice() {
     : `For the native engine, run this script with ${bestNode()}`;
 }
 
-/** Gives the folder of an environment that holds libtensorflow. */
-async function ensureLibrary() {
+/** The environment that holds libtensorflow. */
+export function libraryFolder() {
   const main = homePath("env");
-  if (isLink(main) && existsSync(join(main, "include", "tensorflow"))) return main;
+  const hasOwn = isLink(main) && existsSync(join(main, "include", "tensorflow"));
+  return hasOwn ? main : homePath("engine", "tensorflow");
+}
+
+async function ensureLibrary() {
+  if (libraryFolder() === homePath("env")) return;
   const version = LIBTENSORFLOW[platform];
   if (!version) throw new SetupError(`conda-forge has no libtensorflow for ${platform}.`);
   // Apart from JupyterLab, so that neither a failure nor an old dependency here can cost that.
   // Unless the build is named, a machine with an NVIDIA driver gets gigabytes of CUDA.
-  const library = { path: homePath("engine", "tensorflow"), recipe: [`${version}=cpu*`] };
-  await ensureEnvironment(library);
-  return library.path;
+  await ensureEnvironment({ path: libraryFolder(), recipe: [`${version}=cpu*`] });
 }
 
-/**
- * @param {string} compiler
- * @param {string} library
- * @param {string} tfjsNode
- */
-async function compileBinding(compiler, library, tfjsNode) {
-  const [include, lib] = [join(library, "include"), join(library, "lib")];
+/** @param {string} tfjsNode */
+async function compileBinding(tfjsNode) {
   const sources = readdirSync(join(tfjsNode, "binding")).filter((name) => name.endsWith(".cc"));
   mkdirSync(join(tfjsNode, "lib", "napi-v8"), { recursive: true });
   const args = [
-    ["-O2", "-w", "-shared", "-fPIC", "-std=c++17", "-DNAPI_VERSION=8"],
-    process.platform === "darwin" ? ["-undefined", "dynamic_lookup"] : [],
-    [`-I${include}`, `-I${homePath("env", "include", "node")}`],
     sources.map((name) => join("binding", name)),
-    [join(packageRoot, "setup", "quiet-logs.cc")],
-    [`-L${lib}`, "-ltensorflow", "-ltensorflow_framework", "-labsl_log_globals"],
-    ["-Xlinker", "-rpath", "-Xlinker", lib],
+    ADDITIONS.map((name) => join(packageRoot, "setup", name)),
+    ["-DTF_NewSessionOptions=optionsWithThreads", "-labsl_log_globals"],
     ["-o", join("lib", "napi-v8", "tfjs_binding.node")],
   ];
-  await runStep(compiler, args.flat(), { cwd: tfjsNode });
+  await compileAddon(libraryFolder(), args.flat(), tfjsNode);
 }
 
 /** A copy of tfjs-node that no `npm ci` can wipe, bound to conda-forge's libtensorflow. */
 export function ensureEngine() {
   const folder = engineFolder();
+  folder.recipe.push(...ADDITIONS);
   return ensure(folder, async () => {
     console.error(`Building the native engine in ${folder.path}`);
-    const library = await ensureLibrary();
+    await ensureLibrary();
     await installApart(folder.path, { dependencies: TFJS_NODE });
     const tfjsNode = join(folder.path, "node_modules", "@tensorflow", "tfjs-node");
-    const borrowed = { path: homePath("compiler"), recipe: ["cxx-compiler"] };
-    const compiler = findProgram("g++", "clang++");
-    if (!compiler) await ensureEnvironment(borrowed);
-    await compileBinding(compiler ?? join(borrowed.path, "bin", "c++"), library, tfjsNode);
-    await rm(borrowed.path, { recursive: true, force: true });
+    await compileBinding(tfjsNode);
     // Only an engine that loads is stamped as ready.
-    await runStep(homePath("env", "bin", "node"), ["-e", "require(process.argv[1])", tfjsNode], {
-      env: { ...process.env, TF_CPP_MIN_LOG_LEVEL: "3" },
-    });
+    await checkLoads(tfjsNode);
   });
 }

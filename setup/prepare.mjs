@@ -1,4 +1,6 @@
+import { ensureAddon } from "./addon.mjs";
 import { ensureBuild, ensureDependencies } from "./checkout.mjs";
+import { returnCompiler } from "./compiler.mjs";
 import { condaAdvice, ensureEnvironment, mainEnvironment } from "./conda.mjs";
 import { ensureDanfo } from "./danfo.mjs";
 import { ensureEngine } from "./engine.mjs";
@@ -31,11 +33,14 @@ async function ensureNative() {
     console.error(condaAdvice());
     return false;
   }
-  return (
+  const isWhole =
     (await attempt("JupyterLab or the native engine", () =>
       ensureEnvironment(mainEnvironment()),
-    )) && (await attempt("the native engine", ensureEngine))
-  );
+    )) &&
+    (await attempt("the native engine", ensureEngine)) &&
+    (await attempt("the addon", ensureAddon));
+  await returnCompiler();
+  return isWhole;
 }
 
 /**

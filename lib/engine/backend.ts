@@ -4,13 +4,17 @@ import { pathToFileURL } from "node:url";
 import * as tf from "@tensorflow/tfjs";
 import { warn } from "../core/host";
 import { homePath, packageRoot } from "../core/paths";
+import { loadAddon } from "./addon";
 import { startGpu } from "./gpu";
 import { load, loadBackend } from "./packages";
 import { transposeBeforeProducts } from "./wasm";
 
 export type EngineName = "native" | "wasm" | "webgpu";
 
-function loadNative(): void {
+const fromSetup = <Exports>(name: string): Promise<Exports> =>
+  import(pathToFileURL(join(packageRoot, "setup", name)).href);
+
+async function loadNative(): Promise<void> {
   const privateCopy = homePath("engine", "node_modules", "@tensorflow", "tfjs-node");
   // tfjs-node calls these two, which Node 22 deprecates and Node 23 drops.
   Object.assign(load("node:util"), {
@@ -20,20 +24,25 @@ function loadNative(): void {
   process.env.TF_CPP_MIN_LOG_LEVEL ??= "3";
   // TensorFlow turns oneDNN on by itself only with AVX-512, but it is faster with AVX2 too.
   if (process.arch === "x64") process.env.TF_ENABLE_ONEDNN_OPTS ??= "1";
+  // A graph then has threads of its own, as many as it asks for.
+  process.env.TF_OVERRIDE_GLOBAL_THREADPOOL ??= "true";
   const shared = ["@tensorflow/tfjs", "@tensorflow/tfjs-core"];
-  loadBackend(existsSync(privateCopy) ? privateCopy : "@tensorflow/tfjs-node", shared);
+  if (!existsSync(privateCopy)) return loadBackend("@tensorflow/tfjs-node", shared);
+  loadBackend(privateCopy, shared);
+  const path = (await fromSetup<{ addonPath(): string | undefined }>("addon.mjs")).addonPath();
+  if (path) loadAddon(path);
+  else warn("Running without the addon, which is slower. To build it, run: npx ortholab setup");
 }
 
 /** Set-up alone knows whether the private folder is missing, moved, out of date or broken. */
 async function remedy(): Promise<string> {
-  const setup = await import(pathToFileURL(join(packageRoot, "setup", "engine.mjs")).href);
-  return setup.engineAdvice();
+  return (await fromSetup<{ engineAdvice(): string }>("engine.mjs")).engineAdvice();
 }
 
 async function startProcessor(): Promise<EngineName> {
   if (process.env.ORTHOLAB_ENGINE !== "wasm") {
     try {
-      if (!tf.findBackendFactory("tensorflow")) loadNative();
+      if (!tf.findBackendFactory("tensorflow")) await loadNative();
       if (await tf.setBackend("tensorflow")) return "native";
       throw new Error("tfjs could not start it.");
     } catch (error) {

@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import * as tf from "@tensorflow/tfjs";
 import { gpuName } from "./gpu";
-import { FROZEN, nativeBackend, trace, untraceable, type TraceOptions } from "./trace";
+import { FROZEN, nativeBackend, threadsFor, trace, untraceable, type TraceOptions } from "./trace";
 
 type Tensors = Record<string, tf.Tensor>;
 
@@ -49,8 +49,10 @@ function loadGraph<In extends Tensors>(
   let session: number;
   try {
     writeFileSync(join(folder, "saved_model.pbtxt"), savedModel);
+    process.env.ORTHOLAB_GRAPH_THREADS = `${threadsFor(options)}`;
     session = orRefuse(() => backend.binding.loadSavedModel(folder, "serve"));
   } finally {
+    delete process.env.ORTHOLAB_GRAPH_THREADS;
     rmSync(folder, { recursive: true });
   }
   const [fed, fetched] = [feeds, fetches].map((ports) => Object.values(ports).join());

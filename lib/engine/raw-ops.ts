@@ -1,4 +1,4 @@
-// TensorFlow's own operations on the native engine, for what tfjs lacks: the SVD, float64, bfloat16.
+// TensorFlow's own operations on the native engine, for what tfjs lacks: the SVD, in float64.
 import { existsSync, readFileSync } from "node:fs";
 import * as tf from "@tensorflow/tfjs";
 import { gpuName } from "./gpu";
@@ -45,29 +45,18 @@ function execute(
   return binding.executeOp(name, attributes, inputs, count);
 }
 
-/** A copy of a float32 tensor in another type. Call `free` on it. */
-export function toRaw(tensor: tf.Tensor, type: number): number {
-  return execute("Cast", { SrcT: FLOAT, DstT: type }, backend().getInputTensorIds([tensor]))[0].id;
-}
-
-export const free = (raw: number): void => backend().binding.deleteTensor(raw);
-
-/** Runs an operation in `type`, and gives its results as float32. A number stands for a raw tensor. */
-export function runIn(
-  type: number,
-  name: string,
-  inputs: (tf.Tensor | number)[],
-  count = 1,
-): tf.Tensor[] {
-  const ids = inputs.map((input) => (typeof input === "number" ? input : toRaw(input, type)));
-  const held = ids.filter((id) => !inputs.includes(id));
+/** Runs an operation in `type`, and gives its results as float32. */
+export function runIn(type: number, name: string, inputs: tf.Tensor[], count: number): tf.Tensor[] {
+  const cast = (id: number, SrcT: number, DstT: number): RawOutput =>
+    execute("Cast", { SrcT, DstT }, [id])[0];
+  const held = backend()
+    .getInputTensorIds(inputs)
+    .map((id) => cast(id, FLOAT, type).id);
   try {
-    const outputs = execute(name, { T: type }, ids, count).map(({ id }) => id);
+    const outputs = execute(name, { T: type }, held, count).map(({ id }) => id);
     held.push(...outputs);
-    return outputs.map((id) =>
-      backend().createOutputTensor(execute("Cast", { SrcT: type, DstT: FLOAT }, [id])[0]),
-    );
+    return outputs.map((id) => backend().createOutputTensor(cast(id, type, FLOAT)));
   } finally {
-    held.forEach(free);
+    for (const id of held) backend().binding.deleteTensor(id);
   }
 }

@@ -1,5 +1,9 @@
 import * as tf from "@tensorflow/tfjs";
 import { InputError } from "../core/errors";
+import { ownCores } from "../core/processes";
+import { addon } from "./addon";
+import { fuse } from "./fuse";
+import { Graph, shapeText, type Value } from "./graph-nodes";
 import { BFLOAT16, FLOAT } from "./raw-ops";
 
 /** The parts of tfjs-node 4.22's binding and backend that tracing relies on. */
@@ -41,13 +45,8 @@ export interface Trace {
   fetches: Record<string, string>;
 }
 
-// GraphDef's version in TensorFlow 2.9, the oldest that tfjs-node 4.22 comes with.
-const GRAPH_VERSION = 1087;
-// By the numbers of TF_AttrType and of TF_DataType.
+// By the numbers of TF_AttrType.
 const ATTRIBUTE_FIELDS = ["s", "i", "f", "b", "type"];
-const VALUE_FIELDS: Record<number, string> = { 1: "float_val", 3: "int_val", 10: "bool_val" };
-
-const shapeText = (shape: number[]): string => shape.map((size) => `dim{size:${size}}`).join(" ");
 
 export const untraceable = (problem: string, cause?: unknown): InputError =>
   new InputError(
@@ -68,77 +67,82 @@ function attributeText({ name, type, value }: Attribute): string {
   return Array.isArray(value) ? `list{${field}:${literal}}` : `${field}:${literal}`;
 }
 
+const portsOf = (named: Map<string, Value>): Record<string, string> =>
+  Object.fromEntries([...named].map(([name, { port }]) => [name, port]));
+
 export interface TraceOptions {
   /** Multiply two matrices in bfloat16. Attention's stacks of small ones gain nothing by it. */
   bfloat16?: boolean;
+  /** How many independent branches share the cores. Default: 1. */
+  branches?: number;
 }
+
+/** Those that one operation may take. */
+export const threadsFor = ({ branches = 1 }: TraceOptions = {}): number => Math.ceil(ownCores() / branches);
 
 /** Runs `body` once, eagerly, and records every operation that it asks of TensorFlow. */
 export function trace<In extends Record<string, tf.Tensor>>(
   body: (inputs: In) => Record<string, tf.Tensor>,
   inputs: In,
-  { bfloat16 }: TraceOptions = {},
+  options: TraceOptions = {},
 ): Trace {
   const backend = nativeBackend();
   const { binding } = backend;
-  const nodes: string[] = [];
-  const ports = new Map<number, string>();
+  const graph = new Graph();
+  const values = new Map<number, Value>();
+  const narrowCopies = new Map<Value, Value>();
   const constants = new Set<number>();
   // Refused only at the end, since an asynchronous read would swallow an error.
   const reads: number[] = [];
   let isRandom = false;
   const idOf = (tensor: tf.Tensor): number => backend.getInputTensorIds([tensor])[0];
 
-  function record(op: string, from: number[], attributes: object, outputs: number[]): void {
-    const name = `n${nodes.length}`;
-    const fields = [
-      ...from.map((id) => `input:"${portOf(id)}"`),
-      ...Object.entries(attributes).map(([key, value]) => `attr{key:"${key}" value{${value}}}`),
-    ];
-    nodes.push(`node{name:"${name}" op:"${op}" ${fields.join(" ")}}`);
-    outputs.forEach((id, index) => ports.set(id, `${name}:${index}`));
-    const isConstant = op !== "Placeholder" && from.every((id) => constants.has(id));
-    if (isConstant) for (const id of outputs) constants.add(id);
-  }
-
-  /** The bfloat16 copy of a tensor goes by the complement of its id. */
-  function recordInBfloat16(ids: number[], flags: Record<string, string>, product: number): void {
-    const [narrow, wide] = [BFLOAT16, FLOAT].map((type) => `type:${type}`);
-    const copies = ids.map((id) => ~id);
-    for (const copy of copies) {
-      if (!ports.has(copy)) record("Cast", [~copy], { SrcT: wide, DstT: narrow }, [copy]);
-    }
-    const attributes = { T: narrow, transpose_a: flags.adj_x, transpose_b: flags.adj_y };
-    record("MatMul", copies, attributes, [~product]);
-    record("Cast", [~product], { SrcT: narrow, DstT: wide }, [product]);
-  }
-
-  function portOf(id: number): string {
-    const port = ports.get(id);
-    if (port) return port;
+  function valueOf(id: number): Value {
+    const value = values.get(id);
+    if (value) return value;
     throw untraceable(OUTSIDE);
   }
 
-  const portsOf = (tensors: Record<string, tf.Tensor>): Record<string, string> =>
-    Object.fromEntries(Object.entries(tensors).map(([name, value]) => [name, portOf(idOf(value))]));
+  const valuesOf = (tensors: Record<string, tf.Tensor>): Map<string, Value> =>
+    new Map(Object.entries(tensors).map(([name, tensor]) => [name, valueOf(idOf(tensor))]));
+
+  function cast(value: Value, dtype: number): Value {
+    const types = { SrcT: `type:${value.dtype}`, DstT: `type:${dtype}` };
+    return graph.add("Cast", [value], types, [{ ...value, dtype }])[0];
+  }
+
+  function addInBfloat16(
+    factors: Value[],
+    flags: Record<string, string>,
+    shape: number[],
+  ): Value[] {
+    for (const one of factors)
+      if (!narrowCopies.has(one)) narrowCopies.set(one, cast(one, BFLOAT16));
+    const copies = factors.map((one) => narrowCopies.get(one)!);
+    const attributes = {
+      T: `type:${BFLOAT16}`,
+      transpose_a: flags.adj_x,
+      transpose_b: flags.adj_y,
+    };
+    const [product] = graph.add("MatMul", copies, attributes, [{ shape, dtype: BFLOAT16 }]);
+    return [cast(product, FLOAT)];
+  }
 
   for (const tensor of Object.values(inputs)) {
-    const dtype = `type:${backend.getDTypeInteger(tensor.dtype)}`;
-    record("Placeholder", [], { dtype, shape: `shape{${shapeText(tensor.shape)}}` }, [
-      idOf(tensor),
-    ]);
+    const [shape, dtype] = [tensor.shape, backend.getDTypeInteger(tensor.dtype)];
+    const attributes = { dtype: `type:${dtype}`, shape: `shape{${shapeText(shape)}}` };
+    values.set(idOf(tensor), graph.add("Placeholder", [], attributes, [{ shape, dtype }])[0]);
   }
 
   const recording: Pick<Binding, "createTensor" | "executeOp" | "tensorDataSync"> = {
     tensorDataSync(id) {
-      if (ports.has(id) && !constants.has(id)) reads.push(id);
+      if (values.has(id) && !constants.has(id)) reads.push(id);
       return binding.tensorDataSync(id);
     },
-    createTensor(shape, dtype, values) {
-      const id = binding.createTensor(shape, dtype, values);
-      const content = `${VALUE_FIELDS[dtype]}:[${Array.from(values)}]`;
-      const value = `tensor{dtype:${dtype} tensor_shape{${shapeText(shape)}} ${content}}`;
-      record("Const", [], { dtype: `type:${dtype}`, value }, [id]);
+    createTensor(shape, dtype, numbers) {
+      const id = binding.createTensor(shape, dtype, numbers);
+      values.set(id, graph.addConstant({ shape, dtype }, numbers));
+      constants.add(id);
       return id;
     },
     executeOp(op, given, ids, count) {
@@ -148,10 +152,13 @@ export function trace<In extends Record<string, tf.Tensor>>(
       const attributes = Object.fromEntries(given.map((one) => [one.name, attributeText(one)]));
       // Some kernels (ExpandDims) leave their type out. Eager mode infers it, and a graph does not.
       if (given.length === 0) attributes.T = `type:${outputs[0].dtype}`;
-      const made = outputs.map(({ id }) => id);
       const isProduct = op === "BatchMatMulV2" && outputs[0].shape.length === 2;
-      if (bfloat16 && isProduct) recordInBfloat16(ids, attributes, made[0]);
-      else record(op, ids, attributes, made);
+      const made =
+        options.bfloat16 && isProduct
+          ? addInBfloat16(ids.map(valueOf), attributes, outputs[0].shape)
+          : graph.add(op, ids.map(valueOf), attributes, outputs);
+      outputs.forEach(({ id }, at) => values.set(id, made[at]));
+      if (ids.every((id) => constants.has(id))) for (const { id } of outputs) constants.add(id);
       return outputs;
     },
   };
@@ -164,12 +171,14 @@ export function trace<In extends Record<string, tf.Tensor>>(
     return random();
   };
   try {
-    const fetches = tf.tidy(() => portsOf(body(inputs)));
+    let results!: Map<string, Value>;
+    tf.tidy(() => void (results = valuesOf(body(inputs))));
     if (reads.length > 0) throw untraceable(READ);
     if (isRandom) throw untraceable(FROZEN);
-    const graph = `graph_def{${nodes.join("\n")} versions{producer:${GRAPH_VERSION}}}`;
-    const savedModel = `meta_graphs{meta_info_def{tags:"serve"} ${graph}}`;
-    return { savedModel, feeds: portsOf(inputs), fetches };
+    const fed = valuesOf(inputs);
+    if (addon()) fuse(graph, [...results.values()], threadsFor(options));
+    const savedModel = graph.savedModel([...fed.values(), ...results.values()]);
+    return { savedModel, feeds: portsOf(fed), fetches: portsOf(results) };
   } finally {
     backend.binding = binding;
     Math.random = random;

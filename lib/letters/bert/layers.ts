@@ -61,10 +61,13 @@ export function layerNorm(x: tf.Tensor, gain: tf.Tensor, bias: tf.Tensor): tf.Te
 
 /** Rows of a table. tf.gather's own gradient has no kernel on WebAssembly. */
 export function lookUp(table: tf.Tensor, rows: tf.Tensor): tf.Tensor {
-  return withGradient([table], ([table]) => ({
-    value: tf.gather(table, rows),
-    gradFunc: (dy) => [tf.scatterND(rows.expandDims(1), dy, table.shape)],
-  }));
+  return withGradient([table], ([table], save) => {
+    save([rows]);
+    return {
+      value: tf.gather(table, rows),
+      gradFunc: (dy, [rows]) => [tf.scatterND(rows.expandDims(1), dy, table.shape)],
+    };
+  });
 }
 
 /** x times a tensor that is not learned, so that no gradient is spent on that tensor. */

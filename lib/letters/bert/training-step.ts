@@ -1,10 +1,12 @@
 import * as tf from "@tensorflow/tfjs";
 import { InputError } from "../../core/errors";
+import { ownCores } from "../../core/processes";
 import type { Random } from "../../core/random";
-import { onGpu, readBack } from "../../engine/gpu";
+import { gpuName, onGpu, readBack } from "../../engine/gpu";
 import { compile, freeTape, runEagerly } from "../../engine/graph";
 import type { Batch } from "./batches";
 import { createDropout, dropoutPatterns, noDropout, pickPatterns } from "./dropout";
+import { dealTargets, logitsByHalves, type Halves } from "./halves";
 import {
   crossEntropy,
   expectShape,
@@ -71,8 +73,8 @@ export function batchTensors(batch: Batch): BatchTensors {
   };
 }
 
-function batchLoss(bert: Bert, batch: BertBatch, loss: Loss = crossEntropy): tf.Tensor {
-  const { logits } = runModel(bert, batch, batch.targets);
+function batchLoss(bert: Bert, batch: BertBatch | (BertBatch & Halves), loss: Loss = crossEntropy): tf.Tensor {
+  const logits = "places" in batch ? logitsByHalves(bert, batch) : runModel(bert, batch, batch.targets).logits;
   return expectShape("loss", loss(logits, batch.labels, batch.shares), []);
 }
 
@@ -129,12 +131,15 @@ export function createLearner(
 ): Learner {
   const prepare: typeof compile = settings.graph ? compile : runEagerly;
   const update = settings.optimizer ? adapt(settings.optimizer) : adamW;
+  // Dropout's masks follow the halves, so with dropout they must not depend on the cores.
+  const paysToHalve = settings.graph && tf.getBackend() === "tensorflow" && ownCores() > 1;
+  const inHalves = !gpuName() && (paysToHalve || config.dropout > 0);
   const learn = prepare((inputs: StepInputs) => {
     const dropout = config.dropout > 0 ? createDropout(inputs.patterns, inputs.picks) : noDropout;
     const bert = assemble(config, inputs.parameters, settings, dropout);
     const { loss, gradient } = lossAndGradient(bert, inputs, settings.loss);
     return { loss, ...update(inputs, gradient, { ...inputs, clip: settings.clip }) };
-  }, settings);
+  }, { bfloat16: settings.bfloat16, branches: inHalves ? 2 : 1 });
   const measure = prepare((inputs: BatchTensors & { parameters: tf.Tensor }) => ({
     loss: batchLoss(assemble(config, inputs.parameters, settings), inputs),
   }));
@@ -159,7 +164,8 @@ export function createLearner(
         tf.tidy(() => {
           const rates = tf.tensor1d(stepRates(step, settings));
           const picks = tf.tensor1d(pickPatterns(dropoutSize(batch), random), "int32");
-          return learn.run({ ...state, ...fixed, ...batchTensors(batch), rates, picks });
+          const halves = inHalves && batch.rows > 1 ? dealTargets(batch) : {};
+          return learn.run({ ...state, ...fixed, ...batchTensors(batch), ...halves, rates, picks });
         }),
       );
       tf.dispose(state);

@@ -2,7 +2,6 @@ import type { FloatMatrix } from "../../core/matrix";
 import { dotRows, multiply, takeRows, usedWidths } from "../../engine/algebra";
 import { Leaders } from "../../engine/leaders";
 import { scanIndex, TILE_QUERIES, type ScanIndex } from "../../engine/neighbours";
-import { isBfloat16Fast } from "../../engine/raw-ops";
 import type { Adjustment } from "./adjustment";
 
 /** The paper's X, Z and S′. */
@@ -32,7 +31,7 @@ export class Scanner {
   private readonly bonusOf: Float32Array;
 
   constructor(readonly problem: Problem) {
-    this.index = scanIndex(problem.z, { screened: isBfloat16Fast() });
+    this.index = scanIndex(problem.z);
     this.widths = usedWidths(problem.z);
     this.bonusOf = new Float32Array(problem.z.rows).fill(-1);
   }

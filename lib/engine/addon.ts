@@ -1,0 +1,40 @@
+// The C++ of cpp/, which set-up compiles beside the native engine. tfjs does the same work without it.
+import { load } from "./packages";
+
+/** A pointer to memory that the collector does not count. */
+export type IndexHandle = { readonly index: unique symbol };
+
+/** It checks none of its arguments. */
+export interface Addon {
+  /** Those that this processor has for the search, fastest first. It may have none. */
+  instructionSets: string[];
+  createIndex(
+    instructionSet: number,
+    targets: Float32Array,
+    columns: number,
+    order: Int32Array,
+    widths: Int32Array,
+    threads: number,
+  ): IndexHandle;
+  search(
+    index: IndexHandle,
+    targets: Float32Array,
+    targetColumns: number,
+    queries: Float32Array,
+    queryColumns: number,
+    k: number,
+    threads: number,
+    indices: Int32Array,
+    scores: Float32Array,
+  ): void;
+  freeIndex(index: IndexHandle): void;
+}
+
+let loaded: Addon | undefined;
+
+export const addon = (): Addon | undefined => loaded;
+
+/** Loading it also gives TensorFlow the operation that fuse.ts writes. */
+export function loadAddon(path: string): void {
+  loaded = load(path);
+}

@@ -1,0 +1,51 @@
+// A step's operations are too small to share well between cores. But no row of a batch reads another,
+// so the model can run on two halves of it side by side. The loss and its gradient stay the same.
+import * as tf from "@tensorflow/tfjs";
+import type { Batch } from "./batches";
+import { lookUp } from "./layers";
+import { runModel, type Bert, type BertTokens } from "./model";
+
+/** Rows go to the halves in turn, since packing puts the short words, with most targets, last. */
+export interface Halves {
+  /** [2, slots of a half]: where each half's targets lie among its tokens. */
+  halfTargets: tf.Tensor;
+  /** [slots]: where each target of the batch lies among those. */
+  places: tf.Tensor;
+}
+
+/** Room for a half that gets more than its share of the targets. */
+const SPARE_SLOTS = 8;
+
+export function dealTargets({ targets, shares, rowLength }: Batch): Record<keyof Halves, tf.Tensor> {
+  const dealt: { slot: number; at: number }[][] = [[], []];
+  targets.forEach((target, slot) => {
+    const row = Math.floor(target / rowLength);
+    const at = Math.floor(row / 2) * rowLength + (target % rowLength);
+    if (shares[slot] > 0) dealt[row % 2].push({ slot, at });
+  });
+  const usual = targets.length / 2 + SPARE_SLOTS;
+  const size = dealt.every(({ length }) => length <= usual) ? usual : targets.length;
+  const [halfTargets, places] = [new Int32Array(2 * size), new Int32Array(targets.length)];
+  dealt.forEach((own, half) =>
+    own.forEach(({ slot, at }, rank) => {
+      halfTargets[half * size + rank] = at;
+      places[slot] = half * size + rank;
+    }),
+  );
+  return {
+    halfTargets: tf.tensor2d(halfTargets, [2, size], "int32"),
+    places: tf.tensor1d(places, "int32"),
+  };
+}
+
+/** The logits of a batch's targets, [slots, vocabularySize]. It must have two rows or more. */
+export function logitsByHalves(bert: Bert, batch: BertTokens & Halves): tf.Tensor {
+  const { shape } = batch.segments;
+  const logits = tf.unstack(batch.halfTargets).map((targets, half) => {
+    const rows = tf.range(half, shape[0], 2, "int32");
+    const own = (all: tf.Tensor): tf.Tensor => all.reshape(shape).gather(rows);
+    const [ids, positions] = [own(batch.ids).flatten(), own(batch.positions).flatten()];
+    return runModel(bert, { ids, positions, segments: own(batch.segments) }, targets).logits;
+  });
+  return lookUp(tf.concat(logits), batch.places);
+}
