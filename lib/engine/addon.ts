@@ -19,9 +19,8 @@ export interface Addon {
   search(
     index: IndexHandle,
     targets: Float32Array,
-    targetColumns: number,
     queries: Float32Array,
-    queryColumns: number,
+    columns: number,
     k: number,
     threads: number,
     indices: Int32Array,

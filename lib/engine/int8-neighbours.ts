@@ -33,17 +33,7 @@ export class Int8Search {
       );
     }
     const { k, indices, scores } = best;
-    addon()!.search(
-      this.handle,
-      data,
-      columns,
-      queries.data,
-      columns,
-      k,
-      ownCores(),
-      indices,
-      scores,
-    );
+    addon()!.search(this.handle, data, queries.data, columns, k, ownCores(), indices, scores);
   }
 
   dispose(): void {

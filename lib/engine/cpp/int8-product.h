@@ -7,6 +7,9 @@
 constexpr int BLOCK = 32;
 // Rows of bytes are padded to this, the width of an AMX tile.
 constexpr int LINE = 64;
+// A line has two parts, which take two columns each in turn. By Cauchy–Schwarz, the product of two
+// parts fits 16 bits if neither is longer than this.
+constexpr float LONGEST_PART = 181;
 
 struct Int8Product {
   const char* name;
@@ -16,6 +19,8 @@ struct Int8Product {
   void (*multiply)(const uint8_t* targets, const int8_t* queries, int depth, int32_t* sums);
   // Called by each thread before it multiplies.
   void (*prepare)() = [] {};
+  // It adds up each part of a vector in 16 bits, and takes the targets' offset off by itself.
+  bool addsInParts = false;
 };
 
 #ifdef __x86_64__
@@ -29,26 +34,42 @@ INLINE int32_t fourBytes(const uint8_t* bytes) {
   return word;
 }
 
-// maddubs adds two products in 16 bits, which leaves the targets only 7.
+// maddubs adds two products in 16 bits, which leaves the targets only 7. Staying in 16 bits for a
+// whole line halves the multiplications. Such a sum may wrap on the way, but it ends in range.
 __attribute__((target("avx2"))) inline void byAvx2(const uint8_t* targets, const int8_t* queries,
                                                    int depth, int32_t* sums) {
   const int stride = roundUp(depth, LINE);
-  const __m256i ones = _mm256_set1_epi16(1);
-  for (int row = 0; row < BLOCK; row += 4) {
-    for (int lane = 0; lane < BLOCK; lane += 16) {
-      __m256i totals[8] = {};
-      for (int at = 0; at < depth; at += 4) {
-        const auto* pair = reinterpret_cast<const __m256i*>(queries + at * BLOCK + lane * 4);
+  const __m256i ones = _mm256_set1_epi16(1), offset = _mm256_set1_epi8(64);
+  std::memset(sums, 0, BLOCK * BLOCK * sizeof *sums);
+  for (int first = 0; first < depth; first += LINE) {
+    const int end = std::min(depth, first + LINE);
+    const auto* const line = reinterpret_cast<const __m256i*>(queries + first * BLOCK);
+    __m256i starts[4] = {};
+    for (int at = 0; at < end - first; at += 4) {
+#pragma GCC unroll 4
+      for (int i = 0; i < 4; i++)
+        starts[i] = _mm256_sub_epi16(starts[i], _mm256_maddubs_epi16(offset, line[at + i]));
+    }
+    for (int row = 0; row < BLOCK; row += 4) {
+      for (int lane = 0; lane < 4; lane += 2) {
+        __m256i parts[8];
+#pragma GCC unroll 8
+        for (int i = 0; i < 8; i++) parts[i] = starts[lane + i % 2];
+#pragma GCC unroll 2
+        for (int at = 0; at < end - first; at += 4) {
+#pragma GCC unroll 8
+          for (int i = 0; i < 8; i++) {
+            const int32_t target = fourBytes(targets + (row + i / 2) * stride + first + at);
+            const __m256i pairs = _mm256_maddubs_epi16(_mm256_set1_epi32(target), line[at + lane + i % 2]);
+            parts[i] = _mm256_add_epi16(parts[i], pairs);
+          }
+        }
 #pragma GCC unroll 8
         for (int i = 0; i < 8; i++) {
-          const __m256i target = _mm256_set1_epi32(fourBytes(targets + (row + i / 2) * stride + at));
-          const __m256i halves = _mm256_maddubs_epi16(target, pair[i % 2]);
-          totals[i] = _mm256_add_epi32(totals[i], _mm256_madd_epi16(halves, ones));
+          __m256i& total = reinterpret_cast<__m256i*>(sums + (row + i / 2) * BLOCK)[lane + i % 2];
+          total = _mm256_add_epi32(total, _mm256_madd_epi16(parts[i], ones));
         }
       }
-#pragma GCC unroll 8
-      for (int i = 0; i < 8; i++)
-        reinterpret_cast<__m256i*>(sums + (row + i / 2) * BLOCK + lane)[i % 2] = totals[i];
     }
   }
 }
@@ -123,7 +144,7 @@ inline std::vector<Int8Product> int8Products() {
 #endif
 #ifdef __x86_64__
   if (__builtin_cpu_supports("avx512vnni")) found.push_back({"avx512", 127, byVnni});
-  if (__builtin_cpu_supports("avx2")) found.push_back({"avx2", 63, byAvx2});
+  if (__builtin_cpu_supports("avx2")) found.push_back({"avx2", 63, byAvx2, [] {}, true});
 #endif
   return found;
 }

@@ -39,7 +39,7 @@ struct Arguments {
   }
 
   napi_env env;
-  napi_value values[9];
+  napi_value values[8];
 };
 
 napi_value createIndex(napi_env env, napi_callback_info info) {
@@ -57,8 +57,9 @@ napi_value createIndex(napi_env env, napi_callback_info info) {
 
 napi_value search(napi_env env, napi_callback_info info) {
   const Arguments given(env, info);
-  given.index()->search(given.rows(1, given.number(2)), given.rows(3, given.number(4)),
-                        given.number(5), given.number(6), given.array<int32_t>(7), given.array<float>(8));
+  const int columns = given.number(3);
+  given.index()->search(given.rows(1, columns), given.rows(2, columns), given.number(4),
+                        given.number(5), given.array<int32_t>(6), given.array<float>(7));
   return nullptr;
 }
 

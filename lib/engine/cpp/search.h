@@ -27,13 +27,28 @@ struct Rounding {
   float scale, radius;
 };
 
-VECTORISED static Rounding quantise(const float* values, int width, int levels, int8_t* whole) {
+// The length of the longest part of any line, in units of `unit`.
+INLINE float longestPart(const float* values, int width, float unit) {
+  float most = 0;
+  for (int first = 0; first < width; first += LINE) {
+    float squares[4] = {};
+    for (int at = first; at < std::min(width, first + LINE); at++)
+      squares[at % 4] += (values[at] / unit) * (values[at] / unit);
+    most = std::max({most, squares[0] + squares[1], squares[2] + squares[3]});
+  }
+  return std::sqrt(most);
+}
+
+VECTORISED static Rounding quantise(const float* values, int width, float levels, bool inParts,
+                                    int8_t* whole) {
   // The radii are tightest where an error is this share of its vector's length.
   constexpr float USUAL_ERROR = 0.01f, FLOAT_ERROR = 1e-4f;
   float largest = 0, squares = 0, errors = 0;
 #pragma omp simd reduction(max : largest)
   for (int at = 0; at < width; at++) largest = std::max(largest, std::fabs(values[at]));
   if (largest == 0) largest = 1e-30f;
+  // Rounding lengthens a part by less than 3.
+  if (inParts) levels = std::min(levels, (LONGEST_PART - 3) / longestPart(values, width, largest));
 #pragma omp simd reduction(+ : squares, errors)
   for (int at = 0; at < width; at++) {
     const float value = values[at] / largest * levels;
@@ -144,10 +159,9 @@ VECTORISED static void screen(const Block& targets, QueryBlock& queries, const i
   for (int row = 0; row < targets.count; row++) {
 #pragma omp simd
     for (int lane = 0; lane < BLOCK; lane++)
-      hits[lane] |= upper(row, lane) >= queries.floors[lane] ? 1u << row : 0;
+      hits[lane] |= -uint32_t(upper(row, lane) >= queries.floors[lane]) & (1u << row);
   }
-#pragma omp simd reduction(| : any)
-  for (int lane = 0; lane < BLOCK; lane++) any |= hits[lane] ? 1u << lane : 0;
+  for (int lane = 0; lane < BLOCK; lane++) any |= uint32_t(hits[lane] != 0) << lane;
   for (; any; any &= any - 1) {
     const int lane = __builtin_ctz(any);
     for (uint32_t left = hits[lane]; left; left &= left - 1) {
@@ -174,8 +188,8 @@ class Index {
       block.lines.resize(BLOCK * stride / LINE);
       for (int row = 0; row < block.count; row++) {
         uint8_t* bytes = block.bytes() + row * stride;
-        const auto [scale, radius] =
-            quantise(targets[block.rows[row]], block.depth, product.levels, (int8_t*)bytes);
+        const auto [scale, radius] = quantise(targets[block.rows[row]], block.depth, product.levels,
+                                              product.addsInParts, (int8_t*)bytes);
         block.scales[row] = scale, block.radii[row] = radius;
         for (int at = 0; at < roundUp(block.depth, 4); at++) bytes[at] += product.levels + 1;
       }
@@ -209,12 +223,13 @@ class Index {
     std::vector<int8_t> whole(roundUp(block.depth, 4));
     block.offsets.resize(whole.size() / 4 * BLOCK);
     for (int lane = 0; lane < queries.count; lane++) {
-      const auto [scale, radius] = quantise(queries[lane], block.depth, 127, whole.data());
+      const auto [scale, radius] =
+          quantise(queries[lane], block.depth, 127, product.addsInParts, whole.data());
       block.scales[lane] = scale, block.radii[lane] = radius, block.floors[lane] = -INFINITY;
       for (int at = 0, sum = 0; at < block.depth; at += 4) {
         std::memcpy(block.bytes() + at * BLOCK + lane * 4, &whole[at], 4);
         sum += whole[at] + whole[at + 1] + whole[at + 2] + whole[at + 3];
-        block.offsets[at / 4 * BLOCK + lane] = sum * (product.levels + 1);
+        block.offsets[at / 4 * BLOCK + lane] = product.addsInParts ? 0 : sum * (product.levels + 1);
       }
       block.contests.emplace_back(queries[lane], targets, k);
     }
