@@ -26,6 +26,16 @@ export interface Addon {
     indices: Int32Array,
     scores: Float32Array,
   ): void;
+  dotPairs(
+    a: Float32Array,
+    b: Float32Array,
+    columns: number,
+    aRows: Int32Array,
+    bRows: Int32Array,
+    bWidths: Int32Array,
+    threads: number,
+    products: Float32Array,
+  ): void;
   freeIndex(index: IndexHandle): void;
 }
 

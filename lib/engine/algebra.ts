@@ -1,6 +1,8 @@
 // Dense products on the engine. Await `startEngine()` before any of them.
 import * as tf from "@tensorflow/tfjs";
 import type { FloatMatrix } from "../core/matrix";
+import { ownCores } from "../core/processes";
+import { addon } from "./addon";
 
 /** Tall matrices go to the engine in blocks, so that it never holds a second copy of one. */
 const BLOCK_ROWS = 4096;
@@ -66,6 +68,21 @@ export function dotRows(
   }
   for (; p < end; p++, q++) first += left[p] * right[q];
   return first + second + third + fourth;
+}
+
+/** `dotRows` for many pairs, which must all be rows of these matrices. `bWidths` is `usedWidths(b)`. */
+export function dotPairs(
+  a: FloatMatrix,
+  aRows: Int32Array,
+  b: FloatMatrix,
+  bRows: Int32Array,
+  bWidths: Int32Array,
+): Float32Array {
+  const products = new Float32Array(aRows.length);
+  const native = addon();
+  if (!native) return products.map((_, at) => dotRows(a, aRows[at], b, bRows[at], bWidths[bRows[at]]));
+  native.dotPairs(a.data, b.data, a.columns, aRows, bRows, bWidths, ownCores(), products);
+  return products;
 }
 
 /** For each row, how many columns are left once its trailing zeros are dropped (at least 1). */

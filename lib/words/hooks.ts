@@ -213,11 +213,9 @@ async function induceBy(
     const { sources, targets } = checkedPairs(chosen, problem);
     // Scored afresh, so that the objective means the same whatever the rule ranks by.
     const mapped = multiply(problem.x, w);
-    const scores = Float32Array.from(
-      sources,
-      (row, at) =>
-        scanner.dot(mapped, row, targets[at]) + bonusOf(problem.adjustment, row, targets[at]),
-    );
+    const scores = scanner
+      .dots(mapped, sources, targets)
+      .map((product, at) => product + bonusOf(problem.adjustment, sources[at], targets[at]));
     return { sources, targets, scores };
   } finally {
     tf.dispose(tensors);

@@ -63,6 +63,23 @@ napi_value search(napi_env env, napi_callback_info info) {
   return nullptr;
 }
 
+napi_value dotPairs(napi_env env, napi_callback_info info) {
+  constexpr int PART = 512;
+  const Arguments given(env, info);
+  const Rows a = given.rows(0, given.number(2)), b = given.rows(1, given.number(2));
+  const int32_t *aRows = given.array<int32_t>(3), *bRows = given.array<int32_t>(4);
+  const int32_t* widths = given.array<int32_t>(5);
+  size_t count = 0;
+  float* products = given.array<float>(7, &count);
+  inParallel(roundUp(count, PART) / PART, given.number(6), [&](int part) {
+    for (size_t at = part * PART; at < std::min<size_t>(count, (part + 1) * PART); at++) {
+      if (at + 1 < count) prefetch(b[bRows[at + 1]], widths[bRows[at + 1]]);
+      products[at] = dot(a[aRows[at]], b[bRows[at]], widths[bRows[at]]);
+    }
+  });
+  return nullptr;
+}
+
 napi_value freeIndex(napi_env env, napi_callback_info info) {
   Arguments(env, info).index().reset();
   return nullptr;
@@ -82,6 +99,7 @@ NAPI_MODULE_INIT() {
       {"instructionSets", nullptr, nullptr, nullptr, nullptr, names},
       {"createIndex", nullptr, createIndex},
       {"search", nullptr, search},
+      {"dotPairs", nullptr, dotPairs},
       {"freeIndex", nullptr, freeIndex},
   };
   napi_define_properties(env, exports, std::size(properties), properties);

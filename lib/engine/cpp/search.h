@@ -21,6 +21,10 @@ VECTORISED static float dot(const float* a, const float* b, int width) {
   return sum;
 }
 
+INLINE void prefetch(const float* values, int width) {
+  for (int at = 0; at < width; at += LINE / sizeof *values) __builtin_prefetch(values + at);
+}
+
 // A vector is `scale` times its whole numbers, but for an error e. So a product is off by at most
 // |e₁||v₂| + |v₁||e₂|, and by Cauchy–Schwarz that is at most the product of the two radii.
 struct Rounding {
@@ -117,8 +121,9 @@ class Contest {
     const auto isOut = [&](const Entry& entry) { return entry.score < floor; };
     waiting.erase(std::remove_if(waiting.begin(), waiting.end(), isOut), waiting.end());
     std::sort(waiting.begin(), waiting.end());
-    for (Entry entry : waiting) {
-      if (isOut(entry)) break;
+    for (size_t at = 0; at < waiting.size() && !isOut(waiting[at]); at++) {
+      if (at + 1 < waiting.size()) prefetch(targets[waiting[at + 1].target], waiting[at + 1].width);
+      Entry entry = waiting[at];
       entry.score = dot(query, targets[entry.target], entry.width);
       if (std::isnan(entry.score)) continue;
       best.push_back(entry);

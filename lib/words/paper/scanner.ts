@@ -1,7 +1,7 @@
 import type { FloatMatrix } from "../../core/matrix";
-import { dotRows, multiply, takeRows, usedWidths } from "../../engine/algebra";
+import { dotPairs, multiply, sliceRows, takeRows, usedWidths } from "../../engine/algebra";
 import { Leaders } from "../../engine/leaders";
-import { scanIndex, TILE_QUERIES, type ScanIndex } from "../../engine/neighbours";
+import { byWidth, scanIndex, TILE_QUERIES, type ScanIndex } from "../../engine/neighbours";
 import type { Adjustment } from "./adjustment";
 
 /** The paper's X, Z and S′. */
@@ -26,24 +26,29 @@ export const allRows = (count: number): Int32Array => new Int32Array(count).map(
 /** Scores source rows against every target, by X W Zᵀ + S′. Call `dispose()` when done. */
 export class Scanner {
   private readonly index: ScanIndex;
-  private readonly widths: Int32Array;
+  private readonly sourceWidths: Int32Array;
+  private readonly targetWidths: Int32Array;
+  /** Every source row, those with rare letters last. Blocks in this order are the cheapest to map. */
+  readonly sourceOrder: Int32Array;
   /** The adjustment of each target for the row in hand, or -1. */
   private readonly bonusOf: Float32Array;
 
   constructor(readonly problem: Problem) {
     this.index = scanIndex(problem.z);
-    this.widths = usedWidths(problem.z);
+    ({ order: this.sourceOrder, widths: this.sourceWidths } = byWidth(problem.x));
+    this.targetWidths = usedWidths(problem.z);
     this.bonusOf = new Float32Array(problem.z.rows).fill(-1);
   }
 
   /** The given rows of X W. */
   map(rows: Int32Array, w: FloatMatrix): FloatMatrix {
-    return multiply(takeRows(this.problem.x, rows), w);
+    const width = rows.reduce((most, row) => Math.max(most, this.sourceWidths[row]), 1);
+    return multiply(takeRows(this.problem.x, rows, width), sliceRows(w, 0, width));
   }
 
-  /** Row `place` of `mapped` times a target. */
-  dot(mapped: FloatMatrix, place: number, target: number): number {
-    return dotRows(mapped, place, this.problem.z, target, this.widths[target]);
+  /** Each of the rows `places` of `mapped`, times its target. */
+  dots(mapped: FloatMatrix, places: Int32Array, targets: Int32Array): Float32Array {
+    return dotPairs(mapped, places, this.problem.z, targets, this.targetWidths);
   }
 
   /** The `k` best targets of the given rows, a block of rows at a time. */
@@ -79,11 +84,20 @@ export class Scanner {
     if (!this.problem.adjustment) return { rows, best: nearest, bonuses };
     const { offsets, targets, values } = this.problem.adjustment;
     const { bonusOf } = this;
+    const [places, adjusted]: number[][] = [[], []];
+    rows.forEach((row, place) => {
+      for (let pair = offsets[row]; pair < offsets[row + 1]; pair++) {
+        places.push(place);
+        adjusted.push(targets[pair]);
+      }
+    });
+    const products = this.dots(mapped, new Int32Array(places), new Int32Array(adjusted));
     const best = new Leaders(rows.length, k);
+    let next = 0;
     rows.forEach((row, place) => {
       for (let pair = offsets[row]; pair < offsets[row + 1]; pair++) {
         bonusOf[targets[pair]] = values[pair];
-        best.offer(place, targets[pair], this.dot(mapped, place, targets[pair]) + values[pair]);
+        best.offer(place, targets[pair], products[next++] + values[pair]);
       }
       for (let slot = place * k; slot < (place + 1) * k; slot++) {
         const target = nearest.indices[slot];

@@ -1,5 +1,5 @@
 import type { FloatMatrix } from "../../core/matrix";
-import { dotRows } from "../../engine/algebra";
+import { dotPairs, dotRows } from "../../engine/algebra";
 import type { Run } from "../paper/loop";
 import { allRows, type Scanned } from "../paper/scanner";
 import { RunningCrossProduct } from "./running-cross-product";
@@ -49,6 +49,9 @@ export class Candidates {
   w: FloatMatrix;
   /** A few rows whose movement stands for that of all. */
   private readonly sampleRows: Int32Array;
+  // Room for the candidates of one block that must be scored again.
+  private readonly rivalPlaces: Int32Array;
+  private readonly rivalSlots: Int32Array;
 
   constructor(private readonly run: Run) {
     const { x, z } = run.scanner.problem;
@@ -59,6 +62,8 @@ export class Candidates {
     this.ceilings = new Float32Array(this.targets.length);
     this.chosen = new Int32Array(x.rows);
     this.dueAt = new Float32Array(x.rows);
+    this.rivalPlaces = new Int32Array(BLOCK_ROWS * this.size);
+    this.rivalSlots = new Int32Array(BLOCK_ROWS * this.size);
     this.dictionary = new RunningCrossProduct(run.scanner.problem);
     this.w = run.start;
     this.sampleRows = allRows(64).map((place) => Math.floor((place * x.rows) / 64));
@@ -84,10 +89,10 @@ export class Candidates {
 
   /** A cheap round: rescores only the rows whose lead is thin, and only their close candidates. */
   async rescore(): Promise<void> {
-    const due = allRows(this.dueAt.length).filter((row) => this.dueAt[row] < this.shift);
+    const due = this.run.scanner.sourceOrder.filter((row) => this.dueAt[row] < this.shift);
     for (const rows of blocksOf(due)) {
       const mapped = this.run.scanner.map(rows, this.w);
-      rows.forEach((row, place) => this.choose(row, mapped, place, this.ceilings, this.shift));
+      this.choose(rows, mapped, this.ceilings, () => this.shift);
       await this.run.pause();
     }
   }
@@ -107,14 +112,11 @@ export class Candidates {
       for (const rows of blocksOf(scannedRows)) {
         const distances = this.distances(rows, change);
         const mapped = this.run.scanner.map(rows, this.w);
+        const bound = (place: number): number => caution * this.longestTarget * distances[place];
+        const tops = this.choose(rows, mapped, this.scanScores, bound);
         rows.forEach((row, place) => {
-          const bound = caution * this.longestTarget * distances[place];
-          const outside = isComplete
-            ? -Infinity
-            : this.scanScores[(row + 1) * this.size - 1] + bound;
-          const isSafe = this.score(this.chosen[row], mapped, place) >= outside;
-          if (isSafe) this.choose(row, mapped, place, this.scanScores, bound);
-          (isSafe ? kept : stale).push(row);
+          const outside = this.scanScores[(row + 1) * this.size - 1] + bound(place);
+          (isComplete || tops[place] >= outside ? kept : stale).push(row);
         });
         await this.run.pause();
       }
@@ -126,35 +128,49 @@ export class Candidates {
 
   private distances(rows: Int32Array, change: FloatMatrix): Float32Array {
     const moves = this.run.scanner.map(rows, change);
-    return Float32Array.from(rows, (_, place) => Math.sqrt(dotRows(moves, place, moves, place)));
+    const [places, widths] = [allRows(rows.length), new Int32Array(rows.length).fill(moves.columns)];
+    return dotPairs(moves, places, moves, places, widths).map(Math.sqrt);
   }
 
-  private score(slot: number, mapped: FloatMatrix, place: number): number {
-    return this.run.scanner.dot(mapped, place, this.targets[slot]) + this.bonuses[slot];
+  private scores(mapped: FloatMatrix, places: Int32Array, slots: Int32Array): Float32Array {
+    const targets = slots.map((slot) => this.targets[slot]);
+    const products = this.run.scanner.dots(mapped, places, targets);
+    return products.map((product, at) => product + this.bonuses[slots[at]]);
   }
 
-  /** Picks a row's best candidate, passing over any that `known + bound` puts out of reach. */
+  /**
+   * Picks each row's best candidate, passing over any that `known + bound` puts out of reach. Gives
+   * the winners' scores.
+   */
   private choose(
-    row: number,
+    rows: Int32Array,
     mapped: FloatMatrix,
-    place: number,
     known: Float32Array,
-    bound: number,
-  ): void {
-    const before = this.chosen[row];
-    let winner = before;
-    let top = this.score(before, mapped, place);
-    this.ceilings[before] = top - this.shift;
-    for (let slot = row * this.size; slot < (row + 1) * this.size; slot++) {
-      if (slot === before || known[slot] + bound < top) continue;
-      const score = this.score(slot, mapped, place);
-      this.ceilings[slot] = score - this.shift;
-      if (score > top) {
-        winner = slot;
-        top = score;
+    bound: (place: number) => number,
+  ): Float32Array {
+    const { size, ceilings, shift } = this;
+    const winners = rows.map((row) => this.chosen[row]);
+    const tops = this.scores(mapped, allRows(rows.length), winners);
+    let count = 0;
+    rows.forEach((row, place) => {
+      const least = tops[place] - bound(place);
+      for (let slot = row * size; slot < (row + 1) * size; slot++) {
+        if (known[slot] < least || slot === winners[place]) continue;
+        this.rivalPlaces[count] = place;
+        this.rivalSlots[count++] = slot;
       }
+      ceilings[winners[place]] = tops[place] - shift;
+    });
+    const [places, slots] = [this.rivalPlaces.subarray(0, count), this.rivalSlots.subarray(0, count)];
+    const scores = this.scores(mapped, places, slots);
+    for (let at = 0; at < count; at++) {
+      ceilings[slots[at]] = scores[at] - shift;
+      if (scores[at] <= tops[places[at]]) continue;
+      tops[places[at]] = scores[at];
+      winners[places[at]] = slots[at];
     }
-    this.settle(row, winner, top);
+    rows.forEach((row, place) => this.settle(row, winners[place], tops[place]));
+    return tops;
   }
 
   private store({ rows, best, bonuses }: Scanned): void {

@@ -88,7 +88,7 @@ export async function solveByShortlist(run: Run): Promise<boolean> {
   const start = await warmUp(run);
   const isOnlyRound = run.mustEnd();
   candidates.moveTo(start);
-  await candidates.scan(allRows(run.scanner.problem.x.rows));
+  await candidates.scan(run.scanner.sourceOrder);
   await run.record(start, "full", candidates.dictionary.objective(start));
   if (isOnlyRound) return false;
 
