@@ -10,7 +10,7 @@ import { packageRoot } from "../lib/core/paths";
 import { lexiconLanguages, lexiconMethods } from "../lib/experiments";
 import { gridPoints } from "../lib/experiments/sweep";
 import { bertRun } from "./recordings/bert";
-import { figure1Run, table1Run } from "./recordings/lexicon";
+import { figure1Run, largeTable1, table1Run } from "./recordings/lexicon";
 
 interface Recording {
   grid: object;
@@ -32,6 +32,7 @@ const RECORDINGS: Record<string, Recording> = {
     },
     run: table1Run,
   },
+  "large-table-1": { grid: { language: ["de", "fi"] }, run: largeTable1 },
   "figure-1": {
     grid: {
       language: lexiconLanguages,

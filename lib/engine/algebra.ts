@@ -80,7 +80,8 @@ export function dotPairs(
 ): Float32Array {
   const products = new Float32Array(aRows.length);
   const native = addon();
-  if (!native) return products.map((_, at) => dotRows(a, aRows[at], b, bRows[at], bWidths[bRows[at]]));
+  if (!native)
+    return products.map((_, at) => dotRows(a, aRows[at], b, bRows[at], bWidths[bRows[at]]));
   native.dotPairs(a.data, b.data, a.columns, aRows, bRows, bWidths, ownCores(), products);
   return products;
 }

@@ -105,7 +105,9 @@ function sparesOf(operations: RowOperation[], inputs: Value[], outputs: Value[])
         sizeOf(input) === sizeOf(output) &&
         !taken.has(input) &&
         !later.some(({ value }) => value === input) &&
-        !operations.some(({ operands }) => operands.some(({ value, stride }) => value === input && stride === 0)),
+        !operations.some(({ operands }) =>
+          operands.some(({ value, stride }) => value === input && stride === 0),
+        ),
     );
     taken.add(inputs[spare]);
     return spare;
@@ -133,7 +135,9 @@ function replaceChain(graph: Graph, chain: Step[], results: Set<Value>, threads:
     program: `list{i:[${programOf(operations, [...inputs, ...outputs])}]}`,
   };
   // Their readers hold the old values, so those are changed in place.
-  graph.add("FusedRows", inputs, attributes, outputs).forEach((fused, at) => Object.assign(outputs[at], fused));
+  graph
+    .add("FusedRows", inputs, attributes, outputs)
+    .forEach((fused, at) => Object.assign(outputs[at], fused));
 }
 
 /** Rewrites what `results` depend on. It needs the addon, and may change the rounding. */

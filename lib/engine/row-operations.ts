@@ -31,7 +31,8 @@ const widthOf = ({ shape }: Value): number => (shape.length > 1 ? shape.at(-1)! 
 export const isView = ({ op, inputs, outputs }: GraphNode): boolean =>
   op === "Reshape" || (op === "Cast" && inputs[0].dtype === outputs[0].dtype);
 
-export const unshaped = (value: Value): Value => (isView(value.node) ? unshaped(value.node.inputs[0]) : value);
+export const unshaped = (value: Value): Value =>
+  isView(value.node) ? unshaped(value.node.inputs[0]) : value;
 
 const asRows = (value: Value, width: number = widthOf(value), stride: number = width): Operand => ({
   value: unshaped(value),

@@ -78,7 +78,8 @@ export interface TraceOptions {
 }
 
 /** Those that one operation may take. */
-export const threadsFor = ({ branches = 1 }: TraceOptions = {}): number => Math.ceil(ownCores() / branches);
+export const threadsFor = ({ branches = 1 }: TraceOptions = {}): number =>
+  Math.ceil(ownCores() / branches);
 
 /** Runs `body` once, eagerly, and records every operation that it asks of TensorFlow. */
 export function trace<In extends Record<string, tf.Tensor>>(

@@ -3,6 +3,9 @@ import { rowsByWord } from "../../lib/core/embeddings";
 import { lexiconMethods, lexiconPreset, lexiconSetup, lexiconTrial } from "../../lib/experiments";
 import type { LexiconLanguage, LexiconMethod, LexiconTrial } from "../../lib/experiments";
 import { figure1Trial } from "../../lib/experiments/lexicon-runs";
+import { ENGLISH } from "../../lib/experiments/lexicon-setups";
+import { loadEmbeddings } from "../../lib/io";
+import { selfLearn } from "../../lib/words";
 
 const { solverOptions, extensionScales, similarityScales } = lexiconPreset("quick");
 const EXACT = { ...solverOptions, solver: "exact" } as const;
@@ -24,6 +27,26 @@ export async function table1Run(run: {
   return stored(
     await lexiconTrial(setup, { ...EXACT, ...lexiconMethods[run.method], seed: run.seed }),
   );
+}
+
+/**
+ * The four methods at the paper's size, by the shortlist solver. These vectors are not bundled, so it
+ * also keeps their words: every target, and as many of the source as the `quick` preset has.
+ */
+export async function largeTable1({ language }: { language: LexiconLanguage }): Promise<object> {
+  const limit = lexiconPreset("paper").words;
+  const source = await loadEmbeddings(`${ENGLISH}-full`, { limit });
+  const target = await loadEmbeddings(`${language}-full`, { limit });
+  const sourceWords = source.words.slice(0, lexiconPreset("quick").words);
+  const rowOf = rowsByWord(target.words);
+  const runs = [];
+  for (const [method, options] of Object.entries(lexiconMethods)) {
+    const mapping = await selfLearn(source, target, options);
+    const { history, ...training } = mapping.training;
+    const translations = mapping.translateAll(sourceWords).map(([{ word }]) => rowOf.get(word));
+    runs.push({ ...training, method, seed: 0, rounds: history.length, translations });
+  }
+  return { sourceWords, targetWords: target.words, runs };
 }
 
 export async function figure1Run(run: {

@@ -16,7 +16,11 @@ export interface Halves {
 /** Room for a half that gets more than its share of the targets. */
 const SPARE_SLOTS = 8;
 
-export function dealTargets({ targets, shares, rowLength }: Batch): Record<keyof Halves, tf.Tensor> {
+export function dealTargets({
+  targets,
+  shares,
+  rowLength,
+}: Batch): Record<keyof Halves, tf.Tensor> {
   const dealt: { slot: number; at: number }[][] = [[], []];
   targets.forEach((target, slot) => {
     const row = Math.floor(target / rowLength);

@@ -73,8 +73,13 @@ export function batchTensors(batch: Batch): BatchTensors {
   };
 }
 
-function batchLoss(bert: Bert, batch: BertBatch | (BertBatch & Halves), loss: Loss = crossEntropy): tf.Tensor {
-  const logits = "places" in batch ? logitsByHalves(bert, batch) : runModel(bert, batch, batch.targets).logits;
+function batchLoss(
+  bert: Bert,
+  batch: BertBatch | (BertBatch & Halves),
+  loss: Loss = crossEntropy,
+): tf.Tensor {
+  const logits =
+    "places" in batch ? logitsByHalves(bert, batch) : runModel(bert, batch, batch.targets).logits;
   return expectShape("loss", loss(logits, batch.labels, batch.shares), []);
 }
 
@@ -134,12 +139,15 @@ export function createLearner(
   // Dropout's masks follow the halves, so with dropout they must not depend on the cores.
   const paysToHalve = settings.graph && tf.getBackend() === "tensorflow" && ownCores() > 1;
   const inHalves = !gpuName() && (paysToHalve || config.dropout > 0);
-  const learn = prepare((inputs: StepInputs) => {
-    const dropout = config.dropout > 0 ? createDropout(inputs.patterns, inputs.picks) : noDropout;
-    const bert = assemble(config, inputs.parameters, settings, dropout);
-    const { loss, gradient } = lossAndGradient(bert, inputs, settings.loss);
-    return { loss, ...update(inputs, gradient, { ...inputs, clip: settings.clip }) };
-  }, { bfloat16: settings.bfloat16, branches: inHalves ? 2 : 1 });
+  const learn = prepare(
+    (inputs: StepInputs) => {
+      const dropout = config.dropout > 0 ? createDropout(inputs.patterns, inputs.picks) : noDropout;
+      const bert = assemble(config, inputs.parameters, settings, dropout);
+      const { loss, gradient } = lossAndGradient(bert, inputs, settings.loss);
+      return { loss, ...update(inputs, gradient, { ...inputs, clip: settings.clip }) };
+    },
+    { bfloat16: settings.bfloat16, branches: inHalves ? 2 : 1 },
+  );
   const measure = prepare((inputs: BatchTensors & { parameters: tf.Tensor }) => ({
     loss: batchLoss(assemble(config, inputs.parameters, settings), inputs),
   }));

@@ -128,7 +128,10 @@ export class Candidates {
 
   private distances(rows: Int32Array, change: FloatMatrix): Float32Array {
     const moves = this.run.scanner.map(rows, change);
-    const [places, widths] = [allRows(rows.length), new Int32Array(rows.length).fill(moves.columns)];
+    const [places, widths] = [
+      allRows(rows.length),
+      new Int32Array(rows.length).fill(moves.columns),
+    ];
     return dotPairs(moves, places, moves, places, widths).map(Math.sqrt);
   }
 
@@ -161,7 +164,10 @@ export class Candidates {
       }
       ceilings[winners[place]] = tops[place] - shift;
     });
-    const [places, slots] = [this.rivalPlaces.subarray(0, count), this.rivalSlots.subarray(0, count)];
+    const [places, slots] = [
+      this.rivalPlaces.subarray(0, count),
+      this.rivalSlots.subarray(0, count),
+    ];
     const scores = this.scores(mapped, places, slots);
     for (let at = 0; at < count; at++) {
       ceilings[slots[at]] = scores[at] - shift;
