@@ -4,11 +4,13 @@ import { loadSetup } from "./setup";
 
 async function doctor({ json }: { json?: boolean }): Promise<void> {
   const { startEngine } = await import("../engine/backend.js");
+  const { addon } = await import("../engine/addon.js");
   const { gpuName } = await import("../engine/gpu.js");
   const { listData } = await import("../io/datasets/catalogue.js");
   const { condaAdvice, findConda, findJupyter } = await loadSetup();
   const report = {
     engine: await startEngine(),
+    addon: addon() ? { search: addon()!.instructionSets[0] ?? "tfjs" } : null,
     adapter: gpuName() ?? null,
     node: process.version,
     jupyter: findJupyter() ?? null,
@@ -23,6 +25,7 @@ async function doctor({ json }: { json?: boolean }): Promise<void> {
   const here = report.data.filter(({ present }) => present);
   const lines: string[][] = [
     ["engine", report.engine],
+    ["addon", report.addon ? `built, searching with ${report.addon.search}` : "none"],
     ...(report.adapter ? [["adapter", report.adapter]] : []),
     ["node", `${report.node} (${process.execPath})`],
     ["jupyter", report.jupyter ?? "none: run `npx ortholab setup`"],

@@ -37,6 +37,7 @@ export { compare, type Answer, type Comparison, type ScoredRun } from "./compare
 export { describeRecorded, recordedBert, type Recorded, type RecordedBert } from "./recordings";
 export {
   figure1Runs,
+  recordedLargeTable1,
   table1Runs,
   type Figure1Run,
   type Figure1Runs,

@@ -47,19 +47,32 @@ export interface Figure1Runs extends Omit<Table1Runs, "runs"> {
 
 type Stored<Run> = Recorded & Run & { translations: number[] };
 
+/** `translations` holds a row of `targets` for each of `sources`. */
+function lookUpIn(
+  sources: readonly string[],
+  targets: readonly string[],
+  translations: number[],
+): Translator {
+  const rowOf = rowsByWord(sources);
+  const translate = (word: string): Translation[] =>
+    rowOf.has(word) ? [{ word: targets[translations[rowOf.get(word)!]], score: NaN }] : [];
+  return {
+    source: { words: sources },
+    target: { words: targets },
+    translateAll: (words) => words.map(translate),
+  };
+}
+
 async function recordedRuns<Run>(name: string, setup: LexiconSetup): Promise<(Run & Recorded)[]> {
   const { source, target } = setup;
-  const [rowOf, data] = [rowsByWord(source.words), dataHash([source, target])];
+  const data = dataHash([source, target]);
   const stored = await readRuns<Stored<Run>>(name, `-${setup.language}`);
   return stored.map((run) => {
     if (run.provenance.data !== data) {
       throw new InputError(`These are not the vectors of the recording. Run: ${run.made.command}`);
     }
-    const { translations, provenance } = run;
-    const translate = (word: string): Translation[] =>
-      rowOf.has(word) ? [{ word: target.words[translations[rowOf.get(word)!]], score: NaN }] : [];
-    const translateAll = (words: readonly string[]): Translation[][] => words.map(translate);
-    return { ...run, source, target, translateAll, training: { provenance } };
+    const { translateAll } = lookUpIn(source.words, target.words, run.translations);
+    return { ...run, source, target, translateAll, training: { provenance: run.provenance } };
   });
 }
 
@@ -98,6 +111,39 @@ export async function table1Runs(
     }
   }
   return { setup, runs, description: `Run here by the ${shared.solver} solver, seeds ${seeds}.` };
+}
+
+type StoredLarge = Pick<Recorded, "made"> & {
+  language: LexiconLanguage;
+  sourceWords: string[];
+  targetWords: string[];
+  runs: Stored<Table1Run>[];
+};
+
+/**
+ * Table 1 at the paper's 200,000 words, for each language that has been recorded: one run of each
+ * method, by the shortlist solver. A run knows the translations of the 20,000 commonest English words,
+ * which it chose among all targets. `setup` is that of the `quick` preset, for its dictionaries.
+ */
+export async function recordedLargeTable1(): Promise<Table1Runs[]> {
+  const tables: Table1Runs[] = [];
+  for (const {
+    language,
+    made,
+    sourceWords,
+    targetWords,
+    runs: stored,
+  } of await readRuns<StoredLarge>("large-table-1")) {
+    const runs = stored.map((run) => ({
+      ...run,
+      ...lookUpIn(sourceWords, targetWords, run.translations),
+      made,
+      training: { provenance: run.provenance },
+    }));
+    const setup = await lexiconSetup(language, { preset: "quick" });
+    tables.push({ setup, runs, description: `Shortlist solver. ${describeRecorded(runs)}` });
+  }
+  return tables;
 }
 
 /** One run of Figure 1, which starts from identical strings if the baseline collapses from numerals. */

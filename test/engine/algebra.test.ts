@@ -1,40 +1,23 @@
 import assert from "node:assert/strict";
 import { before, test } from "node:test";
-import * as tf from "@tensorflow/tfjs";
-import fc from "fast-check";
 import { Matrix, SingularValueDecomposition } from "ml-matrix";
-import type { FloatMatrix } from "../../lib/core/matrix";
-import { createRandom } from "../../lib/core/random";
-import { crossProduct, multiply, takeRows, zeroMatrix } from "../../lib/engine/algebra";
+import {
+  crossProduct,
+  dotPairs,
+  multiply,
+  takeRows,
+  usedWidths,
+  zeroMatrix,
+} from "../../lib/engine/algebra";
 import { startEngine } from "../../lib/engine/backend";
-import { NeighbourIndex, nearestNeighbours, searchOnce } from "../../lib/engine/neighbours";
 import { nearestOrthogonal, svd, turnToward } from "../../lib/engine/svd";
+import { precise, randomMatrix } from "./matrices";
 
 before(startEngine);
-
-function randomMatrix(rows: number, columns: number, seed = 1): FloatMatrix {
-  return { rows, columns, data: new Float32Array(rows * columns).map(createRandom(seed).normal) };
-}
-
-const precise = ({ rows, columns, data }: FloatMatrix): Matrix =>
-  Matrix.from1DArray(rows, columns, data);
 
 function assertClose(actual: Matrix, expected: Matrix, tolerance = 1e-5): void {
   const error = Matrix.sub(actual, expected).abs().max();
   assert.ok(error < tolerance, `off by ${error}`);
-}
-
-function bruteForce(queries: FloatMatrix, targets: FloatMatrix, k: number): number[] {
-  const scores = precise(queries).mmul(precise(targets).transpose()).to2DArray();
-  return scores.flatMap((row) =>
-    [...row.keys()].sort((a, b) => row[b] - row[a] || a - b).slice(0, k),
-  );
-}
-
-/** Small whole numbers: their products are exact, and tie often. */
-function wholeMatrix(rows: number, columns: number, seed: number): FloatMatrix {
-  const matrix = randomMatrix(rows, columns, seed);
-  return { ...matrix, data: matrix.data.map((value) => Math.round(2 * value)) };
 }
 
 test("products equal ml-matrix's, across blocks of rows", () => {
@@ -50,6 +33,15 @@ test("a cross-product can pair chosen rows", () => {
     .transpose()
     .mmul(precise(takeRows(b, right)));
   assertClose(precise(crossProduct(a, b, left, right)), expected);
+});
+
+test("the products of chosen pairs are entries of A Bᵀ, also where rows end in zeros", () => {
+  const [a, b] = [randomMatrix(30, 37), randomMatrix(50, 37, 2)];
+  for (let row = 0; row < b.rows; row++) b.data.fill(0, row * 37 + row, (row + 1) * 37);
+  const aRows = new Int32Array(1500).map((_, at) => at / 50);
+  const bRows = aRows.map((_, at) => at % 50);
+  const data = dotPairs(a, aRows, b, bRows, usedWidths(b));
+  assertClose(precise({ rows: 30, columns: 50, data }), precise(a).mmul(precise(b).transpose()));
 });
 
 test("a product of no rows is empty, and one of unfit shapes is refused", () => {
@@ -94,55 +86,4 @@ test("of a singular matrix it is still orthogonal, and the seed decides only wha
   const other = precise(nearestOrthogonal(matrix, 1));
   assert.ok(Matrix.sub(w, other).abs().max() > 0.1);
   assertClose(precise(matrix).transpose().mmul(w), precise(matrix).transpose().mmul(other), 1e-4);
-});
-
-test("neighbours are those of a full sort, with ties going to the lower row", () => {
-  const size = (max: number): fc.Arbitrary<number> => fc.integer({ min: 1, max });
-  fc.assert(
-    fc.property(size(9), size(150), size(6), size(40), size(1e6), (rows, count, width, k, seed) => {
-      const [queries, targets] = [wholeMatrix(rows, width, seed), wholeMatrix(count, width, -seed)];
-      assert.deepEqual(
-        [...searchOnce(queries, targets, k).indices],
-        bruteForce(queries, targets, k),
-      );
-    }),
-    { seed: 1, numRuns: 60 },
-  );
-});
-
-test("neighbours are exact across tiles, also where most targets end in zeros", async () => {
-  const [few, many] = [wholeMatrix(30, 8, 1), wholeMatrix(9001, 8, 2)];
-  for (let row = 0; row < many.rows; row++)
-    if (row % 9) many.data.fill(0, row * 8 + 5, row * 8 + 8);
-  const held = tf.memory().numTensors;
-  assert.deepEqual([...searchOnce(few, many, 7).indices], bruteForce(few, many, 7));
-  const { indices } = await nearestNeighbours(many, few, { k: 2 });
-  assert.deepEqual([...indices], bruteForce(many, few, 2));
-  assert.equal(tf.memory().numTensors, held);
-});
-
-test("screening in bfloat16 finds the exact neighbours, even among targets that it rounds to one", async (t) => {
-  if ((await startEngine()) !== "native") return t.skip("WebAssembly has no bfloat16");
-  const [queries, targets] = [wholeMatrix(40, 8, 1), wholeMatrix(5001, 8, 2)];
-  // Still exact in float32, but with more digits than bfloat16 keeps.
-  const noise = wholeMatrix(5001, 8, 3).data;
-  targets.data.forEach((value, at) => (targets.data[at] = 1000 * Math.sign(value) + noise[at]));
-  queries.data.fill(0, 0, 8);
-  const held = tf.memory().numTensors;
-  const index = new NeighbourIndex(targets, { screened: true });
-  for (const k of [1, 16]) {
-    assert.deepEqual([...index.search(queries, k).indices], bruteForce(queries, targets, k));
-  }
-  index.dispose();
-  assert.equal(tf.memory().numTensors, held);
-});
-
-test("padding never wins when every score is negative", () => {
-  const targets = { rows: 33, columns: 1, data: new Float32Array(33).map((_, row) => row - 40) };
-  const { indices, scores } = searchOnce(
-    { rows: 1, columns: 1, data: Float32Array.of(1) },
-    targets,
-    2,
-  );
-  assert.deepEqual([...indices, ...scores], [32, 31, -8, -9]);
 });

@@ -3,6 +3,7 @@ import { test } from "node:test";
 import { dataHash } from "../../lib/core/provenance";
 import { bertPreset, bertSetup, describeRecorded, lexiconLanguages } from "../../lib/experiments";
 import { figure1Runs, lexiconPreset, recordedBert, table1Runs } from "../../lib/experiments";
+import { lexiconMethods, recordedLargeTable1 } from "../../lib/experiments";
 import { selfLearn, type LearnedMapping } from "../../lib/words";
 import { scratchFolder } from "../workbench";
 
@@ -21,6 +22,26 @@ test("Table 1 has five converged runs of each method, from a commit with no edit
     );
     assert.match(description, /Recorded.*npm run record -- table-1.*commit [0-9a-f, ]{7,} \(/);
   }
+});
+
+test("Table 1 at 200,000 words has a converged run of each method, whose words are in order", async () => {
+  const tables = await recordedLargeTable1();
+  assert.deepEqual(
+    tables.map(({ setup }) => setup.language),
+    ["de", "fi"],
+  );
+  for (const { runs, description } of tables) {
+    assert.deepEqual(
+      runs.map(({ method, converged, target }) => [method, converged, target.words.length]),
+      Object.keys(lexiconMethods).map((method) => [method, true, 200_000]),
+    );
+    assert.match(description, /npm run record -- large-table-1.*commit [0-9a-f]{7} \(/);
+  }
+  const translations = tables[0].runs[3].translateAll(["water", "january"], { k: 1 });
+  assert.deepEqual(
+    translations.map(([{ word }]) => word.toLowerCase()),
+    ["wasser", "januar"],
+  );
 });
 
 test("a round of today's loop leaves a recorded lexicon where it is", async () => {

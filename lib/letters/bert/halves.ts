@@ -1,9 +1,11 @@
 // A step's operations are too small to share well between cores. But no row of a batch reads another,
 // so the model can run on two halves of it side by side. The loss and its gradient stay the same.
 import * as tf from "@tensorflow/tfjs";
+import { ownCores } from "../../core/processes";
+import { gpuName } from "../../engine/gpu";
 import type { Batch } from "./batches";
 import { lookUp } from "./layers";
-import { runModel, type Bert, type BertTokens } from "./model";
+import { runModel, type Architecture, type Bert, type BertConfig, type BertTokens } from "./model";
 
 /** Rows go to the halves in turn, since packing puts the short words, with most targets, last. */
 export interface Halves {
@@ -16,12 +18,23 @@ export interface Halves {
 /** Room for a half that gets more than its share of the targets. */
 const SPARE_SLOTS = 8;
 
+export function suitsHalves(
+  { dropout }: BertConfig,
+  { forward, graph }: Architecture & { graph: boolean },
+): boolean {
+  // A user's forward pass may well read across rows, as batch norm does.
+  if (forward || gpuName()) return false;
+  // Dropout's masks follow the halves, and a run must not depend on the number of cores.
+  return dropout > 0 || (graph && tf.getBackend() === "tensorflow" && ownCores() > 1);
+}
+
 export function dealTargets({
   targets,
   shares,
   rowLength,
 }: Batch): Record<keyof Halves, tf.Tensor> {
-  const dealt: { slot: number; at: number }[][] = [[], []];
+  // The first place is for the slots of padding, which all stand for the batch's first token.
+  const dealt: { slot?: number; at: number }[][] = [[{ at: 0 }], []];
   targets.forEach((target, slot) => {
     const row = Math.floor(target / rowLength);
     const at = Math.floor(row / 2) * rowLength + (target % rowLength);
@@ -33,7 +46,7 @@ export function dealTargets({
   dealt.forEach((own, half) =>
     own.forEach(({ slot, at }, rank) => {
       halfTargets[half * size + rank] = at;
-      places[slot] = half * size + rank;
+      if (slot !== undefined) places[slot] = half * size + rank;
     }),
   );
   return {

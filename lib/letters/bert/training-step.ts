@@ -1,12 +1,11 @@
 import * as tf from "@tensorflow/tfjs";
 import { InputError } from "../../core/errors";
-import { ownCores } from "../../core/processes";
 import type { Random } from "../../core/random";
-import { gpuName, onGpu, readBack } from "../../engine/gpu";
+import { onGpu, readBack } from "../../engine/gpu";
 import { compile, freeTape, runEagerly } from "../../engine/graph";
 import type { Batch } from "./batches";
 import { createDropout, dropoutPatterns, noDropout, pickPatterns } from "./dropout";
-import { dealTargets, logitsByHalves, type Halves } from "./halves";
+import { dealTargets, logitsByHalves, suitsHalves, type Halves } from "./halves";
 import {
   crossEntropy,
   expectShape,
@@ -136,9 +135,7 @@ export function createLearner(
 ): Learner {
   const prepare: typeof compile = settings.graph ? compile : runEagerly;
   const update = settings.optimizer ? adapt(settings.optimizer) : adamW;
-  // Dropout's masks follow the halves, so with dropout they must not depend on the cores.
-  const paysToHalve = settings.graph && tf.getBackend() === "tensorflow" && ownCores() > 1;
-  const inHalves = !gpuName() && (paysToHalve || config.dropout > 0);
+  const inHalves = suitsHalves(config, settings);
   const learn = prepare(
     (inputs: StepInputs) => {
       const dropout = config.dropout > 0 ? createDropout(inputs.patterns, inputs.picks) : noDropout;

@@ -6,6 +6,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import * as tf from "@tensorflow/tfjs";
+import { standardBert, type Attention, type Forward } from "../../../lib/letters";
 import { weightsOf } from "../../../lib/letters/bert/checkpoint";
 import { fillMask, tokenVectors } from "../../../lib/letters/bert/inference";
 import { maskingRule } from "../../../lib/letters/bert/masking";
@@ -41,6 +42,28 @@ test("graph and eager training agree, with dropout on", async () => {
   const losses = async (graph: boolean) =>
     (await trainCharBert(pair, { ...tiny, dropout: 0.2, graph })).curve.map(({ loss }) => loss);
   assert.ok(largestGap(await losses(true), await losses(false)) < 1e-4);
+});
+
+test("a batch in halves trains as a whole one does, and a user's forward sees all of it", async (t) => {
+  process.env.TF_NUM_INTRAOP_THREADS = "2";
+  t.after(() => delete process.env.TF_NUM_INTRAOP_THREADS);
+  for (const batchTokens of [128, 400]) {
+    const rows = { halved: new Set<number>(), whole: new Set<number>() };
+    const losses = async (name: keyof typeof rows, forward?: Forward) => {
+      const attention: Attention = (query, ...rest) => {
+        if (tf.engine().isTapeOn()) rows[name].add(query.shape[0]);
+        return standardBert.attention(query, ...rest);
+      };
+      const { curve } = await trainCharBert(pair, { ...tiny, batchTokens, attention, forward });
+      return curve.map(({ loss }) => loss);
+    };
+    assert.ok(
+      largestGap(await losses("halved"), await losses("whole", standardBert.forward)) < 1e-4,
+    );
+    assert.equal(rows.whole.size, 1);
+    if (tf.getBackend() === "tensorflow")
+      assert.equal(Math.max(...rows.halved), Math.ceil([...rows.whole][0] / 2));
+  }
 });
 
 test("without positions, a letter's vector does not depend on the order of the word", async () => {
