@@ -22,10 +22,12 @@ export interface Measured {
   /** The scoring done, counted in scans of all pairs of words. */
   scans: number;
   limitGigaflops: number;
-  /** Of the scans' products alone, without letter columns. Screening in bfloat16 can pass 100. */
+  /** Of the scans' products alone, without letter columns. Searching in 8 bits can pass 100. */
   percentOfLimit: number;
   width: number;
+  converged: boolean;
   accuracy: number;
+  otherWordsAccuracy: number;
   peakMB: number;
 }
 
@@ -37,8 +39,9 @@ async function measure({ files, options, test }: Job): Promise<Measured> {
   const started = performance.now();
   const mapping = await selfLearn(source, target, { ...options, cache: false, warnings: false });
   const seconds = (performance.now() - started) / 1000;
-  const { objective, history } = mapping.training;
+  const { objective, history, converged } = mapping.training;
   const scanned = history.reduce((sum, round) => sum + round.scanned, 0);
+  const { accuracy, nonIdentical } = evaluate(mapping, test);
   return {
     engine,
     seconds,
@@ -48,7 +51,9 @@ async function measure({ files, options, test }: Job): Promise<Measured> {
     limitGigaflops: Math.round(limit / 1e9),
     percentOfLimit: percent((2 * scanned * target.words.length * source.width) / seconds, limit),
     width: mapping.w.rows,
-    accuracy: evaluate(mapping, test).accuracy,
+    converged,
+    accuracy,
+    otherWordsAccuracy: nonIdentical.accuracy,
     peakMB: Math.round(process.resourceUsage().maxRSS / 1024),
   };
 }

@@ -92,10 +92,26 @@ async function convergence(setting: Setting): Promise<object> {
   return { ortholab, vecmap, speedup: vecmap.seconds / ortholab.seconds, objectiveGap };
 }
 
+let vecmapRound: Promise<PeerRun> | undefined;
+const theirRound = (setting: Setting): Promise<PeerRun> =>
+  (vecmapRound ??= theirs("round", setting));
+
 async function round(setting: Setting): Promise<object> {
   const exact = await ours(setting, { solver: "exact", maxRounds: 1 });
-  const vecmap = await theirs<PeerRun>("round", setting);
+  const vecmap = await theirRound(setting);
   return { exact, vecmap, speedup: vecmap.seconds / exact.seconds };
+}
+
+/** vecmap would take hours to converge here, so our time is given in rounds of its. */
+async function large(setting: Setting): Promise<object> {
+  const vecmap = await theirRound(setting);
+  const runs: Record<string, object> = {};
+  for (const [method, options] of Object.entries({ baseline: {}, combined: COMBINED })) {
+    const run = await ours(setting, options);
+    runs[method] = { ...run, vecmapRounds: run.seconds / vecmap.seconds };
+    console.error(method, JSON.stringify(runs[method]));
+  }
+  return { ...runs, vecmap };
 }
 
 /** A shortlist run holds all that it ever will in its first full round, so that shows its memory. */
@@ -163,6 +179,7 @@ async function agreement(setting: Setting): Promise<object> {
 export const PARTS = new Map<string, Part>([
   ["convergence", { peer: "vecmap", size: "words", measure: convergence }],
   ["round", { peer: "vecmap", size: "large", measure: round }],
+  ["large", { peer: "vecmap", size: "large", measure: large }],
   ["memory", { peer: "vecmap", size: "large", measure: memory }],
   ["reader", { peer: "vecmap", size: "large", measure: reader }],
   ["pairs", { peer: "authors", size: "large", measure: pairs }],
