@@ -1,4 +1,6 @@
 // The C++ of cpp/, which set-up compiles beside the native engine. tfjs does the same work without it.
+import { isFloat32Array } from "node:util/types";
+import type { FloatMatrix } from "../core/matrix";
 import { load } from "./packages";
 
 /** A pointer to memory that the collector does not count. */
@@ -40,6 +42,10 @@ export interface Addon {
 }
 
 let loaded: Addon | undefined;
+
+/** Untyped code can pass any array, whose bytes the addon would read as they are. */
+export const isReadable = ({ rows, columns, data }: FloatMatrix): boolean =>
+  isFloat32Array(data) && data.length === rows * columns;
 
 export const addon = (): Addon | undefined => loaded;
 

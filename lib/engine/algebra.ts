@@ -2,7 +2,7 @@
 import * as tf from "@tensorflow/tfjs";
 import type { FloatMatrix } from "../core/matrix";
 import { ownCores } from "../core/processes";
-import { addon } from "./addon";
+import { addon, isReadable } from "./addon";
 
 /** Tall matrices go to the engine in blocks, so that it never holds a second copy of one. */
 const BLOCK_ROWS = 4096;
@@ -80,7 +80,7 @@ export function dotPairs(
 ): Float32Array {
   const products = new Float32Array(aRows.length);
   const native = addon();
-  if (!native)
+  if (!native || ![a, b].every(isReadable))
     return products.map((_, at) => dotRows(a, aRows[at], b, bRows[at], bWidths[bRows[at]]));
   native.dotPairs(a.data, b.data, a.columns, aRows, bRows, bWidths, ownCores(), products);
   return products;

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import * as tf from "@tensorflow/tfjs";
 import { warn } from "../core/host";
@@ -30,8 +30,13 @@ async function loadNative(): Promise<void> {
   if (!existsSync(privateCopy)) return loadBackend("@tensorflow/tfjs-node", shared);
   loadBackend(privateCopy, shared);
   const path = (await fromSetup<{ addonPath(): string | undefined }>("addon.mjs")).addonPath();
-  if (path) loadAddon(path);
-  else warn("Running without the addon, which is slower. To build it, run: npx ortholab setup");
+  const slower = "Running without the addon, which is slower.";
+  if (!path) return warn(`${slower} To build it, run: npx ortholab setup`);
+  try {
+    loadAddon(path);
+  } catch {
+    warn(`${slower} It did not load: delete ${dirname(path)}, and run: npx ortholab setup`);
+  }
 }
 
 /** Set-up alone knows whether the private folder is missing, moved, out of date or broken. */

@@ -1,13 +1,15 @@
 import type { FloatMatrix } from "../core/matrix";
 import { ownCores } from "../core/processes";
-import { addon, type IndexHandle } from "./addon";
+import { addon, isReadable, type IndexHandle } from "./addon";
 import type { Leaders } from "./leaders";
 
 /** Beyond this a sum of 8-bit products could overflow 32 bits. */
 const MOST_COLUMNS = 60_000;
 
-export const suitsInt8 = ({ rows, columns }: FloatMatrix): boolean =>
-  !!addon()?.instructionSets.length && rows > 0 && columns > 0 && columns <= MOST_COLUMNS;
+export function suitsInt8(targets: FloatMatrix): boolean {
+  const fits = targets.data.length > 0 && targets.columns <= MOST_COLUMNS;
+  return !!addon()?.instructionSets.length && fits && isReadable(targets);
+}
 
 /** The exact search of cpp/search.h. It reads `targets` again at each search, so leave them as they are. */
 export class Int8Search {
@@ -24,8 +26,8 @@ export class Int8Search {
   }
 
   fill(best: Leaders, queries: FloatMatrix): void {
-    const { data, rows, columns } = this.targets;
-    if (!this.handle || data.length < rows * columns)
+    const { data, columns } = this.targets;
+    if (!this.handle || !isReadable(this.targets))
       throw new Error("These targets have been freed.");
     if (queries.columns !== columns || queries.data.length !== best.rows * columns) {
       throw new RangeError(
@@ -33,7 +35,8 @@ export class Int8Search {
       );
     }
     const { k, indices, scores } = best;
-    addon()!.search(this.handle, data, queries.data, columns, k, ownCores(), indices, scores);
+    const asked = isReadable(queries) ? queries.data : Float32Array.from(queries.data);
+    addon()!.search(this.handle, data, asked, columns, k, ownCores(), indices, scores);
   }
 
   dispose(): void {

@@ -82,7 +82,7 @@ test("random programs and their gradients give the same fused as eager", (t) => 
 
 test("exp, erf and softmax hold far from 0, and NaN stays NaN", (t) => {
   if (!addon()) return t.skip("no addon");
-  const values = [-Infinity, -1e9, -80, -5, -1e-3, 0, 0.5, 3, 80, 88.7, 1e9, NaN];
+  const values = [-Infinity, -1e9, -80, -5, -1e-6, 0, 0.12, 0.13, 80, 88.7, 1e9, NaN];
   const x = tf.tensor2d(values, [6, 2]);
   const body = ({ x }: Tensors) => ({ exp: x.exp(), erf: x.erf(), softmax: x.softmax() });
   const graph = compile(body);
@@ -90,7 +90,7 @@ test("exp, erf and softmax hold far from 0, and NaN stays NaN", (t) => {
   for (const [name, tensor] of Object.entries(body({ x }))) {
     const found = fused[name].dataSync();
     tensor.dataSync().forEach((expected, at) => {
-      const isClose = Math.abs(found[at] - expected) < 1e-6 * (1 + Math.abs(expected));
+      const isClose = Math.abs(found[at] - expected) < 3e-6 * Math.abs(expected);
       assert.ok(isClose || Object.is(found[at], expected), `${name}(${values[at]}) = ${found[at]}`);
     });
   }

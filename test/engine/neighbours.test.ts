@@ -114,3 +114,24 @@ test("the addon refuses queries of another width, and an index that was freed", 
   index.dispose();
   assert.throws(() => index.search(randomMatrix(2, 4), 1), /freed/);
 });
+
+test("numbers in a Float64Array, as untyped code may pass, are read as numbers", () => {
+  const [queries, targets] = [wholeMatrix(9, 6, 1), wholeMatrix(50, 6, 2)];
+  const wide = (matrix: FloatMatrix) => ({
+    ...matrix,
+    data: Float64Array.from(matrix.data) as never,
+  });
+  assert.deepEqual(
+    [...searchOnce(queries, wide(targets), 3).indices],
+    bruteForce(queries, targets, 3),
+  );
+});
+
+test("copies of a target tie to the lowest row, whatever the widths of the others", (t) => {
+  if (!addon()?.instructionSets.length) return t.skip("no addon searches here");
+  const targets = randomMatrix(64, 340);
+  targets.data.fill(0, 300, 340);
+  for (let row = 1; row < 40; row++) targets.data.copyWithin(row * 340, 0, 340);
+  const { indices } = searchOnce(randomMatrix(200, 340, 2), targets, 1);
+  assert.deepEqual([...new Set(indices.filter((row) => row < 40))], [0]);
+});

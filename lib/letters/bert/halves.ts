@@ -20,12 +20,13 @@ const SPARE_SLOTS = 8;
 
 export function suitsHalves(
   { dropout }: BertConfig,
-  { forward, graph }: Architecture & { graph: boolean },
+  { attention, forward, graph }: Architecture & { graph: boolean },
 ): boolean {
   // A user's forward pass may well read across rows, as batch norm does.
   if (forward || gpuName()) return false;
-  // Dropout's masks follow the halves, and a run must not depend on the number of cores.
-  return dropout > 0 || (graph && tf.getBackend() === "tensorflow" && ownCores() > 1);
+  // A run must not depend on the number of cores, so those count only where halves change nothing.
+  if (dropout > 0 || attention) return dropout > 0;
+  return graph && tf.getBackend() === "tensorflow" && ownCores() > 1;
 }
 
 export function dealTargets({

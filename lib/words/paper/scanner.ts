@@ -1,3 +1,4 @@
+import { InputError } from "../../core/errors";
 import type { FloatMatrix } from "../../core/matrix";
 import { dotPairs, multiply, sliceRows, takeRows, usedWidths } from "../../engine/algebra";
 import { Leaders } from "../../engine/leaders";
@@ -56,7 +57,12 @@ export class Scanner {
     for (let start = 0; start < wanted.length; start += TILE_QUERIES) {
       const rows = wanted.subarray(start, start + TILE_QUERIES);
       const mapped = this.map(rows, w);
-      yield this.adjust(rows, mapped, await this.index.search(mapped, k));
+      const nearest = await this.index.search(mapped, k);
+      if (nearest.indices.includes(-1))
+        throw new InputError(
+          "Some scores are not numbers. Normalise the vectors, or scale them down.",
+        );
+      yield this.adjust(rows, mapped, nearest);
     }
   }
 

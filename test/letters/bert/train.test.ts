@@ -6,7 +6,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import * as tf from "@tensorflow/tfjs";
-import { standardBert, type Attention, type Forward } from "../../../lib/letters";
+import { standardBert, type Attention, type TrainOptions } from "../../../lib/letters";
 import { weightsOf } from "../../../lib/letters/bert/checkpoint";
 import { fillMask, tokenVectors } from "../../../lib/letters/bert/inference";
 import { maskingRule } from "../../../lib/letters/bert/masking";
@@ -44,25 +44,25 @@ test("graph and eager training agree, with dropout on", async () => {
   assert.ok(largestGap(await losses(true), await losses(false)) < 1e-4);
 });
 
-test("a batch in halves trains as a whole one does, and a user's forward sees all of it", async (t) => {
+test("a batch in halves trains as the whole one that a user's attention sees", async (t) => {
   process.env.TF_NUM_INTRAOP_THREADS = "2";
   t.after(() => delete process.env.TF_NUM_INTRAOP_THREADS);
+  // The second has an odd number of rows.
   for (const batchTokens of [128, 400]) {
-    const rows = { halved: new Set<number>(), whole: new Set<number>() };
-    const losses = async (name: keyof typeof rows, forward?: Forward) => {
-      const attention: Attention = (query, ...rest) => {
-        if (tf.engine().isTapeOn()) rows[name].add(query.shape[0]);
-        return standardBert.attention(query, ...rest);
-      };
-      const { curve } = await trainCharBert(pair, { ...tiny, batchTokens, attention, forward });
-      return curve.map(({ loss }) => loss);
+    const losses = async (options: TrainOptions) =>
+      (await trainCharBert(pair, { ...tiny, batchTokens, ...options })).curve.map(
+        ({ loss }) => loss,
+      );
+    const rows = new Set<number>();
+    const attention: Attention = (query, ...rest) => {
+      if (tf.engine().isTapeOn()) rows.add(query.shape[0]);
+      return standardBert.attention(query, ...rest);
     };
-    assert.ok(
-      largestGap(await losses("halved"), await losses("whole", standardBert.forward)) < 1e-4,
+    assert.ok(largestGap(await losses({}), await losses({ attention })) < 1e-4);
+    assert.deepEqual(
+      [...rows].map((count) => count % 2),
+      [batchTokens === 128 ? 0 : 1],
     );
-    assert.equal(rows.whole.size, 1);
-    if (tf.getBackend() === "tensorflow")
-      assert.equal(Math.max(...rows.halved), Math.ceil([...rows.whole][0] / 2));
   }
 });
 
@@ -172,9 +172,11 @@ test("tensor count and memory stay flat over 10,000 steps", async () => {
     },
   });
   assert.equal(new Set(seen.map(({ tensors }) => tensors)).size, 1);
-  const settled = seen.find(({ done }) => done > 3000)!;
   assert.equal(seen.at(-1)!.done, 10_000);
-  assert.ok(seen.at(-1)!.megabytes - settled.megabytes < 40);
+  // A leak shows in every thousand steps, where the allocators grow in a rare jump.
+  const after = (steps: number) => seen.find(({ done }) => done >= steps)!.megabytes;
+  const rises = [1, 2, 3, 4, 5, 6, 7, 8, 9].map((k) => after(1000 * (k + 1)) - after(1000 * k));
+  assert.ok(rises.sort((a, b) => a - b)[4] < 4, `${rises}`);
 });
 
 test("a user's masking rule may predict every token", async () => {
