@@ -41,7 +41,9 @@ export async function largeTable1({ language }: { language: LexiconLanguage }): 
   const rowOf = rowsByWord(target.words);
   const runs = [];
   for (const [method, options] of Object.entries(lexiconMethods)) {
-    const mapping = await selfLearn(source, target, options);
+    // From Finnish's collapsed start, the extension alone goes on gaining a little for hours.
+    const maxRounds = method === "extension" ? 1000 : undefined;
+    const mapping = await selfLearn(source, target, { ...options, maxRounds });
     const { history, ...training } = mapping.training;
     const translations = mapping.translateAll(sourceWords).map(([{ word }]) => rowOf.get(word));
     runs.push({ ...training, method, seed: 0, rounds: history.length, translations });

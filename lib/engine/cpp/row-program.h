@@ -40,12 +40,14 @@ INLINE float exponential(float x) {
   return x < -86.9f ? 0 : x > 88.73f ? INFINITY : power;
 }
 
-// Abramowitz and Stegun 7.1.26.
+// Abramowitz and Stegun 7.1.26, and Taylor's series near 0, where that would cancel.
 INLINE float errorFunction(float x) {
   const float t = 1 / (1 + 0.3275911f * std::fabs(x));
   const float tail = 1.421413741f + t * (-1.453152027f + t * 1.061405429f);
   const float sum = 0.254829592f + t * (-0.284496736f + t * tail);
-  return std::copysign(1 - sum * t * exponential(-x * x), x);
+  const float far = std::copysign(1 - sum * t * exponential(-x * x), x);
+  const float near = x * (1.12837917f + x * x * (-0.37612639f + x * x * 0.11283792f));
+  return std::fabs(x) < 0.125f ? near : far;
 }
 
 // To the nearest bfloat16, and to the even one at a tie.

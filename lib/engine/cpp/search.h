@@ -73,7 +73,7 @@ struct alignas(LINE) Line {
 // BLOCK vectors, rounded. Those past `count` are padding.
 struct Block {
   int count = 0, depth = 0;
-  int rows[BLOCK] = {};
+  int rows[BLOCK] = {}, widths[BLOCK] = {};
   float scales[BLOCK] = {}, radii[BLOCK] = {};
   std::vector<Line> lines;
   uint8_t* bytes() const { return const_cast<uint8_t*>(lines.data()->bytes); }
@@ -174,7 +174,7 @@ VECTORISED static void screen(const Block& targets, QueryBlock& queries, const i
       const float most = upper(row, lane);
       if (most < queries.floors[lane]) continue;
       const float least = most - 2 * targets.radii[row] * queries.radii[lane];
-      queries.floors[lane] = queries.contests[lane].offer(targets.rows[row], targets.depth, least, most);
+      queries.floors[lane] = queries.contests[lane].offer(targets.rows[row], targets.widths[row], least, most);
     }
   }
 }
@@ -195,7 +195,7 @@ class Index {
         uint8_t* bytes = block.bytes() + row * stride;
         const auto [scale, radius] = quantise(targets[block.rows[row]], block.depth, product.levels,
                                               product.addsInParts, (int8_t*)bytes);
-        block.scales[row] = scale, block.radii[row] = radius;
+        block.scales[row] = scale, block.radii[row] = radius, block.widths[row] = widths[block.rows[row]];
         for (int at = 0; at < roundUp(block.depth, 4); at++) bytes[at] += product.levels + 1;
       }
     });
