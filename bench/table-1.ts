@@ -1,19 +1,29 @@
 // The recorded runs of the second paper's Table 1, scored on other dictionaries.
 //   --dictionaries DIR  holds en-XX.test.txt; default: the bundled test parts
+//   --large             the runs at 200,000 words
 import { join } from "node:path";
 import { parseArgs } from "node:util";
-import { compare, lexiconLanguages, lexiconMethods, table1Runs } from "../lib/experiments";
+import {
+  compare,
+  lexiconLanguages,
+  lexiconMethods,
+  recordedLargeTable1,
+  table1Runs,
+} from "../lib/experiments";
 import { loadDictionary } from "../lib/io";
 import { evaluate, type LexiconEvaluation } from "../lib/words";
 
 export async function run(args: string[]): Promise<object> {
-  const { dictionaries } = parseArgs({
+  const { dictionaries, large } = parseArgs({
     args,
-    options: { dictionaries: { type: "string" } },
+    options: { dictionaries: { type: "string" }, large: { type: "boolean" } },
   }).values;
   const rows = [];
-  for (const language of lexiconLanguages) {
-    const { setup, runs } = await table1Runs(language);
+  const tables = large
+    ? recordedLargeTable1()
+    : Promise.all(lexiconLanguages.map((one) => table1Runs(one)));
+  for (const { setup, runs } of await tables) {
+    const { language } = setup;
     const test = dictionaries
       ? await loadDictionary(join(dictionaries, `en-${language}.test.txt`))
       : setup.test;

@@ -1,9 +1,10 @@
 import assert from "node:assert/strict";
-import { test } from "node:test";
+import { mock, test } from "node:test";
 import { setTimeout } from "node:timers/promises";
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 import * as tf from "@tensorflow/tfjs";
+import { NeighbourIndex } from "../../../lib/engine/neighbours";
 import { createMapping } from "../../../lib/words/create-mapping";
 import { PooledRetriever } from "../../../lib/words/mapping/retriever-pool";
 import { makeLanguages } from "../languages";
@@ -13,22 +14,23 @@ const collect: () => void = runInNewContext("gc");
 const { source, target } = makeLanguages();
 
 test("a mapping indexes its target once, past a tidy, and frees the index when it is dropped", async (t) => {
+  const freed = t.mock.method(NeighbourIndex.prototype, "dispose");
   async function use() {
     const mapping = await createMapping({ source, target });
-    const mapped = t.mock.method(mapping, "mapped");
+    const mapped = mock.method(mapping, "mapped");
     const first = tf.tidy(() => mapping.translate("7")[0].word);
     assert.equal(mapping.translate("7")[0].word, first);
     assert.equal((await mapping.lexicon())[7].target, first);
-    assert.deepEqual([mapped.mock.callCount(), tf.memory().numTensors], [1, 1]);
+    assert.deepEqual([mapped.mock.callCount(), freed.mock.callCount()], [1, 0]);
     mapped.mock.resetCalls();
-    t.mock.reset();
+    mock.reset();
   }
   await use();
-  for (let tries = 0; tries < 100 && tf.memory().numTensors > 0; tries++) {
+  for (let tries = 0; tries < 100 && freed.mock.callCount() === 0; tries++) {
     await setTimeout(10);
     collect();
   }
-  assert.equal(tf.memory().numTensors, 0);
+  assert.deepEqual([freed.mock.callCount(), tf.memory().numTensors], [1, 0]);
 });
 
 test("large indexes give way to the latest, but never while they are in use", () => {
