@@ -25,9 +25,12 @@ import { productLimit } from "./limit";
 import { countOption, median, percent } from "./measuring";
 import { runPeer } from "./peer";
 
+const LARGE = { layers: 6, width: 192, heads: 3, batchTokens: 2048, steps: 30 };
+// The first two are as the presets train them. The peer is always in float32.
 const MODELS: Record<string, BertSettings & { steps: number }> = {
   "3x64": { layers: 3, width: 64, heads: 2, batchTokens: 1024, steps: 400 },
-  "6x192": { layers: 6, width: 192, heads: 3, batchTokens: 2048, steps: 30 },
+  "6x192": { ...LARGE, mixedPrecision: true },
+  "6x192 in float32": LARGE,
 };
 const SHARED: BertSettings = { dropout: 0.1, learningRate: 1e-4 };
 const WARM_UP_STEPS = 10;
@@ -112,6 +115,7 @@ async function compare(
   const perToken = total((batch) => operationsOf(batch, plan.config)) / total(realTokens);
   return {
     speedup: median(ours) / median(theirs),
+    precision: plan.precision,
     percentOfLimit: percent(median(ours) * perToken, limit),
     tokensPerSecond: ours,
     peerTokensPerSecond: theirs,

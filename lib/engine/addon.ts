@@ -49,7 +49,7 @@ export const isReadable = ({ rows, columns, data }: FloatMatrix): boolean =>
 
 export const addon = (): Addon | undefined => loaded;
 
-/** Loading it also gives TensorFlow the operation that fuse.ts writes. */
+/** Loading it also gives TensorFlow the operations of cpp/operations.cc. */
 export function loadAddon(path: string): void {
   loaded = load(path);
 }

@@ -1,7 +1,5 @@
 // TensorFlow's own operations on the native engine, for what tfjs lacks: the SVD, in float64.
-import { existsSync, readFileSync } from "node:fs";
 import * as tf from "@tensorflow/tfjs";
-import { gpuName } from "./gpu";
 
 /** The parts of tfjs-node 4.22's backend that are used here. A raw tensor is a number. */
 interface Backend {
@@ -20,16 +18,6 @@ type RawOutput = { id: number };
 export const FLOAT = 1;
 export const DOUBLE = 2;
 export const BFLOAT16 = 14;
-
-let hasInstructions: boolean | undefined;
-
-/** Whether a product takes half the time in bfloat16. Elsewhere it takes longer than in float32. */
-export function isBfloat16Fast(): boolean {
-  const CPU = "/proc/cpuinfo";
-  hasInstructions ??= existsSync(CPU) && readFileSync(CPU, "latin1").includes(" avx512_bf16");
-  const usesOneDnn = process.env.TF_ENABLE_ONEDNN_OPTS === "1";
-  return hasInstructions && usesOneDnn && tf.getBackend() === "tensorflow" && !gpuName();
-}
 
 const backend = (): Backend => tf.backend() as unknown as Backend;
 

@@ -4,7 +4,8 @@ import { ownCores } from "../core/processes";
 import { addon } from "./addon";
 import { fuse } from "./fuse";
 import { Graph, shapeText, type Value } from "./graph-nodes";
-import { BFLOAT16, FLOAT } from "./raw-ops";
+import { productsIn, type Precision } from "./mixed-precision";
+import { FLOAT } from "./raw-ops";
 
 /** The parts of tfjs-node 4.22's binding and backend that tracing relies on. */
 interface TensorHandle {
@@ -71,8 +72,8 @@ const portsOf = (named: Map<string, Value>): Record<string, string> =>
   Object.fromEntries([...named].map(([name, { port }]) => [name, port]));
 
 export interface TraceOptions {
-  /** Multiply two matrices in bfloat16. Attention's stacks of small ones gain nothing by it. */
-  bfloat16?: boolean;
+  /** Of the product of two matrices. Attention's stacks of small ones gain nothing by a lower one. */
+  precision?: Precision;
   /** How many independent branches share the cores. Default: 1. */
   branches?: number;
 }
@@ -91,7 +92,7 @@ export function trace<In extends Record<string, tf.Tensor>>(
   const { binding } = backend;
   const graph = new Graph();
   const values = new Map<number, Value>();
-  const narrowCopies = new Map<Value, Value>();
+  const addProduct = productsIn(options.precision ?? "float32", graph, threadsFor(options));
   const constants = new Set<number>();
   // Refused only at the end, since an asynchronous read would swallow an error.
   const reads: number[] = [];
@@ -106,28 +107,6 @@ export function trace<In extends Record<string, tf.Tensor>>(
 
   const valuesOf = (tensors: Record<string, tf.Tensor>): Map<string, Value> =>
     new Map(Object.entries(tensors).map(([name, tensor]) => [name, valueOf(idOf(tensor))]));
-
-  function cast(value: Value, dtype: number): Value {
-    const types = { SrcT: `type:${value.dtype}`, DstT: `type:${dtype}` };
-    return graph.add("Cast", [value], types, [{ ...value, dtype }])[0];
-  }
-
-  function addInBfloat16(
-    factors: Value[],
-    flags: Record<string, string>,
-    shape: number[],
-  ): Value[] {
-    for (const one of factors)
-      if (!narrowCopies.has(one)) narrowCopies.set(one, cast(one, BFLOAT16));
-    const copies = factors.map((one) => narrowCopies.get(one)!);
-    const attributes = {
-      T: `type:${BFLOAT16}`,
-      transpose_a: flags.adj_x,
-      transpose_b: flags.adj_y,
-    };
-    const [product] = graph.add("MatMul", copies, attributes, [{ shape, dtype: BFLOAT16 }]);
-    return [cast(product, FLOAT)];
-  }
 
   for (const tensor of Object.values(inputs)) {
     const [shape, dtype] = [tensor.shape, backend.getDTypeInteger(tensor.dtype)];
@@ -153,11 +132,13 @@ export function trace<In extends Record<string, tf.Tensor>>(
       const attributes = Object.fromEntries(given.map((one) => [one.name, attributeText(one)]));
       // Some kernels (ExpandDims) leave their type out. Eager mode infers it, and a graph does not.
       if (given.length === 0) attributes.T = `type:${outputs[0].dtype}`;
-      const isProduct = op === "BatchMatMulV2" && outputs[0].shape.length === 2;
+      const [operands, [{ shape, dtype }]] = [ids.map(valueOf), outputs];
+      const isProduct = op === "BatchMatMulV2" && shape.length === 2 && dtype === FLOAT;
+      const transposed = [attributes.adj_x, attributes.adj_y].map((flag) => flag === "b:true");
       const made =
-        options.bfloat16 && isProduct
-          ? addInBfloat16(ids.map(valueOf), attributes, outputs[0].shape)
-          : graph.add(op, ids.map(valueOf), attributes, outputs);
+        addProduct && isProduct
+          ? [addProduct(operands, transposed, shape)]
+          : graph.add(op, operands, attributes, outputs);
       outputs.forEach(({ id }, at) => values.set(id, made[at]));
       if (ids.every((id) => constants.has(id))) for (const { id } of outputs) constants.add(id);
       return outputs;

@@ -58,7 +58,7 @@ const PRESETS: Record<PresetName, Omit<Required<BertPreset>, "name">> = {
       epochs: 50,
       batchTokens: 2048,
       learningRate: 1e-3,
-      bfloat16: true,
+      mixedPrecision: true,
       masking,
       checkpoint: homePath("checkpoints"),
     },

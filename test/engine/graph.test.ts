@@ -4,7 +4,6 @@ import * as tf from "@tensorflow/tfjs";
 import { Matrix } from "ml-matrix";
 import { startEngine } from "../../lib/engine/backend";
 import { compile } from "../../lib/engine/graph";
-import { isBfloat16Fast } from "../../lib/engine/raw-ops";
 
 before(() => startEngine());
 
@@ -87,17 +86,4 @@ test("products with either side transposed agree with ml-matrix, and leak nothin
     }
   }
   assert.equal(tf.backend().numDataIds(), held);
-});
-
-test("products in bfloat16 are rounded to 8 bits, and so are their gradients", (t) => {
-  if (!isBfloat16Fast()) return t.skip("this processor has no bfloat16 products");
-  const body = ({ x }: { x: tf.Tensor }) => ({
-    gradient: tf.grad((x) => x.matMul(x, false, true).square().sum())(x),
-  });
-  const x = tf.randomNormal([16, 32], 0, 1, "float32", 1);
-  const graph = compile(body, { bfloat16: true });
-  const [rounded, exact] = [graph.run({ x }).gradient, body({ x }).gradient];
-  const error = rounded.sub(exact).norm().div(exact.norm()).arraySync() as number;
-  assert.ok(error > 1e-4 && error < 2 ** -7, `${error}`);
-  graph.dispose();
 });

@@ -1,6 +1,8 @@
 #pragma once
 #include <algorithm>
 #include <atomic>
+#include <cstdint>
+#include <cstring>
 #include <thread>
 #include <vector>
 
@@ -12,6 +14,16 @@
 #endif
 // Takes the instructions of its caller.
 #define INLINE inline __attribute__((always_inline))
+
+template <typename To, typename From>
+INLINE To bitCast(From from) {
+  To to;
+  std::memcpy(&to, &from, sizeof to);
+  return to;
+}
+
+// Added to a small number, it leaves the nearest integer in the low bits.
+constexpr float ROUNDER = 1.5f * (1 << 23);
 
 inline int roundUp(int size, int step) { return (size + step - 1) / step * step; }
 

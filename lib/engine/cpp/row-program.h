@@ -22,16 +22,9 @@ struct Instruction {
   Operand result, a, b;
 };
 
-template <typename To, typename From>
-INLINE To bitCast(From from) {
-  To to;
-  std::memcpy(&to, &from, sizeof to);
-  return to;
-}
-
 // The C library's exp and erf take one number at a time. Here x = n ln 2 + r, with Taylor's series for r.
 INLINE float exponential(float x) {
-  constexpr float ROUNDER = 1.5f * (1 << 23), LN2_HIGH = 0.693359375f, LN2_LOW = -2.12194440e-4f;
+  constexpr float LN2_HIGH = 0.693359375f, LN2_LOW = -2.12194440e-4f;
   const float shifted = x * 1.44269504f + ROUNDER, n = shifted - ROUNDER;
   const float r = x - n * LN2_HIGH - n * LN2_LOW;
   const float tail = 2.f / 24 + r * (2.f / 120 + r * (2.f / 720 + r * (2.f / 5040)));

@@ -3,7 +3,7 @@ import type { CacheOptions } from "../../core/cache";
 import { InputError } from "../../core/errors";
 import type { TaskOptions } from "../../core/host";
 import { parseOptions } from "../../core/options";
-import { isBfloat16Fast } from "../../engine/raw-ops";
+import { fastestPrecision } from "../../engine/mixed-precision";
 import type { CharBert } from "./char-bert";
 import type { MaskingRule, MaskingSplit } from "./masking";
 import type { BertConfig } from "./model";
@@ -55,11 +55,11 @@ export interface BertSettings {
    */
   graph?: boolean;
   /**
-   * Take a step's large matrix products in bfloat16, where the processor has AVX-512 BF16 and `graph`
-   * is on. The weights, the optimiser and every measurement stay in float32. The result's provenance
-   * says whether it was used. Default: false.
+   * Take a step's large matrix products in 16 bits, where the processor gains by it and `graph` is on:
+   * in bfloat16 with AVX-512 BF16, or in scaled integers with only AVX2. The weights, the optimiser and
+   * every measurement stay in float32. The result's provenance has the `precision` used. Default: false.
    */
-  bfloat16?: boolean;
+  mixedPrecision?: boolean;
 }
 
 /** Options of `trainCharBert`. */
@@ -105,7 +105,7 @@ const settingsSchema = z.strictObject({
   evaluations: size.default(8),
   seed: z.int().default(1),
   graph: z.boolean().default(true),
-  bfloat16: z.boolean().default(false),
+  mixedPrecision: z.boolean().default(false),
   measure: method.optional(),
   attention: method.optional(),
   forward: method.optional(),
@@ -120,7 +120,7 @@ export function planTraining(
 ): TrainingPlan {
   const parsed = parseOptions("trainCharBert", settingsSchema, settings);
   const { layers, width, heads, innerWidth = 4 * width, positions, dropout, ...rest } = parsed;
-  const { tokens, epochs, ...learning } = rest;
+  const { tokens, epochs, mixedPrecision, ...learning } = rest;
   if (width % heads !== 0) {
     throw new InputError(`trainCharBert: ${heads} heads do not divide the width of ${width}.`);
   }
@@ -135,6 +135,6 @@ export function planTraining(
     );
   }
   const budget = epochs === undefined ? (tokens ?? 3_000_000) : epochs * tokenCount(text.training);
-  const bfloat16 = learning.bfloat16 && learning.graph && isBfloat16Fast();
-  return { ...learning, bfloat16, config, steps: Math.ceil(budget / learning.batchTokens) };
+  const precision = mixedPrecision && learning.graph ? fastestPrecision() : "float32";
+  return { ...learning, precision, config, steps: Math.ceil(budget / learning.batchTokens) };
 }

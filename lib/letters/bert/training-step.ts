@@ -3,6 +3,7 @@ import { InputError } from "../../core/errors";
 import type { Random } from "../../core/random";
 import { onGpu, readBack } from "../../engine/gpu";
 import { compile, freeTape, runEagerly } from "../../engine/graph";
+import type { Precision } from "../../engine/mixed-precision";
 import type { Batch } from "./batches";
 import { createDropout, dropoutPatterns, noDropout, pickPatterns } from "./dropout";
 import { dealTargets, logitsByHalves, suitsHalves, type Halves } from "./halves";
@@ -109,7 +110,7 @@ export interface StepSettings extends Schedule, BertMethods {
   weightDecay: number;
   clip: number;
   graph: boolean;
-  bfloat16?: boolean;
+  precision: Precision;
 }
 
 /** A model in training, on the engine. */
@@ -143,7 +144,7 @@ export function createLearner(
       const { loss, gradient } = lossAndGradient(bert, inputs, settings.loss);
       return { loss, ...update(inputs, gradient, { ...inputs, clip: settings.clip }) };
     },
-    { bfloat16: settings.bfloat16, branches: inHalves ? 2 : 1 },
+    { precision: settings.precision, branches: inHalves ? 2 : 1 },
   );
   const measure = prepare((inputs: BatchTensors & { parameters: tf.Tensor }) => ({
     loss: batchLoss(assemble(config, inputs.parameters, settings), inputs),

@@ -1,7 +1,8 @@
-// Registers a RowProgram as the TensorFlow operation "FusedRows".
+// What it takes to give TensorFlow an operation of our own.
+#pragma once
 #include <memory>
+#include <vector>
 
-#include "row-program.h"
 #include "tensorflow/c/c_api.h"
 
 // From TensorFlow's c/ops.h and c/kernels.h, which libtensorflow exports but does not install.
@@ -26,76 +27,77 @@ TF_Tensor* TF_ForwardInputOrAllocateOutput(TF_OpKernelContext*, const int*, int,
 void TF_OpKernelContext_Failure(TF_OpKernelContext*, TF_Status*);
 }
 
-namespace {
+inline std::shared_ptr<TF_Status> newStatus() { return {TF_NewStatus(), TF_DeleteStatus}; }
 
-const char* const NAME = "FusedRows";
-
-std::shared_ptr<TF_Status> newStatus() { return {TF_NewStatus(), TF_DeleteStatus}; }
-
-struct Kernel {
-  RowProgram program;
-  // For each output: its rank, and an input that it may overwrite, or -1. Then all their dimensions.
-  std::vector<int32_t> ranks, spares;
-  std::vector<int64_t> dimensions;
-};
-
-void* create(TF_OpKernelConstruction* context) {
-  const auto status = newStatus();
-  const auto number = [&](const char* name) {
+// The attributes of a node.
+struct Attributes {
+  int number(const char* name) const {
     int32_t value = 0;
     TF_OpKernelConstruction_GetAttrInt32(context, name, &value, status.get());
     return value;
-  };
-  const auto list = [&](const char* name) {
+  }
+
+  std::vector<int32_t> list(const char* name) const {
     int32_t count = 0, unused;
     TF_OpKernelConstruction_GetAttrSize(context, name, &count, &unused, status.get());
     std::vector<int32_t> values(count);
     TF_OpKernelConstruction_GetAttrInt32List(context, name, values.data(), count, status.get());
     return values;
-  };
-  const auto numbers = list("program"), dimensions = list("dimensions");
-  std::vector<Instruction> steps(numbers.size() * sizeof(int32_t) / sizeof(Instruction));
-  std::memcpy(steps.data(), numbers.data(), steps.size() * sizeof(Instruction));
-  return new Kernel{{number("rows"), number("threads"), steps}, list("ranks"), list("spares"), {dimensions.begin(), dimensions.end()}};
-}
-
-void compute(void* held, TF_OpKernelContext* context) {
-  const Kernel& kernel = *static_cast<Kernel*>(held);
-  const auto status = newStatus();
-  const int inputs = TF_NumInputs(context);
-  std::vector<char*> tensors(inputs + kernel.ranks.size());
-  const int64_t* shape = kernel.dimensions.data();
-  for (int place = 0; place < int(tensors.size()); place++) {
-    TF_Tensor* tensor = nullptr;
-    if (place < inputs) {
-      TF_GetInput(context, place, &tensor, status.get());
-    } else {
-      const int output = place - inputs;
-      const int* spare = &kernel.spares[output];
-      tensor = TF_ForwardInputOrAllocateOutput(context, spare, *spare >= 0, output, shape, kernel.ranks[output], nullptr, status.get());
-      shape += kernel.ranks[output];
-    }
-    if (TF_GetCode(status.get()) != TF_OK) return TF_OpKernelContext_Failure(context, status.get());
-    // The context keeps the data alive.
-    tensors[place] = static_cast<char*>(TF_TensorData(tensor));
-    TF_DeleteTensor(tensor);
   }
-  kernel.program.run(tensors);
-}
 
-const bool isRegistered = [] {
+  TF_OpKernelConstruction* context;
+  std::shared_ptr<TF_Status> status = newStatus();
+};
+
+// The tensors of one run of a node: its inputs, then each output as it is added.
+struct Tensors {
+  explicit Tensors(TF_OpKernelContext* context) : context(context), inputs(TF_NumInputs(context)) {
+    for (int at = 0; at < inputs; at++) {
+      TF_Tensor* tensor = nullptr;
+      TF_GetInput(context, at, &tensor, status.get());
+      keep(tensor);
+    }
+  }
+
+  // `spare` is an input that it may overwrite, or -1. False if there is no memory for it.
+  bool addOutput(const int64_t* shape, int rank, int spare = -1) {
+    const int output = data.size() - inputs;
+    return keep(TF_ForwardInputOrAllocateOutput(context, &spare, spare >= 0, output, shape, rank, nullptr, status.get()));
+  }
+
+  std::vector<char*> data;
+
+ private:
+  bool keep(TF_Tensor* tensor) {
+    if (TF_GetCode(status.get()) != TF_OK) return TF_OpKernelContext_Failure(context, status.get()), false;
+    // The context keeps the data alive.
+    data.push_back(static_cast<char*>(TF_TensorData(tensor)));
+    TF_DeleteTensor(tensor);
+    return true;
+  }
+
+  TF_OpKernelContext* context;
+  int inputs;
+  std::shared_ptr<TF_Status> status = newStatus();
+};
+
+// A Kernel is made from Attributes, and has `run(Tensors&) const`.
+template <typename Kernel>
+bool registerOperation(const char* name, std::vector<const char*> attributes) {
   const auto status = newStatus();
-  TF_OpDefinitionBuilder* op = TF_NewOpDefinitionBuilder(NAME);
-  for (const char* attribute :
-       {"Tin: list(type)", "Tout: list(type)", "rows: int", "threads: int", "ranks: list(int)", "dimensions: list(int)", "spares: list(int)", "program: list(int)"})
-    TF_OpDefinitionBuilderAddAttr(op, attribute);
+  TF_OpDefinitionBuilder* op = TF_NewOpDefinitionBuilder(name);
+  attributes.insert(attributes.end(), {"Tin: list(type)", "Tout: list(type)"});
+  for (const char* attribute : attributes) TF_OpDefinitionBuilderAddAttr(op, attribute);
   TF_OpDefinitionBuilderAddInput(op, "inputs: Tin");
   TF_OpDefinitionBuilderAddOutput(op, "outputs: Tout");
   TF_OpDefinitionBuilderSetShapeInferenceFunction(op, TF_ShapeInferenceContextSetUnknownShape);
   TF_RegisterOpDefinition(op, status.get());
+  const auto create = [](TF_OpKernelConstruction* context) -> void* { return new Kernel(Attributes{context}); };
+  const auto compute = [](void* held, TF_OpKernelContext* context) {
+    Tensors tensors(context);
+    static_cast<const Kernel*>(held)->run(tensors);
+  };
   const auto destroy = [](void* held) { delete static_cast<Kernel*>(held); };
-  TF_RegisterKernelBuilder(NAME, TF_NewKernelBuilder(NAME, "CPU", create, compute, destroy), status.get());
+  TF_RegisterKernelBuilder(name, TF_NewKernelBuilder(name, "CPU", create, compute, destroy), status.get());
   return true;
-}();
-
-}  // namespace
+}
