@@ -1,5 +1,5 @@
 // Self-learning on English and German beside vecmap, and beside the code of the paper's authors.
-//   --vecmap DIR   a checkout of artetxem/vecmap, for convergence, round, large, memory and reader
+//   --vecmap DIR   a checkout of artetxem/vecmap, for convergence, round, large and reader
 //   --authors DIR  a checkout of Luminite2/vecmap, for the parts pairs and agreement
 //   --parts a,b    default: every part whose peer was given
 //   --words N (50,000: convergence), --large N (200,000), --small N (10,000: agreement)

@@ -114,11 +114,6 @@ async function large(setting: Setting): Promise<object> {
   return { ...runs, vecmap };
 }
 
-/** A shortlist run holds all that it ever will in its first full round, so that shows its memory. */
-function memory(setting: Setting): Promise<object> {
-  return ours(setting, { ...COMBINED, maxRounds: 1 });
-}
-
 async function reader(setting: Setting): Promise<object> {
   const [path] = await writePair(setting);
   const vecmap = await theirs<{ seconds: number }>("read", setting);
@@ -180,7 +175,6 @@ export const PARTS = new Map<string, Part>([
   ["convergence", { peer: "vecmap", size: "words", measure: convergence }],
   ["round", { peer: "vecmap", size: "large", measure: round }],
   ["large", { peer: "vecmap", size: "large", measure: large }],
-  ["memory", { peer: "vecmap", size: "large", measure: memory }],
   ["reader", { peer: "vecmap", size: "large", measure: reader }],
   ["pairs", { peer: "authors", size: "large", measure: pairs }],
   ["agreement", { peer: "authors", size: "small", measure: agreement }],

@@ -9,6 +9,8 @@ import { selfLearn } from "../../lib/words";
 
 const { solverOptions, extensionScales, similarityScales } = lexiconPreset("quick");
 const EXACT = { ...solverOptions, solver: "exact" } as const;
+/** From Finnish's collapsed start, the extension goes on gaining a little for hours. */
+const MOST_ROUNDS = 1000;
 const SCALES = { extension: extensionScales, similarity: similarityScales };
 
 /** Keeps every word's translation rather than a score, so that any dictionary can test it. */
@@ -41,9 +43,7 @@ export async function largeTable1({ language }: { language: LexiconLanguage }): 
   const rowOf = rowsByWord(target.words);
   const runs = [];
   for (const [method, options] of Object.entries(lexiconMethods)) {
-    // From Finnish's collapsed start, the extension alone goes on gaining a little for hours.
-    const maxRounds = method === "extension" ? 1000 : undefined;
-    const mapping = await selfLearn(source, target, { ...options, maxRounds });
+    const mapping = await selfLearn(source, target, { ...options, maxRounds: MOST_ROUNDS });
     const { history, ...training } = mapping.training;
     const translations = mapping.translateAll(sourceWords).map(([{ word }]) => rowOf.get(word));
     runs.push({ ...training, method, seed: 0, rounds: history.length, translations });

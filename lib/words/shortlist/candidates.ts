@@ -1,5 +1,5 @@
 import type { FloatMatrix } from "../../core/matrix";
-import { dotPairs, dotRows } from "../../engine/algebra";
+import { dotPairs } from "../../engine/algebra";
 import type { Run } from "../paper/loop";
 import { allRows, type Scanned } from "../paper/scanner";
 import { RunningCrossProduct } from "./running-cross-product";
@@ -19,6 +19,12 @@ export function addScaled(a: FloatMatrix, weight: number, b: FloatMatrix): Float
   for (let index = 0; index < data.length; index++)
     data[index] = a.data[index] + weight * b.data[index];
   return { ...a, data };
+}
+
+function lengthsOf(matrix: FloatMatrix): Float32Array {
+  const rows = allRows(matrix.rows);
+  const widths = new Int32Array(matrix.rows).fill(matrix.columns);
+  return dotPairs(matrix, rows, matrix, rows, widths).map(Math.sqrt);
 }
 
 function* blocksOf(rows: Int32Array): Generator<Int32Array> {
@@ -42,7 +48,7 @@ export class Candidates {
   private readonly dueAt: Float32Array;
   /** The rows last scanned under each W. */
   private scans = new Map<FloatMatrix, Int32Array>();
-  private readonly longestTarget: number = 0;
+  private readonly longestTarget: number;
   /** How far scores are likely to have moved, summed over all rounds. */
   private shift = 0;
   /** The W under which rows are scored. Change it with `moveTo`. */
@@ -67,9 +73,7 @@ export class Candidates {
     this.dictionary = new RunningCrossProduct(run.scanner.problem);
     this.w = run.start;
     this.sampleRows = allRows(64).map((place) => Math.floor((place * x.rows) / 64));
-    for (let row = 0; row < z.rows; row++) {
-      this.longestTarget = Math.max(this.longestTarget, Math.sqrt(dotRows(z, row, z, row)));
-    }
+    this.longestTarget = lengthsOf(z).reduce((most, length) => Math.max(most, length));
   }
 
   moveTo(w: FloatMatrix): void {
@@ -127,12 +131,7 @@ export class Candidates {
   }
 
   private distances(rows: Int32Array, change: FloatMatrix): Float32Array {
-    const moves = this.run.scanner.map(rows, change);
-    const [places, widths] = [
-      allRows(rows.length),
-      new Int32Array(rows.length).fill(moves.columns),
-    ];
-    return dotPairs(moves, places, moves, places, widths).map(Math.sqrt);
+    return lengthsOf(this.run.scanner.map(rows, change));
   }
 
   private scores(mapped: FloatMatrix, places: Int32Array, slots: Int32Array): Float32Array {
