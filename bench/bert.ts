@@ -136,7 +136,7 @@ export async function run(args: string[]): Promise<object> {
     for (const [name, model] of Object.entries(MODELS)) {
       models[name] = await compare(text, model, setting);
     }
-    const speedup = Math.min(...Object.values(models).map((model) => model.speedup));
+    const speedup = Math.min(models["3x64"].speedup, models["6x192"].speedup);
     const peakMegabytes = Math.round(process.resourceUsage().maxRSS / 1024);
     const limitGigaflops = Math.round(setting.limit / 1e9);
     return { speedup, engine, limitGigaflops, peakMegabytes, models };

@@ -107,5 +107,6 @@ export async function describeBertPreset(
   const size = `The ${preset.name} preset trains ${layers} layers of width ${width} on ${budget} tokens.`;
   if (preset.name !== "paper") return size;
   const hours = (tokens * (await secondsPerToken(preset, text))) / 3600;
-  return `${size} On this machine a run will take about ${hours.toFixed(1)} hours, and ${runs} will take ${(runs * hours).toFixed(0)}. A stopped run resumes.`;
+  const all = runs > 1 ? `, and ${runs} will take ${(runs * hours).toFixed(0)}` : "";
+  return `${size} On this machine a run will take about ${hours.toFixed(1)} hours${all}. A stopped run resumes.`;
 }

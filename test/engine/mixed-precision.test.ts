@@ -61,6 +61,23 @@ test("an int16 product does not depend on the number of threads", (t) => {
   assert.deepEqual(inInt16(a, b), inInt16(a, b, [false, false], 1000));
 });
 
+test("an int16 product's threads keep no memory", (t) => {
+  if (!hasInt16()) return t.skip("this processor has no AVX2");
+  const graph = compile(({ a, b }: Record<string, tf.Tensor>) => ({ product: a.matMul(b) }), {
+    precision: "int16",
+    branches: 1 / 4,
+  });
+  const inputs = { a: tf.ones([384, 8192]), b: tf.ones([8192, 16]) };
+  const megabytesAfter = (runs: number) => {
+    for (let run = 0; run < runs; run++) tf.dispose(graph.run(inputs));
+    return process.memoryUsage.rss() / 2 ** 20;
+  };
+  const before = megabytesAfter(20);
+  // A leak would be 1.5 MB for each thread of each run.
+  assert.ok(megabytesAfter(300) - before < 100);
+  graph.dispose();
+});
+
 const ERRORS: [Precision, number, number][] = [
   ["bfloat16", 1e-4, 2 ** -7],
   ["int16", 1e-6, 2 ** -12],

@@ -1,6 +1,7 @@
 // A matrix product in 16-bit integers, of which AVX2 multiplies twice as many at once as floats.
 // Each row of the left factor and column of the right is scaled to one length, so that by
-// Cauchy–Schwarz no sum leaves 32 bits. The error is about 1e-5 of the product of their lengths.
+// Cauchy–Schwarz no sum leaves 32 bits. The error is about 1e-5 of the product of their lengths,
+// provided that their squares fit a float.
 #pragma once
 #include <immintrin.h>
 
@@ -115,7 +116,7 @@ struct Packed {
   int32_t* reserve(int count, int pairs) {
     units.resize(std::max<size_t>(units.size(), count));
     lines.resize(std::max(lines.size(), size_t(count) * pairs / 16));
-    return lines.data()->words;
+    return reinterpret_cast<int32_t*>(lines.data());
   }
 };
 
@@ -129,7 +130,7 @@ inline void multiply(const Factor& left, const Factor& right, float* out, int th
     inParallel(roundUp(factor.count, BLOCK) / BLOCK, threads,
                [&](int block) { work(block * BLOCK, std::min(BLOCK, factor.count - block * BLOCK)); });
   };
-  thread_local Packed packedRight, packedLeft;
+  thread_local Packed packedRight;
   int32_t* const rightWords = packedRight.reserve(roundUp(right.count, BLOCK), pairs);
   float* const rightUnits = packedRight.units.data();
   inBlocks(right, [&](int first, int count) {
@@ -137,6 +138,8 @@ inline void multiply(const Factor& left, const Factor& right, float* out, int th
     pack(right, first, count, rightWords + size_t(first) * pairs, rightUnits + first);
   });
   inBlocks(left, [&](int first, int count) {
+    // Only a thread that passes this line frees its copy.
+    thread_local Packed packedLeft;
     int32_t* const words = packedLeft.reserve(BLOCK, pairs);
     float* const units = packedLeft.units.data();
     (left.isByRows ? packRows<1> : packColumns<TILE_ROWS>)(left, first, count, words, units);

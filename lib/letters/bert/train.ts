@@ -156,7 +156,9 @@ function runFolder(
   if (!options.checkpoint) return undefined;
   const batch = batchSampler(text.training, { ...text, ...plan, rule })(createRandom(0));
   const masking = fingerprint({ batch, given: options.masking });
-  const key = cached.key({ ...inputs, masking }, options);
+  // A run goes on where the processor has another precision.
+  const asked = { ...plan, precision: options.mixedPrecision ?? false };
+  const key = cached.key({ ...inputs, plan: asked, masking }, options);
   if (key) return join(options.checkpoint, `run-${key.slice(0, 16)}`);
   warn("No checkpoint is kept, since an edit to your functions could go unseen. Pass a cacheKey.");
   return undefined;

@@ -55,9 +55,9 @@ export interface BertSettings {
    */
   graph?: boolean;
   /**
-   * Take a step's large matrix products in 16 bits, where the processor gains by it and `graph` is on:
-   * in bfloat16 with AVX-512 BF16, or in scaled integers with only AVX2. The weights, the optimiser and
-   * every measurement stay in float32. The result's provenance has the `precision` used. Default: false.
+   * Round every product of two matrices in a step, your own too, to 16 bits, where the processor gains
+   * by it and `graph` is on: to bfloat16 with AVX-512 BF16, or to scaled integers with only AVX2. The
+   * weights and every measurement stay in float32. The provenance has the `precision`. Default: false.
    */
   mixedPrecision?: boolean;
 }

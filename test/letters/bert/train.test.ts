@@ -6,6 +6,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import * as tf from "@tensorflow/tfjs";
+import { addon } from "../../../lib/engine/addon";
+import { fastestPrecision } from "../../../lib/engine/mixed-precision";
 import { standardBert, type Attention, type TrainOptions } from "../../../lib/letters";
 import { weightsOf } from "../../../lib/letters/bert/checkpoint";
 import { fillMask, tokenVectors } from "../../../lib/letters/bert/inference";
@@ -101,6 +103,21 @@ test("a stopped run saves itself and leaves no tensor behind", async () => {
   await assert.rejects(trainCharBert(pair, options), { name: "AbortError" });
   assert.equal(tf.memory().numTensors, tensors);
   assert.equal(readdirSync(checkpoint).length, 1);
+});
+
+test("a run in mixed precision resumes where the processor has none", async (t) => {
+  const options = { ...tiny, mixedPrecision: true, checkpoint: join(scratch, "moved") };
+  const stop = new AbortController();
+  const stopped = { ...options, signal: stop.signal, onProgress: () => stop.abort() };
+  await assert.rejects(trainCharBert(pair, stopped), { name: "AbortError" });
+  if (fastestPrecision() !== "int16") return t.skip("this processor has no int16 products");
+  const { instructionSets } = addon()!;
+  const hidden = instructionSets.splice(0);
+  t.after(() => instructionSets.push(...hidden));
+  const { provenance } = await trainCharBert(pair, options);
+  assert.equal(provenance?.options.precision, "float32");
+  // A finished run removes its own folder alone.
+  assert.deepEqual(readdirSync(options.checkpoint), []);
 });
 
 test("a checkpoint is not resumed under another masking rule, or by edited code", async (t) => {
