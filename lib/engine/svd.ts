@@ -75,8 +75,13 @@ export function turnToward(matrix: FloatMatrix, from: FloatMatrix): FloatMatrix 
     let x = tf.div(tf.add(tf.div(given, norm), tf.mul(toTensor(from), INERTIA)), 1 + INERTIA);
     for (let least = INERTIA; least < 1 - 1e-8;) {
       const scale = Math.sqrt(3 / (1 + least + least ** 2));
-      const excess = tf.sub(tf.matMul(x, x, true), tf.mul(identity, 3 / scale ** 2));
-      x = tf.mul(tf.matMul(x, excess), -0.5 * scale ** 3);
+      const last = x;
+      // With letter columns, all the steps' tensors together would take 400 MB.
+      x = tf.tidy(() => {
+        const excess = tf.sub(tf.matMul(last, last, true), tf.mul(identity, 3 / scale ** 2));
+        return tf.mul(tf.matMul(last, excess), -0.5 * scale ** 3);
+      });
+      last.dispose();
       least = 1.5 * scale * least - 0.5 * (scale * least) ** 3;
     }
     return x;
