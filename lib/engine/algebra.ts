@@ -7,6 +7,8 @@ import { addon, isReadable } from "./addon";
 /** Tall matrices go to the engine in blocks, so that it never holds a second copy of one. */
 const BLOCK_ROWS = 4096;
 
+export const allRows = (count: number): Int32Array => new Int32Array(count).map((_, row) => row);
+
 export function zeroMatrix(rows: number, columns: number): FloatMatrix {
   return { rows, columns, data: new Float32Array(rows * columns) };
 }
@@ -18,16 +20,46 @@ export function sliceRows(matrix: FloatMatrix, start: number, end: number): Floa
   return { rows: Math.max(0, Math.min(end, matrix.rows) - start), columns, data };
 }
 
+/** A matrix without the zeros that end its rows. Row i is values[offsets[i]] … values[offsets[i + 1] - 1]. */
+export interface TrimmedMatrix {
+  rows: number;
+  columns: number;
+  offsets: Float64Array;
+  values: Float32Array;
+}
+
+/** A matrix that is read only by whole rows. */
+export type Rows = FloatMatrix | TrimmedMatrix;
+
+function rowOf(matrix: Rows, row: number): Float32Array {
+  return "data" in matrix
+    ? matrix.data.subarray(row * matrix.columns, (row + 1) * matrix.columns)
+    : matrix.values.subarray(matrix.offsets[row], matrix.offsets[row + 1]);
+}
+
+export function trim(matrix: FloatMatrix): TrimmedMatrix {
+  const { rows, columns } = matrix;
+  const widths = usedWidths(matrix);
+  const offsets = new Float64Array(rows + 1);
+  widths.forEach((width, row) => (offsets[row + 1] = offsets[row] + width));
+  const values = new Float32Array(offsets[rows]);
+  widths.forEach((width, row) => values.set(rowOf(matrix, row).subarray(0, width), offsets[row]));
+  return { rows, columns, offsets, values };
+}
+
+export function untrimmed(matrix: Rows): FloatMatrix {
+  return "data" in matrix ? matrix : takeRows(matrix, allRows(matrix.rows));
+}
+
 /** A copy of the given rows, cut to their first `columns` values. */
 export function takeRows(
-  matrix: FloatMatrix,
+  matrix: Rows,
   rows: ArrayLike<number>,
   columns: number = matrix.columns,
 ): FloatMatrix {
   const taken = zeroMatrix(rows.length, columns);
   for (let row = 0; row < rows.length; row++) {
-    const start = rows[row] * matrix.columns;
-    taken.data.set(matrix.data.subarray(start, start + columns), row * columns);
+    taken.data.set(rowOf(matrix, rows[row]).subarray(0, columns), row * columns);
   }
   return taken;
 }
@@ -87,10 +119,11 @@ export function dotPairs(
 }
 
 /** For each row, how many columns are left once its trailing zeros are dropped (at least 1). */
-export function usedWidths({ rows, columns, data }: FloatMatrix): Int32Array {
-  return new Int32Array(rows).map((_, row) => {
-    let width = columns;
-    while (width > 1 && data[row * columns + width - 1] === 0) width--;
+export function usedWidths(matrix: Rows): Int32Array {
+  return new Int32Array(matrix.rows).map((_, row) => {
+    const values = rowOf(matrix, row);
+    let width = values.length;
+    while (width > 1 && values[width - 1] === 0) width--;
     return width;
   });
 }
@@ -125,16 +158,15 @@ export function multiply(a: FloatMatrix, b: FloatMatrix): FloatMatrix {
 
 /** Aᵀ B over the paired rows `aRows` and `bRows`, or else over all rows. */
 export function crossProduct(
-  a: FloatMatrix,
-  b: FloatMatrix,
-  aRows?: Int32Array,
-  bRows?: Int32Array,
+  a: Rows,
+  b: Rows,
+  aRows: Int32Array = allRows(a.rows),
+  bRows: Int32Array = allRows(b.rows),
 ): FloatMatrix {
   const sum = new Float64Array(a.columns * b.columns);
-  for (let start = 0; start < (aRows?.length ?? a.rows); start += BLOCK_ROWS) {
-    const end = start + BLOCK_ROWS;
-    const block = (matrix: FloatMatrix, rows?: Int32Array): tf.Tensor2D =>
-      toTensor(rows ? takeRows(matrix, rows.subarray(start, end)) : sliceRows(matrix, start, end));
+  for (let start = 0; start < aRows.length; start += BLOCK_ROWS) {
+    const block = (matrix: Rows, rows: Int32Array): tf.Tensor2D =>
+      toTensor(takeRows(matrix, rows.subarray(start, start + BLOCK_ROWS)));
     const part = valuesOf(() => tf.matMul(block(a, aRows), block(b, bRows), true));
     for (let index = 0; index < sum.length; index++) sum[index] += part[index];
   }

@@ -1,7 +1,7 @@
 import type { TaskOptions } from "../core/host";
 import type { FloatMatrix } from "../core/matrix";
 import { runTask } from "../core/task";
-import { sliceRows, usedWidths } from "./algebra";
+import { sliceRows, usedWidths, type Rows } from "./algebra";
 import { startEngine } from "./backend";
 import { gpuName } from "./gpu";
 import { GpuNeighbourIndex } from "./gpu-neighbours";
@@ -15,7 +15,7 @@ export { TILE_QUERIES };
  * Letter counts end in a long run of zeros for all but a few words. With the targets in order of their
  * used width, most of a search can leave those columns out.
  */
-export function byWidth(targets: FloatMatrix): { order: Int32Array; widths: Int32Array } {
+export function byWidth(targets: Rows): { order: Int32Array; widths: Int32Array } {
   const widths = usedWidths(targets);
   const order = widths.map((_, row) => row).sort((a, b) => widths[a] - widths[b] || a - b);
   return { order, widths };

@@ -1,6 +1,6 @@
 import { InputError } from "../core/errors";
 import { warn } from "../core/host";
-import { takeRows } from "../engine/algebra";
+import { allRows, takeRows } from "../engine/algebra";
 import { hasData } from "../io/datasets/catalogue";
 import { loadDictionary } from "../io/load-dictionary";
 import { loadEmbeddings } from "../io/load-embeddings";
@@ -61,7 +61,7 @@ export function methodOptions(
 
 export function narrowed(embeddings: Embeddings, width?: number): Embeddings {
   if (width === undefined) return embeddings;
-  const vectors = takeRows(asMatrix(embeddings), [...embeddings.words.keys()], width).data;
+  const vectors = takeRows(asMatrix(embeddings), allRows(embeddings.words.length), width).data;
   return { ...embeddings, width, vectors };
 }
 

@@ -3,12 +3,21 @@ import * as tf from "@tensorflow/tfjs";
 import type { Matrix } from "ml-matrix";
 import { InputError } from "../core/errors";
 import type { FloatMatrix } from "../core/matrix";
-import { crossProduct, multiply, takeRows, transpose, valuesOf } from "../engine/algebra";
+import {
+  allRows,
+  crossProduct,
+  multiply,
+  takeRows,
+  transpose,
+  untrimmed,
+  valuesOf,
+  type Rows,
+} from "../engine/algebra";
 import { readMatrix, toMatrix, toTensor, type MatrixLike } from "../engine/conversions";
 import type { Adjustment } from "./paper/adjustment";
 import { paperSteps, type ScoredPairs, type Steps } from "./paper/loop";
 import type { RowPairs } from "./mapping/seeds";
-import { allRows, Scanner, type Pause, type Problem } from "./paper/scanner";
+import { Scanner, type Pause, type Problem } from "./paper/scanner";
 
 /**
  * Gives W for a dictionary. X and Z have a row for each pair: row i of Z translates row i of X.
@@ -145,7 +154,7 @@ async function listBestSources(
   pause: Pause,
 ): Promise<ScoredPair[][]> {
   const turned = adjustment && transposeAdjustment(adjustment, z.rows);
-  const scanner = new Scanner({ x: z, z: x, adjustment: turned });
+  const scanner = new Scanner({ x: z, z: untrimmed(x), adjustment: turned });
   const lists = await listBest(scanner, transpose(w), k, pause).finally(() => scanner.dispose());
   return lists.map((list) =>
     list.map(({ source, target, score }) => ({ source: target, target: source, score })),
@@ -158,7 +167,8 @@ function allScores({ x, z, adjustment }: Problem, w: FloatMatrix): tf.Tensor2D {
       `${x.rows} × ${z.rows} scores are too many for one tensor. Use bestTargets(k), or fewer words.`,
     );
   }
-  const products = (): tf.Tensor2D => tf.matMul(toTensor(multiply(x, w)), toTensor(transpose(z)));
+  const products = (): tf.Tensor2D =>
+    tf.matMul(toTensor(multiply(untrimmed(x), w)), toTensor(transpose(z)));
   if (!adjustment) return tf.tidy(products);
   const { offsets, targets, values } = adjustment;
   const scores = valuesOf(products);
@@ -176,7 +186,7 @@ function checkedPairs(pairs: RowPair[], { x, z }: Problem): RowPairs {
     `${x.rows - 1} and target rows from 0 to ${z.rows - 1}`;
   if (!Array.isArray(pairs)) throw new InputError(`${expected}, but returned ${typeof pairs}.`);
   if (pairs.length === 0) throw new InputError('"induction" returned no pairs to fit W to.');
-  const isRow = (row: number, { rows }: FloatMatrix): boolean =>
+  const isRow = (row: number, { rows }: Rows): boolean =>
     Number.isInteger(row) && row >= 0 && row < rows;
   const at = pairs.findIndex((pair) => !(isRow(pair?.source, x) && isRow(pair.target, z)));
   if (at >= 0) {
@@ -212,7 +222,7 @@ async function induceBy(
     await pause(tensors.length * problem.x.rows);
     const { sources, targets } = checkedPairs(chosen, problem);
     // Scored afresh, so that the objective means the same whatever the rule ranks by.
-    const mapped = multiply(problem.x, w);
+    const mapped = multiply(untrimmed(problem.x), w);
     const scores = scanner
       .dots(mapped, sources, targets)
       .map((product, at) => product + bonusOf(problem.adjustment, sources[at], targets[at]));

@@ -4,6 +4,7 @@ import { warn } from "../core/host";
 import type { Embeddings } from "../core/language-data";
 import type { FloatMatrix } from "../core/matrix";
 import { provenanceOf } from "../core/provenance";
+import { trim } from "../engine/algebra";
 import { startEngine } from "../engine/backend";
 import { checkedW, isOrthogonal } from "./hooks";
 import { collapseMessage, diagnose } from "./mapping/collapse";
@@ -38,7 +39,7 @@ async function givenStart(
 }
 
 /** Empties the vectors now. Left to the collector, gigabytes would outlast the evaluation that follows. */
-function release({ vectors }: Embeddings): void {
+function release(vectors: Float32Array): void {
   structuredClone(vectors.buffer, { transfer: [vectors.buffer as ArrayBuffer] });
 }
 
@@ -77,6 +78,11 @@ export async function selfLearn(
     transforms.target.push(...steps.target);
   }
   const x = applyTransform(source, transforms.source);
+  // With letter columns, most of X is zeros.
+  const trimmed = trim(asMatrix(x));
+  // A `start` function is given X and Z, and may keep them.
+  const isLent = typeof options.start === "function";
+  if (!isLent) release(x.vectors);
   const z = applyTransform(target, transforms.target);
 
   // §4: S′.
@@ -84,13 +90,13 @@ export async function selfLearn(
   const adjustment = search.scale > 0 ? await similarityAdjustment(x, z, search) : undefined;
 
   // §2: the loop.
-  const problem = { x: asMatrix(x), z: asMatrix(z), adjustment };
+  const problem = { x: trimmed, z: asMatrix(z), adjustment };
   const start = seeds ?? (await givenStart(x, z, options));
   const hooks = { fit, induction, words: { source: x.words, target: z.words } };
   const plan = { problem, start, hooks, solver, threshold, seed };
   const { w, history, converged } = await solve(plan, { maxRounds, maxSeconds }, options);
-  // A `start` function may have kept them.
-  if (typeof options.start !== "function") [x, z].forEach(release);
+  release(trimmed.values);
+  if (!isLent) release(z.vectors);
   transforms.source.push({ kind: "linear", matrix: w });
 
   const diagnosis = diagnose(new Mapping({ source, target, transforms }));

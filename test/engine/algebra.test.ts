@@ -6,6 +6,8 @@ import {
   dotPairs,
   multiply,
   takeRows,
+  trim,
+  untrimmed,
   usedWidths,
   zeroMatrix,
 } from "../../lib/engine/algebra";
@@ -42,6 +44,22 @@ test("the products of chosen pairs are entries of A Bᵀ, also where rows end in
   const bRows = aRows.map((_, at) => at % 50);
   const data = dotPairs(a, aRows, b, bRows, usedWidths(b));
   assertClose(precise({ rows: 30, columns: 50, data }), precise(a).mmul(precise(b).transpose()));
+});
+
+test("a trimmed matrix holds no trailing zeros, and reads as the whole one does", () => {
+  const whole = randomMatrix(8, 6);
+  for (let row = 0; row < 6; row++) whole.data.fill(0, row * 6 + row, (row + 1) * 6);
+  whole.data[7 * 6 + 2] = 0;
+  const trimmed = trim(whole);
+  assert.deepEqual([...usedWidths(trimmed)], [1, 1, 2, 3, 4, 5, 6, 6]);
+  assert.equal(trimmed.values.length, 28);
+  assert.deepEqual(untrimmed(trimmed), whole);
+  const rows = Int32Array.of(7, 0, 2, 2, 5);
+  assert.deepEqual(takeRows(trimmed, rows, 4), takeRows(whole, rows, 4));
+  assert.deepEqual(
+    crossProduct(trimmed, whole, rows, rows),
+    crossProduct(whole, whole, rows, rows),
+  );
 });
 
 test("a product of no rows is empty, and one of unfit shapes is refused", () => {

@@ -3,6 +3,7 @@ import type { FloatMatrix } from "../../core/matrix";
 import { createRandom } from "../../core/random";
 import { runTask } from "../../core/task";
 import {
+  allRows,
   crossProduct,
   multiply,
   sliceRows,
@@ -49,7 +50,7 @@ function profiles(embeddings: Embeddings): FloatMatrix {
 function principalPart(embeddings: Embeddings): Embeddings {
   const x = asMatrix(embeddings);
   const { u } = svd(crossProduct(x, x));
-  const matrix = takeRows(u, [...new Array(u.rows).keys()], Math.min(DIRECTIONS, u.columns));
+  const matrix = takeRows(u, allRows(u.rows), Math.min(DIRECTIONS, u.columns));
   return applyTransform(embeddings, [{ kind: "linear", matrix }, { kind: "unit" }]);
 }
 

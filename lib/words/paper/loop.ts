@@ -1,10 +1,10 @@
 // §2, as Riley and Gildea state it: fit W to the dictionary, induce a dictionary from W, repeat.
 import type { FloatMatrix } from "../../core/matrix";
-import { crossProduct } from "../../engine/algebra";
+import { allRows, crossProduct } from "../../engine/algebra";
 import { nearestOrthogonal } from "../../engine/svd";
 import type { Round } from "../mapping/mapping";
 import type { RowPairs } from "../mapping/seeds";
-import { allRows, type Pause, type Problem, type Scanner } from "./scanner";
+import type { Pause, Problem, Scanner } from "./scanner";
 
 /** A dictionary D, with the entry of X W Zᵀ + S′ at each of its pairs. */
 export interface ScoredPairs extends RowPairs {

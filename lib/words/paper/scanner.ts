@@ -1,13 +1,20 @@
 import { InputError } from "../../core/errors";
 import type { FloatMatrix } from "../../core/matrix";
-import { dotPairs, multiply, sliceRows, takeRows, usedWidths } from "../../engine/algebra";
+import {
+  dotPairs,
+  multiply,
+  sliceRows,
+  takeRows,
+  usedWidths,
+  type Rows,
+} from "../../engine/algebra";
 import { Leaders } from "../../engine/leaders";
 import { byWidth, scanIndex, TILE_QUERIES, type ScanIndex } from "../../engine/neighbours";
 import type { Adjustment } from "./adjustment";
 
 /** The paper's X, Z and S′. */
 export interface Problem {
-  x: FloatMatrix;
+  x: Rows;
   z: FloatMatrix;
   adjustment?: Adjustment;
 }
@@ -21,8 +28,6 @@ export interface Scanned {
 
 /** Awaited between blocks of work, with the rows just scanned. It throws if the run is to stop. */
 export type Pause = (scannedRows?: number) => Promise<void>;
-
-export const allRows = (count: number): Int32Array => new Int32Array(count).map((_, row) => row);
 
 /** Scores source rows against every target, by X W Zᵀ + S′. Call `dispose()` when done. */
 export class Scanner {

@@ -1,7 +1,7 @@
 import type { FloatMatrix } from "../../core/matrix";
-import { dotPairs } from "../../engine/algebra";
+import { allRows, dotPairs } from "../../engine/algebra";
 import type { Run } from "../paper/loop";
-import { allRows, type Scanned } from "../paper/scanner";
+import type { Scanned } from "../paper/scanner";
 import { RunningCrossProduct } from "./running-cross-product";
 
 /** Longer lists last longer but cost more to draw, which only a long scan makes up for. */

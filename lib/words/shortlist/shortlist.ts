@@ -1,11 +1,10 @@
 import type { FloatMatrix } from "../../core/matrix";
 import { createRandom } from "../../core/random";
-import { crossProduct } from "../../engine/algebra";
+import { allRows, crossProduct } from "../../engine/algebra";
 import { nearestOrthogonal, turnToward } from "../../engine/svd";
 import { addScaled, Candidates } from "./candidates";
 import type { Round } from "../mapping/mapping";
 import { bestPairs, objectiveOf, type Run } from "../paper/loop";
-import { allRows } from "../paper/scanner";
 
 /** A sample is a tenth of the words, within these. Smaller ones settle on a lower objective. */
 const [LEAST_SAMPLE, MOST_SAMPLE] = [2048, 5000];
