@@ -78,11 +78,10 @@ export async function selfLearn(
     transforms.target.push(...steps.target);
   }
   const x = applyTransform(source, transforms.source);
-  // With letter columns, most of X is zeros.
-  const trimmed = trim(asMatrix(x));
-  // A `start` function is given X and Z, and may keep them.
+  // A `start` function is given X and Z, and may keep them. An `induction` needs X whole in each round.
   const isLent = typeof options.start === "function";
-  if (!isLent) release(x.vectors);
+  const trimmed = isLent || induction ? undefined : trim(asMatrix(x));
+  if (trimmed) release(x.vectors);
   const z = applyTransform(target, transforms.target);
 
   // §4: S′.
@@ -90,13 +89,12 @@ export async function selfLearn(
   const adjustment = search.scale > 0 ? await similarityAdjustment(x, z, search) : undefined;
 
   // §2: the loop.
-  const problem = { x: trimmed, z: asMatrix(z), adjustment };
+  const problem = { x: trimmed ?? asMatrix(x), z: asMatrix(z), adjustment };
   const start = seeds ?? (await givenStart(x, z, options));
   const hooks = { fit, induction, words: { source: x.words, target: z.words } };
   const plan = { problem, start, hooks, solver, threshold, seed };
   const { w, history, converged } = await solve(plan, { maxRounds, maxSeconds }, options);
-  release(trimmed.values);
-  if (!isLent) release(z.vectors);
+  if (!isLent) [trimmed?.values ?? x.vectors, z.vectors].forEach(release);
   transforms.source.push({ kind: "linear", matrix: w });
 
   const diagnosis = diagnose(new Mapping({ source, target, transforms }));
