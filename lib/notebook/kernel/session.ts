@@ -65,7 +65,7 @@ export class Session {
     const reply: ExecuteReply = error
       ? { status: "error", execution_count, ...error }
       : { status: "ok", execution_count, user_expressions: await this.answer(user_expressions) };
-    run.stop.release();
+    await run.stop.release();
     run.output.flush();
     return reply;
   }

@@ -22,7 +22,9 @@ export class StopButton {
     if (current === this) this.controller.abort(reason);
   }
 
-  release(): void {
+  async release(): Promise<void> {
+    // A stopped loop may be between two awaits, and must find this button at the next one.
+    if (this.signal.aborted) await setImmediate();
     current = undefined;
   }
 

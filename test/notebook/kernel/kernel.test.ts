@@ -196,6 +196,14 @@ describe("the kernel, in a folder with no node_modules", { timeout: 480_000 }, (
     assert.equal(ename, "Interrupted");
   });
 
+  for (const step of ["await 0;", "try { await 0; } catch {}"]) {
+    test(`a stop that breaks into plain code also ends a waiting loop of ${step}`, async () => {
+      const code = `void (async () => { for (;;) { ${step} } })(); console.log("go"); for (;;);`;
+      assert.deepEqual((await run(code, /go/)).texts, ["go\n", "Interrupted"]);
+      assert.equal(await shown("1 + 1"), "2");
+    });
+  }
+
   const DECLARATIONS = [
     "const x = await later;",
     "const x = 2; await later;",
