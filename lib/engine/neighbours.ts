@@ -1,7 +1,7 @@
 import type { TaskOptions } from "../core/host";
 import type { FloatMatrix } from "../core/matrix";
 import { runTask } from "../core/task";
-import { sliceRows, usedWidths, type Rows } from "./algebra";
+import { allRows, sliceRows, usedWidths, type Rows } from "./algebra";
 import { startEngine } from "./backend";
 import { gpuName } from "./gpu";
 import { GpuNeighbourIndex } from "./gpu-neighbours";
@@ -17,7 +17,7 @@ export { TILE_QUERIES };
  */
 export function byWidth(targets: Rows): { order: Int32Array; widths: Int32Array } {
   const widths = usedWidths(targets);
-  const order = widths.map((_, row) => row).sort((a, b) => widths[a] - widths[b] || a - b);
+  const order = allRows(targets.rows).sort((a, b) => widths[a] - widths[b] || a - b);
   return { order, widths };
 }
 
