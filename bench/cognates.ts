@@ -5,7 +5,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { parseArgs } from "node:util";
 import { createRandom } from "../lib/core/random";
-import { matchWords } from "../lib/letters/decipher/match-words";
+import { matchWords } from "../extras/names/match-words";
 import { cipher } from "./cipher";
 import { countOption, requiredPath, median, percent, timed } from "./measuring";
 

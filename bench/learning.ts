@@ -1,5 +1,5 @@
 // Whether the fast step learns what plain tfjs does: the quick preset eagerly, as a graph, and in 16 bits.
-import { bertSetup, bertTrial, type BertTrial } from "../lib/experiments";
+import { bertSetup, bertTrial, type BertTrial } from "../entries/experiments";
 
 const STEPS = { plain: { graph: false }, graph: {}, mixed: { mixedPrecision: true } };
 

@@ -9,7 +9,7 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { InputError } from "../lib/core/errors";
-import { loadDictionary } from "../lib/io/load-dictionary";
+import { loadDictionary } from "../extras/readers/load-dictionary";
 import { PARTS, type Setting } from "./lexicon/parts";
 import { countOption } from "./measuring";
 

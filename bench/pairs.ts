@@ -5,7 +5,7 @@
 //   --checkout DIR      measures the library of that built checkout in place of this one
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
-import * as today from "../lib/words";
+import * as today from "../entries/words";
 import { calibrationOf } from "./calibration";
 import { countOption, percent, requiredPath } from "./measuring";
 import { loadLanguagePair } from "./pairs/data";

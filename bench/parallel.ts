@@ -4,8 +4,8 @@
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import type { ParallelText, Sentences } from "../lib/core/language-data";
-import { loadDictionary, loadParallel } from "../lib/io";
-import { evaluate, induceFromParallel } from "../lib/words";
+import { loadDictionary, loadParallel } from "../entries/io";
+import { evaluate, induceFromParallel } from "../entries/words";
 import { calibrationOf } from "./calibration";
 import { countOption, measureApart, percent, requiredPath, timed } from "./measuring";
 

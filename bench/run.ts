@@ -2,7 +2,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { inspect } from "node:util";
-import { useTerminal } from "../lib/cli/terminal";
+import { useTerminal } from "../workbench/cli/terminal";
 import { InputError } from "../lib/core/errors";
 
 interface Benchmark {

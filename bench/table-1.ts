@@ -9,9 +9,9 @@ import {
   lexiconMethods,
   recordedLargeTable1,
   table1Runs,
-} from "../lib/experiments";
-import { loadDictionary } from "../lib/io";
-import { evaluate, type LexiconEvaluation } from "../lib/words";
+} from "../entries/experiments";
+import { loadDictionary } from "../entries/io";
+import { evaluate, type LexiconEvaluation } from "../entries/words";
 
 export async function run(args: string[]): Promise<object> {
   const { dictionaries, large } = parseArgs({

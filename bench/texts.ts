@@ -4,9 +4,9 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
-import { loadDictionary } from "../lib/io";
-import { tokensOf } from "../lib/io/formats/word-splitting";
-import { evaluate, induceLexicon, trainVectors } from "../lib/words";
+import { loadDictionary } from "../entries/io";
+import { tokensOf } from "../extras/readers/word-splitting";
+import { evaluate, induceLexicon, trainVectors } from "../entries/words";
 import { countOption, percent, requiredPath } from "./measuring";
 
 function firstWords(lines: string[], words: number): string {

@@ -16,8 +16,8 @@ async function main() {
     await ensureBuild();
     return launch(bestNode(), [...process.execArgv, ...process.argv.slice(1)]);
   }
-  followLauncher(launcher, load("../dist/core/files.js").isSaving);
-  return load("../dist/cli/main.js").main(process.argv);
+  followLauncher(launcher, load("../dist/lib/core/files.js").isSaving);
+  return load("../dist/workbench/cli/main.js").main(process.argv);
 }
 
 process.exitCode = await main().catch(exitOnSetupError);

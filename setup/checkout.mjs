@@ -41,7 +41,9 @@ export async function ensureDependencies() {
   });
 }
 
-/** Compiles lib/ if any of it is newer than the last build. */
+const SOURCE_FOLDERS = ["lib", "extras", "workbench", "entries"];
+
+/** Compiles the source if any of it is newer than the last build. */
 export async function ensureBuild() {
   if (!isCheckout) {
     if (existsSync(inRoot("dist"))) return;
@@ -52,9 +54,15 @@ export async function ensureBuild() {
   }
   const record = inRoot("dist/.tsbuildinfo");
   const built = statSync(record, { throwIfNoEntry: false })?.mtimeMs ?? 0;
-  const sources = readdirSync(inRoot("lib"), { recursive: true }).map((name) => `lib/${name}`);
+  const sources = SOURCE_FOLDERS.filter((folder) => existsSync(inRoot(folder))).flatMap((folder) =>
+    readdirSync(inRoot(folder), { recursive: true }).map((name) => `${folder}/${name}`),
+  );
   // Not statSync, which throws on a link to nowhere, such as the lock of a file open in Emacs.
-  if ([...sources, "tsconfig.json"].every((path) => lstatSync(inRoot(path)).mtimeMs < built))
+  if (
+    [...sources, "index.ts", "tsconfig.json"].every(
+      (path) => lstatSync(inRoot(path)).mtimeMs < built,
+    )
+  )
     return;
   const started = new Date();
   try {
@@ -64,6 +72,6 @@ export async function ensureBuild() {
     utimesSync(record, started, started);
   } catch {
     if (existsSync(record)) utimesSync(record, 0, 0);
-    throw new SetupError("lib/ does not compile: see the errors above.");
+    throw new SetupError("The library does not compile: see the errors above.");
   }
 }

@@ -12,7 +12,7 @@ const print = (node: ts.Node): string =>
     .replace(/\s+/g, " ");
 
 const sourcePath = (node: ts.Node): string =>
-  node.getSourceFile().fileName.replace(/^.*\/dist\/(.*)\.d\.ts$/, "lib/$1.ts");
+  node.getSourceFile().fileName.replace(/^.*\/dist\/(.*)\.d\.ts$/, "$1.ts");
 
 function section({ checker }: Surface, name: string, symbol: ts.Symbol): string {
   const doc = (documented: ts.Symbol): string =>

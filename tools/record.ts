@@ -3,11 +3,11 @@
 import { execFileSync } from "node:child_process";
 import { availableParallelism, cpus } from "node:os";
 import { join } from "node:path";
-import { useTerminal } from "../lib/cli/terminal";
+import { useTerminal } from "../workbench/cli/terminal";
 import { InputError } from "../lib/core/errors";
 import { writeOutput } from "../lib/core/files";
 import { packageRoot } from "../lib/core/paths";
-import { lexiconLanguages, lexiconMethods } from "../lib/experiments";
+import { lexiconLanguages, lexiconMethods } from "../entries/experiments";
 import { gridPoints } from "../lib/experiments/sweep";
 import { bertRun } from "./recordings/bert";
 import { figure1Run, largeTable1, table1Run } from "./recordings/lexicon";

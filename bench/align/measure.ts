@@ -1,11 +1,11 @@
 // One alignment in a process of its own, so that the peak memory is its alone.
 // Arguments: source, target, seed, and how many times the usual vocabulary.
 import { gold, scoreAlignment } from "../../lib/letters/similarity/gold";
-import { alignLetters } from "../../lib/letters/decipher/align-letters";
-import { decoyWords } from "../../lib/letters/decipher/language-model";
-import { wordList } from "../../lib/letters/decipher/word-list";
+import { alignLetters } from "../../extras/decipherment/align-letters";
+import { decoyWords } from "../../extras/decipherment/language-model";
+import { wordList } from "../../extras/decipherment/word-list";
 import { createRandom } from "../../lib/core/random";
-import { loadCorpus } from "../../lib/io/load-corpus";
+import { loadCorpus } from "../../extras/readers/load-corpus";
 import type { Corpus } from "../../lib/core/language-data";
 import { cipher } from "../cipher";
 import { peakMB, timed } from "../measuring";

@@ -1,7 +1,7 @@
 // One uncached run of induceLexicon. Arguments: the two vector names, and a limit on their words.
 import { startEngine, type EngineName } from "../../lib/engine/backend";
-import { loadEmbeddings } from "../../lib/io/load-embeddings";
-import { induceLexicon } from "../../lib/words/induction/induce-lexicon";
+import { loadEmbeddings } from "../../extras/readers/load-embeddings";
+import { induceLexicon } from "../../extras/lexicons/induce-lexicon";
 
 export interface Measured {
   engine: EngineName;

@@ -1,11 +1,11 @@
 import { join } from "node:path";
-import { loadDictionary } from "../../lib/io/load-dictionary";
-import { loadEmbeddings } from "../../lib/io/load-embeddings";
+import { loadDictionary } from "../../extras/readers/load-dictionary";
+import { loadEmbeddings } from "../../extras/readers/load-embeddings";
 import type { Dictionary, Embeddings } from "../../lib/core/language-data";
-import { induceLexicon } from "../../lib/words/induction/induce-lexicon";
-import { fitLogit } from "../../lib/words/induction/conditional-logit";
-import { DEFAULT_CALIBRATION, DEFAULT_WEIGHTS } from "../../lib/words/induction/reranker";
-import { examples, fitCalibration, type Example } from "../../lib/words/induction/tuning";
+import { induceLexicon } from "../../extras/lexicons/induce-lexicon";
+import { fitLogit } from "../../extras/lexicons/conditional-logit";
+import { DEFAULT_CALIBRATION, DEFAULT_WEIGHTS } from "../../extras/lexicons/reranker";
+import { examples, fitCalibration, type Example } from "../../extras/lexicons/tuning";
 import { evaluate, type LexiconEvaluation } from "../../lib/words/mapping/evaluation";
 import { measureApart } from "../measuring";
 import type { Measured } from "./measure";

@@ -1,7 +1,7 @@
 // One uncached run of self-learning, described by the JSON file that is its argument.
 import { readFileSync } from "node:fs";
 import { startEngine, type EngineName } from "../../lib/engine/backend";
-import { loadEmbeddings } from "../../lib/io/load-embeddings";
+import { loadEmbeddings } from "../../extras/readers/load-embeddings";
 import type { Dictionary } from "../../lib/core/language-data";
 import { evaluate } from "../../lib/words/mapping/evaluation";
 import { selfLearn, type SelfLearnOptions } from "../../lib/words/self-learning";

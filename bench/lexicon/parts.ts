@@ -1,12 +1,12 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { writeAtomically } from "../../lib/core/files";
-import { loadEmbeddings } from "../../lib/io/load-embeddings";
+import { loadEmbeddings } from "../../extras/readers/load-embeddings";
 import type { Dictionary, Embeddings } from "../../lib/core/language-data";
 import { saveEmbeddings } from "../../lib/io/formats/vector-writer";
 import { similarityAdjustment } from "../../lib/words/paper/adjustment";
 import { evaluate } from "../../lib/words/mapping/evaluation";
-import { createMapping } from "../../lib/words/create-mapping";
+import { createMapping } from "../../extras/lexicons/create-mapping";
 import type { Mapping } from "../../lib/words/mapping/mapping";
 import { identicalWords, numerals } from "../../lib/words/mapping/seeds";
 import { selfLearn, type SelfLearnOptions } from "../../lib/words/self-learning";

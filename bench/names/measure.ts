@@ -4,9 +4,9 @@ import { readFileSync } from "node:fs";
 import { gunzipSync } from "node:zlib";
 import type { WordPair } from "../../lib/core/language-data";
 import { createRandom } from "../../lib/core/random";
-import { matchWords } from "../../lib/letters/decipher/match-words";
-import { transliterations } from "../../lib/spelling/transliteration";
-import { trainTransliterator } from "../../lib/spelling/transliterator";
+import { matchWords } from "../../extras/names/match-words";
+import { transliterations } from "../../extras/respelling/transliteration";
+import { trainTransliterator } from "../../extras/respelling/transliterator";
 import { peakMB, percent, timed } from "../measuring";
 
 const [MATCHED, TUNING, LARGE] = [1000, 2000, 100_000];

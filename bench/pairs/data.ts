@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { rowsByWord } from "../../lib/core/embeddings";
 import type { Dictionary, Embeddings, WordPair } from "../../lib/core/language-data";
-import { loadDictionary, loadEmbeddings } from "../../lib/io";
+import { loadDictionary, loadEmbeddings } from "../../entries/io";
 import { coveredPairs } from "../../lib/words/mapping/coverage";
 
 export interface LanguagePair {

@@ -1,13 +1,13 @@
-import { induceLexicon, type InducedMapping, type Reranker } from "../../lib/words";
-import { fitLogit } from "../../lib/words/induction/conditional-logit";
+import { induceLexicon, type InducedMapping, type Reranker } from "../../entries/words";
+import { fitLogit } from "../../extras/lexicons/conditional-logit";
 import {
   confidenceFeatures,
   DEFAULT_CALIBRATION,
   healthPenalty,
   rank,
   weighted,
-} from "../../lib/words/induction/reranker";
-import { examples } from "../../lib/words/induction/tuning";
+} from "../../extras/lexicons/reranker";
+import { examples } from "../../extras/lexicons/tuning";
 import { calibrationOf } from "../calibration";
 import type { LanguagePair } from "./data";
 

@@ -4,8 +4,8 @@ import { appendFileSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createRandom } from "../../lib/core/random";
-import { loadParallel } from "../../lib/io";
-import { induceFromParallel } from "../../lib/words";
+import { loadParallel } from "../../entries/io";
+import { induceFromParallel } from "../../entries/words";
 import { peakMB, timed } from "../measuring";
 
 function enlarge(from: string, to: string, size: number): string {

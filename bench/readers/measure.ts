@@ -1,7 +1,7 @@
 // measure.ts LOADER PATH OPTIONS reads one file, and prints what that cost.
-import { loadCorpus } from "../../lib/io/load-corpus";
-import { loadDictionary } from "../../lib/io/load-dictionary";
-import { loadEmbeddings } from "../../lib/io/load-embeddings";
+import { loadCorpus } from "../../extras/readers/load-corpus";
+import { loadDictionary } from "../../extras/readers/load-dictionary";
+import { loadEmbeddings } from "../../extras/readers/load-embeddings";
 
 const loaders = { loadCorpus, loadDictionary, loadEmbeddings };
 export type Loader = keyof typeof loaders;

@@ -3,7 +3,7 @@
 import { Session, type Runtime } from "node:inspector";
 import { sep } from "node:path";
 import { types } from "node:util";
-import { codeFingerprint, LIBRARY } from "./fingerprint";
+import { codeFingerprint, isInLibrary } from "./fingerprint";
 
 type Properties = Record<string, unknown>;
 
@@ -43,7 +43,7 @@ function exportedFunctions(): Map<unknown, { owner: NodeJS.Module; name: string 
   const found = new Map<unknown, { owner: NodeJS.Module; name: string }>();
   for (const owner of Object.values(require.cache) as NodeJS.Module[]) {
     const { filename, exports } = owner;
-    if (!filename?.startsWith(LIBRARY) && !filename?.includes(`${sep}node_modules${sep}`)) continue;
+    if (!isInLibrary(filename ?? "") && !filename?.includes(`${sep}node_modules${sep}`)) continue;
     // Not the getters, which only pass on another module's export, and may do work.
     const members = { "": { value: exports }, ...Object.getOwnPropertyDescriptors(exports ?? {}) };
     for (const [name, { value }] of Object.entries(members)) {
@@ -76,7 +76,7 @@ export function describeClosure(closure: unknown): unknown {
   function describeFunction(value: { name: string }): unknown {
     const source = String(value);
     const { owner, name } = exported.get(value) ?? {};
-    if (owner) return [name, source, owner.filename.startsWith(LIBRARY) && codeFingerprint(owner)];
+    if (owner) return [name, source, isInLibrary(owner.filename) && codeFingerprint(owner)];
     if (value.name.startsWith("bound ") || ++functions > MAX_FUNCTIONS) throw new Opaque();
     if (source.endsWith("{ [native code] }")) return source;
     if (!source.startsWith("class") && /\bthis\b(?! \w)/.test(source)) throw new Opaque();

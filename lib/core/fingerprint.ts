@@ -1,9 +1,11 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
-import { dirname, sep } from "node:path";
+import { join, sep } from "node:path";
 
-/** The folder of this library's modules. */
-export const LIBRARY: string = dirname(__dirname) + sep;
+/** The folders of all code that computes. They lie side by side, as sources and in dist/. */
+const LIBRARY = ["lib", "extras"].map((home) => join(__dirname, "..", "..", home, sep));
+
+export const isInLibrary = (file: string): boolean => LIBRARY.some((home) => file.startsWith(home));
 
 const sha256 = (content: string | Uint8Array): string =>
   createHash("sha256").update(content).digest("hex");
@@ -33,7 +35,7 @@ export function fingerprint(
 export function codeFingerprint(root: NodeJS.Module): string {
   const modules = new Set([root]);
   for (const { children } of modules) {
-    for (const child of children) if (child.filename.startsWith(LIBRARY)) modules.add(child);
+    for (const child of children) if (isInLibrary(child.filename)) modules.add(child);
   }
   const files = [...modules].map(({ filename }) => filename).sort();
   return fingerprint(files.map((file) => new Uint8Array(readFileSync(file))));

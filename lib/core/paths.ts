@@ -1,7 +1,7 @@
-import { join, resolve, sep } from "node:path";
+import { dirname, join, resolve, sep } from "node:path";
 
 /** The folder that holds package.json, data/ and notebooks/. */
-export const packageRoot: string = resolve(__dirname, "..", "..");
+export const packageRoot: string = dirname(require.resolve("ortholab/package.json"));
 
 /**
  * The private folder: the conda environment, the native engine, downloads and the result cache.

@@ -3,7 +3,7 @@ import { halves, trigrams } from "../letters/bert/corpus-splits";
 import { prepareText, type CorpusPair, type TrainingText } from "../letters/bert/training-text";
 import { InputError } from "../core/errors";
 import { hasData } from "../io/datasets/catalogue";
-import { loadCorpus } from "../io/load-corpus";
+import { loadCorpus } from "../../extras/readers/load-corpus";
 import type { Corpus } from "../core/language-data";
 import { alphabets } from "../spelling/alphabet";
 import { encipher, fakeLanguages, type FakeLanguage } from "../spelling/fake-language";

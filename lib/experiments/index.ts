@@ -1,12 +1,7 @@
-/**
- * The papers' set-ups, presets and published figures.
- * @module ortholab/experiments
- */
+// The papers' set-ups, presets and published figures; sweeps and comparisons.
 export { bertPreset, describeBertPreset, type BertPreset } from "./bert-presets";
 export { publishedBert, type PublishedBert } from "./bert-published";
 export { bertSetup, loadBertCorpus, type BertSetup, type BertSetupName } from "./bert-setups";
-export { inductionPreset, type InductionPreset } from "./induction-presets";
-export { greekSetup, inductionSteps } from "./induction-setups";
 export {
   extensionCorrections,
   lexiconSweep,

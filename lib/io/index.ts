@@ -1,7 +1,4 @@
-/**
- * Reading and writing corpora, word vectors and dictionaries.
- * @module ortholab/io
- */
+// The named data sets, and the papers' file formats.
 export {
   hasData,
   listData,
@@ -10,8 +7,3 @@ export {
   type DictionaryPart,
 } from "./datasets/catalogue";
 export { saveEmbeddings } from "./formats/vector-writer";
-export { loadCorpus, type CorpusColumn, type CorpusOptions } from "./load-corpus";
-export { loadDictionary, type DictionaryColumn, type DictionaryOptions } from "./load-dictionary";
-export { loadEmbeddings, type EmbeddingsOptions } from "./load-embeddings";
-export { loadParallel, type ParallelOptions } from "./load-parallel";
-export { loadWords, type WordsOptions } from "./load-words";

@@ -1,7 +1,4 @@
-/**
- * Which letter stands for which: the character BERT, its analysis, and decipherment.
- * @module ortholab/letters
- */
+// The first paper: the character BERT, and which letter it pairs with which.
 export { bertExample, standardBert } from "./bert/building-blocks";
 export type { CharBert, Evaluation } from "./bert/char-bert";
 export { loadCharBert, saveCharBert, weightsOf } from "./bert/checkpoint";
@@ -33,25 +30,6 @@ export {
   type TrainingText,
 } from "./bert/training-text";
 export { tokenize, type Language } from "./bert/vocabulary";
-export {
-  alignLetters,
-  type AlignLettersOptions,
-  type LetterAlignment,
-} from "./decipher/align-letters";
-export { mineCognates, type Cognate, type MiningOptions } from "./decipher/cognate-mining";
-export {
-  decipherLetters,
-  refineKey,
-  type DecipherOptions,
-  type LetterKey,
-} from "./decipher/decipherment";
-export { letterSimilarity, type RatedLetterPair } from "./decipher/letter-votes";
-export {
-  matchWords,
-  type Matching,
-  type MatchOptions,
-  type WordMatch,
-} from "./decipher/match-words";
 export {
   characterSimilarity,
   cosineMatrix,

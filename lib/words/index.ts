@@ -1,20 +1,5 @@
-/**
- * Which word stands for which: self-learning, mappings, and `induceLexicon`.
- * @module ortholab/words
- */
-export { createMapping, loadMapping } from "./create-mapping";
-export { intoTargetSpace, restrictTargets, reverseMapping } from "./glossary/derived-mappings";
-export { lookUp } from "./glossary/look-up";
-export { loadCorrections, saveReviewSheet, type ReviewOptions } from "./glossary/review-sheet";
-export { trainVectors, type VectorOptions } from "./train-vectors";
+// The second paper: self-learning, its two spelling methods, and mappings.
 export type { FitRule, InductionRule, PairScores, RowPair, ScoredPair } from "./hooks";
-export type { MatchRule, NeighbourPair } from "./induction/csls-matching";
-export { induceLexicon, type InducedMapping } from "./induction/induce-lexicon";
-export type { InduceLexiconOptions } from "./induction/induction-options";
-export type { WhitenedFit, Whitening } from "./induction/linear-maps";
-export type { Calibration, PairFeatures, Reranker } from "./induction/reranker";
-export { rerankerCandidates, tuneReranker, type Candidate } from "./induction/tuning";
-export { induceFromParallel, type ParallelLexiconOptions } from "./parallel/induce-from-parallel";
 export type { Corrections } from "./mapping/corrections";
 export { diagnose, type Diagnosis } from "./mapping/collapse";
 export { developmentSplit } from "./mapping/development-split";

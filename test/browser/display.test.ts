@@ -1,17 +1,17 @@
 import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
 import type { Browser, Page } from "playwright-core";
-import { barChart, lineChart, scatterPlot } from "../../lib/notebook/plots/charts";
-import type { Figure } from "../../lib/notebook/plots/figure";
-import { heatmap } from "../../lib/notebook/plots/heatmap";
-import { note } from "../../lib/notebook/plots/note";
-import { toBundle } from "../../lib/notebook/plots/outlet";
-import { panels } from "../../lib/notebook/plots/panels";
-import { renderReport } from "../../lib/notebook/report/report";
-import { table } from "../../lib/notebook/plots/table";
-import { renderSvg } from "../../lib/notebook/plots/renderer";
-import { textWidth } from "../../lib/notebook/plots/typesetting";
-import { AWKWARD_WORDS as WORDS } from "../notebook/plots/words";
+import { barChart, lineChart, scatterPlot } from "../../lib/plots/charts";
+import type { Figure } from "../../lib/plots/figure";
+import { heatmap } from "../../lib/plots/heatmap";
+import { note } from "../../lib/plots/note";
+import { toBundle } from "../../lib/plots/outlet";
+import { panels } from "../../lib/plots/panels";
+import { renderReport } from "../../workbench/report/report";
+import { table } from "../../lib/plots/table";
+import { renderSvg } from "../../lib/plots/renderer";
+import { textWidth } from "../../lib/plots/typesetting";
+import { AWKWARD_WORDS as WORDS } from "../lib/plots/words";
 import { launchChromium } from "./chromium";
 
 let browser: Browser;

@@ -4,8 +4,8 @@ import { join } from "node:path";
 import { after, before, test } from "node:test";
 import type { Browser, Page } from "playwright-core";
 import { packageRoot } from "../../lib/core/paths";
-import { readNotebook } from "../../lib/notebook/kernel/notebook";
-import { BIN, saveNotebook, scratchFolder, start, until } from "../workbench";
+import { readNotebook } from "../../workbench/runner/notebook";
+import { BIN, saveNotebook, scratchFolder, start, until } from "../helpers";
 import { launchChromium } from "./chromium";
 
 const folder = scratchFolder();

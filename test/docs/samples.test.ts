@@ -11,7 +11,7 @@ import { join } from "node:path";
 import { describe, test } from "node:test";
 import ts from "typescript";
 import { packageRoot } from "../../lib/core/paths";
-import { scratchFolder, start } from "../workbench";
+import { scratchFolder, start } from "../helpers";
 
 const project = scratchFolder();
 mkdirSync(join(project, "node_modules"));

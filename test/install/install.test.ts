@@ -5,9 +5,9 @@ import { before, describe, test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { version as typescriptVersion } from "typescript/package.json";
 import { packageRoot } from "../../lib/core/paths";
-import type { Notebook } from "../../lib/notebook/kernel/notebook";
-import { PLOTLY } from "../../lib/notebook/plots/bundle";
-import { saveNotebook, scratchFolder, start } from "../workbench";
+import type { Notebook } from "../../workbench/runner/notebook";
+import { PLOTLY } from "../../lib/plots/bundle";
+import { saveNotebook, scratchFolder, start } from "../helpers";
 
 // A new user's shell: nothing from the npm script that runs this test, and no private folder yet.
 const env = Object.fromEntries(

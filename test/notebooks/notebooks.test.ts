@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
-import { scratchFolder } from "../workbench";
+import { scratchFolder } from "../helpers";
 import {
   disagreements,
   names,

@@ -2,9 +2,9 @@ import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { marked } from "marked";
 import { packageRoot } from "../../lib/core/paths";
-import type { Notebook } from "../../lib/notebook/kernel/notebook";
-import { runNotebook } from "../../lib/notebook/kernel/runner";
-import { scratchFolder } from "../workbench";
+import type { Notebook } from "../../workbench/runner/notebook";
+import { runNotebook } from "../../workbench/runner/runner";
+import { scratchFolder } from "../helpers";
 
 const folder = join(packageRoot, "notebooks");
 

@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { packageRoot } from "../../lib/core/paths";
-import { BIN, scratchFolder, start, until } from "../workbench";
+import { BIN, scratchFolder, start, until } from "../helpers";
 
 function script(path: string, body: string): void {
   fs.mkdirSync(dirname(path), { recursive: true });

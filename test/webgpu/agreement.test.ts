@@ -10,10 +10,10 @@ import { packageRoot } from "../../lib/core/paths";
 import { createRandom } from "../../lib/core/random";
 import { onGpu, readBack, startGpu } from "../../lib/engine/gpu";
 import { nearestNeighbours } from "../../lib/engine/neighbours";
-import { loadEmbeddings } from "../../lib/io";
-import { standardBert, trainCharBert } from "../../lib/letters";
-import { selfLearn } from "../../lib/words";
-import { greek, largestGap, latin, tiny, warningsOf } from "../letters/bert/helpers";
+import { loadEmbeddings } from "../../entries/io";
+import { standardBert, trainCharBert } from "../../entries/letters";
+import { selfLearn } from "../../entries/words";
+import { greek, largestGap, latin, tiny, warningsOf } from "../lib/letters/bert/helpers";
 
 process.env.VK_ICD_FILENAMES ??= "/usr/lib/chromium/vk_swiftshader_icd.json";
 const scratch = mkdtempSync(join(tmpdir(), "ortholab-webgpu-"));

@@ -1,7 +1,12 @@
 // The first paper's three main set-ups, trained for far longer than a notebook can.
 import type { LabelledMatrix } from "../../lib/core/matrix";
 import { homePath } from "../../lib/core/paths";
-import { bertPreset, bertSetup, publishedBert, type BertSetupName } from "../../lib/experiments";
+import {
+  bertPreset,
+  bertSetup,
+  publishedBert,
+  type BertSetupName,
+} from "../../entries/experiments";
 import {
   characterSimilarity,
   contextualVectors,
@@ -9,7 +14,7 @@ import {
   trainCharBert,
   type CharBert,
   type Layer,
-} from "../../lib/letters";
+} from "../../entries/letters";
 
 const EVALUATIONS = 20;
 

@@ -1,11 +1,16 @@
 // The second paper's Figure 1 and Table 1, by its own loop and stopping rule.
 import { rowsByWord } from "../../lib/core/embeddings";
-import { lexiconMethods, lexiconPreset, lexiconSetup, lexiconTrial } from "../../lib/experiments";
-import type { LexiconLanguage, LexiconMethod, LexiconTrial } from "../../lib/experiments";
+import {
+  lexiconMethods,
+  lexiconPreset,
+  lexiconSetup,
+  lexiconTrial,
+} from "../../entries/experiments";
+import type { LexiconLanguage, LexiconMethod, LexiconTrial } from "../../entries/experiments";
 import { figure1Trial } from "../../lib/experiments/lexicon-runs";
 import { ENGLISH } from "../../lib/experiments/lexicon-setups";
-import { loadEmbeddings } from "../../lib/io";
-import { selfLearn } from "../../lib/words";
+import { loadEmbeddings } from "../../entries/io";
+import { selfLearn } from "../../entries/words";
 
 const { solverOptions, extensionScales, similarityScales } = lexiconPreset("quick");
 const EXACT = { ...solverOptions, solver: "exact" } as const;

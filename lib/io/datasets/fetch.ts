@@ -1,7 +1,7 @@
 import { mkdir, mkdtemp, rename, rm } from "node:fs/promises";
 import { InputError } from "../../core/errors";
 import { homePath } from "../../core/paths";
-import { readDictionary } from "../formats/dictionary-file";
+import { readDictionary } from "../../../extras/readers/dictionary-file";
 import { readVectors } from "../formats/vector-file";
 import { listData, type DataSet } from "./catalogue";
 import type { TransferOptions } from "./download";

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { writeAtomically } from "../../core/files";
-import { readWordCounts } from "../formats/corpus-file";
+import { readWordCounts } from "../../../extras/readers/corpus-file";
 import { unpack } from "./archive";
 import { download, type TransferOptions } from "./download";
 import { exportSpacyVectors } from "./spacy-vectors";

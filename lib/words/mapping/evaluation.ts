@@ -3,7 +3,7 @@ import { InputError } from "../../core/errors";
 import { warn } from "../../core/host";
 import { parseOptions } from "../../core/options";
 import type { Provenance } from "../../core/provenance";
-import { spread } from "../../spelling/edit-context";
+import { spread } from "../../../extras/respelling/edit-context";
 import { editDistance } from "../../spelling/edit-distance";
 import { createRandom } from "../../core/random";
 import type { Dictionary } from "../../core/language-data";

@@ -4,7 +4,7 @@ import { multiply, sliceRows, transpose, zeroMatrix } from "../../engine/algebra
 import { Leaders } from "../../engine/leaders";
 import { NeighbourIndex } from "../../engine/neighbours";
 import type { Embeddings } from "../../core/language-data";
-import type { EditModel } from "../../spelling/edit-model";
+import type { EditModel } from "../../../extras/respelling/edit-model";
 import { asMatrix } from "../../core/embeddings";
 
 /** A target word that was retrieved for a source word. */

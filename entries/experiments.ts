@@ -1,0 +1,7 @@
+/**
+ * The papers' set-ups, presets and published figures.
+ * @module ortholab/experiments
+ */
+export * from "../lib/experiments";
+export { inductionPreset, type InductionPreset } from "../extras/experiments/induction-presets";
+export { greekSetup, inductionSteps } from "../extras/experiments/induction-setups";

@@ -1,0 +1,181 @@
+import { resultCache, type Resumable } from "../../lib/core/cache";
+import { checkVectors, commonest } from "../../lib/core/embeddings";
+import { notify, warn, type TaskOptions } from "../../lib/core/host";
+import type { Embeddings, WordPair } from "../../lib/core/language-data";
+import { provenanceOf } from "../../lib/core/provenance";
+import { startEngine } from "../../lib/engine/backend";
+import { listedPairs } from "../../lib/words/mapping/corrections";
+import { meanConfidence } from "../../lib/words/mapping/evaluation";
+import { Mapping, type Health, type Training } from "../../lib/words/mapping/mapping";
+import type { Retrieval } from "../../lib/words/mapping/retrieval";
+import { rowPairs } from "../../lib/words/mapping/seeds";
+import { applyTransform } from "../../lib/words/mapping/transform";
+import { untranslatedRows } from "./candidates";
+import { fitLogit } from "./conditional-logit";
+import { findHubs, hubness, type Pairs } from "./csls-matching";
+import { fitEndings, type Endings } from "./endings";
+import { firstPairs } from "./first-pairs";
+import { failureMessage, judgeHealth } from "./health";
+import { parseSettings, type InduceLexiconOptions, type Problem } from "./induction-options";
+import { COMMON_WORDS, initialDictionary, zip, type Start } from "./initial-dictionary";
+import { FIRM, fitMaps, padding, preprocessing, type Maps } from "./linear-maps";
+import { refine, type Refinement } from "./refinement";
+import { healthPenalty, weighted, type PairFeatures } from "./reranker";
+import { buildReranker, openWithReranking } from "./reranking";
+import { examples } from "./tuning";
+
+/** What `induceLexicon` gives: a mapping that is sure to have its training record. */
+export type InducedMapping = Mapping & { training: Training };
+
+const HELD_OUT_EVERY = 4;
+/** With less health, runs got under a quarter of their words right. Self-learning flatters it. */
+const LEAST_EXCESS = { selfLearning: 0.02, singleFit: 0.01 };
+
+type Learned = { maps: Maps; retrieval: Retrieval; health: Health } & Pick<
+  Training,
+  "start" | "seeds" | "history" | "converged" | "collapsed" | "estimatedAccuracy"
+>;
+
+const cached = resultCache("best", module);
+
+/** The last fit, and the retrieval that goes with it. */
+async function finalFit(
+  problem: Problem,
+  pairs: Pairs,
+  task: TaskOptions,
+): Promise<{ maps: Maps; retrieval: Retrieval }> {
+  const { x, z, settings } = problem;
+  const maps = fitMaps(x, z, pairs, settings.whiten ? FIRM : undefined, settings.whitenedFit);
+  if (!settings.rerank && !settings.csls) return { maps, retrieval: { kind: "dot" } };
+  const backward = await findHubs([x, z], maps, task);
+  if (!settings.rerank) return { maps, retrieval: { kind: "csls", hubness: hubness(backward) } };
+  const reranker = await buildReranker(problem, pairs, backward);
+  return { maps, retrieval: { ...reranker, strays: untranslatedRows(x.words, z.words) } };
+}
+
+/** Weights fitted to a part of the induced pairs, under a map and an edit model that never saw it. */
+async function inducedWeights(
+  problem: Problem,
+  pairs: Pairs,
+  task: TaskOptions,
+): Promise<PairFeatures> {
+  const { x, z, settings } = problem;
+  const heldOut = pairs.filter(([source]) => source % HELD_OUT_EVERY === 0);
+  const rest = pairs.filter(([source]) => source % HELD_OUT_EVERY !== 0);
+  if (heldOut.length === 0 || rest.length === 0) return settings.weights;
+  const { maps, retrieval } = await finalFit(problem, rest, task);
+  const mapping = new Mapping({ source: x, target: z, transforms: maps, retrieval });
+  const dictionary = heldOut.map(([from, to]): WordPair => [x.words[from], z.words[to]]);
+  return fitLogit(examples(mapping, dictionary), settings.weights);
+}
+
+/** Nothing from a list of mostly identical strings, which is no one's choice of forms. */
+function givenEndings({ x, z, given, settings }: Problem, mapping: Mapping): Endings | undefined {
+  const dictionary = given.map(([from, to]): WordPair => [x.words[from], z.words[to]]);
+  if (2 * dictionary.filter(([a, b]) => a === b).length >= dictionary.length) return undefined;
+  return fitEndings(
+    examples(mapping, dictionary).map(({ source, options, right }) => ({
+      source,
+      options: options.map(({ word, ...features }, at) => {
+        return { word, score: weighted(settings.weights, features), right: right[at] };
+      }),
+    })),
+  );
+}
+
+async function learn(
+  problem: Problem,
+  starts: Start[],
+  checkpoint: Resumable<Refinement>,
+  task: TaskOptions,
+): Promise<Learned> {
+  const { x, z, settings } = problem;
+  const resumed = await checkpoint.read();
+  if (resumed) notify(`Resuming after round ${resumed.history.length}.`);
+  const first = resumed ?? {
+    ...(await firstPairs(problem, starts, task)),
+    ...{ next: { stage: 0, rounds: 0 }, history: [], converged: false },
+  };
+  const { pairs, start, seeds, history, converged } = await refine(
+    problem,
+    first,
+    checkpoint,
+    task,
+  );
+  if (settings.fitsWeights) {
+    problem.settings = { ...settings, weights: await inducedWeights(problem, pairs, task) };
+  }
+  const { maps, retrieval } = await finalFit(problem, pairs, task);
+  const health = await judgeHealth([x, z], { maps, pairs }, { ...task, seed: settings.seed });
+  const collapsed =
+    health.excess < LEAST_EXCESS[settings.selfLearning ? "selfLearning" : "singleFit"];
+  const learned = { maps, retrieval, start, seeds, history, converged, health, collapsed };
+  if (retrieval.kind !== "rerank") return learned;
+  const bias = retrieval.calibration.bias - healthPenalty(health, collapsed);
+  retrieval.calibration = { ...retrieval.calibration, bias };
+  const mapping = (): Mapping =>
+    new Mapping({ source: x, target: z, transforms: maps, retrieval }, openWithReranking);
+  const endings = givenEndings(problem, mapping());
+  if (endings) retrieval.endings = endings;
+  return { ...learned, estimatedAccuracy: meanConfidence(mapping()) };
+}
+
+/**
+ * The method to pick for real work. It needs no dictionary, and uses one if given: self-learning on
+ * stems and then on the commonest words, with CSLS (Conneau et al. 2018) and whitening (Artetxe et
+ * al. 2018), then a reranker that adds spelling and frequency. The two widths may differ.
+ *
+ * Each kind of round goes on until the pairs settle, up to a cap. `training.converged` says whether the
+ * last induced again over 90% of the pairs that it was fitted to, given pairs aside. A single fit says
+ * true. A wrong map can converge too: see `training.collapsed` and `training.estimatedAccuracy`. A run
+ * that was stopped or killed goes on from its last round on words, and ends as an unbroken one would.
+ *
+ * A word is translated only when asked for. `lexicon()` asks for all, and its time grows with the
+ * product of the two vocabularies. A translation's `score` is its `confidence`, except for a word that
+ * the identity rule moves to the top: that has a confidence only if it was among the `k` found.
+ */
+export async function induceLexicon(
+  source: Embeddings,
+  target: Embeddings,
+  options: InduceLexiconOptions = {},
+): Promise<InducedMapping> {
+  const settings = parseSettings(options);
+  const task = { signal: options.signal, onProgress: options.onProgress };
+  for (const side of [source, target]) checkVectors(side);
+  const engine = await startEngine();
+  const { corrections } = options;
+  const [accepted, rejected] = [corrections?.accepted, corrections?.rejected].map((pairs) =>
+    zip(rowPairs(source, target, listedPairs(pairs, [source, target]))),
+  );
+  const { starts, given } = await initialDictionary(source, target, options, {
+    accepted,
+    rejected,
+  });
+  // Centred over a long tail of rare words, the common ones would sit far off centre.
+  const prepared = [source, target].map((side) => [
+    ...preprocessing(commonest(side, COMMON_WORDS)),
+    ...padding(side.width, Math.max(source.width, target.width)),
+  ]);
+
+  const inputs = { engine, source, target, starts, given, rejected, settings };
+  const checkpoint = cached.checkpoint<Refinement>(inputs, options);
+  function compute(): Promise<Learned> {
+    const [x, z] = [source, target].map((side, at) => applyTransform(side, prepared[at]));
+    const problem = { x, z, given, rejected, settings, signal: task.signal };
+    return learn(problem, starts, checkpoint, task);
+  }
+  const call = { name: "induceLexicon", data: [source, target] };
+  const { maps, retrieval, ...learned } = await cached(inputs, options, compute, call);
+  await checkpoint.remove();
+
+  const transforms = {
+    source: [...prepared[0], ...maps.source],
+    target: [...prepared[1], ...maps.target],
+  };
+  if (learned.collapsed && options.warnings !== false) warn(failureMessage(learned.health));
+  const objective = learned.history.at(-1)!.objective;
+  const provenance = provenanceOf({ ...options, ...settings }, [source, target], engine);
+  const training = { ...learned, objective, provenance };
+  const parts = { source, target, transforms, retrieval, training, corrections };
+  return new Mapping(parts, openWithReranking) as InducedMapping;
+}

@@ -1,0 +1,52 @@
+// Two languages inflect differently, and a map that is learned on word forms pairs ending with ending
+// as readily as meaning with meaning. Averaging the forms of a word takes its endings out.
+import { asMatrix } from "../../lib/core/embeddings";
+import type { Embeddings } from "../../lib/core/language-data";
+import { dotRows } from "../../lib/engine/algebra";
+import { applyTransform } from "../../lib/words/mapping/transform";
+import { preprocessing } from "./linear-maps";
+
+export interface Stems {
+  /** Commonest first. Each is named by its commonest form. */
+  embeddings: Embeddings;
+  /** By stem, the row of that form. */
+  heads: number[];
+  /** By word, the row of its stem. */
+  stemOf: number[];
+}
+
+/** Two words are forms of one stem if they start with the same letters and their vectors are close. */
+const SAME_START = /^[\p{L}\p{M}]{4}/u;
+const CLOSE = 0.35;
+/** A word is compared with this many stems at most, in case all words start alike. */
+const MAX_RIVALS = 200;
+
+/** `words` must be normalised. */
+export function groupStems(words: Embeddings): Stems {
+  const { width } = words;
+  const vectors = asMatrix(words);
+  const [byStart, groups] = [new Map<string, number[][]>(), [] as number[][]];
+  words.words.forEach((word, row) => {
+    const start = SAME_START.exec(word)?.[0] ?? `${row}`;
+    const rivals = byStart.get(start) ?? byStart.set(start, []).get(start)!;
+    const cosines = rivals.map(([head]) => dotRows(vectors, row, vectors, head));
+    const closest = Math.max(CLOSE, ...cosines);
+    if (closest > CLOSE) return rivals[cosines.indexOf(closest)].push(row);
+    groups.push([row]);
+    if (rivals.length < MAX_RIVALS) rivals.push(groups.at(-1)!);
+  });
+  // By Zipf's law, a word's frequency falls with its rank.
+  const frequency = (rows: number[]): number => rows.reduce((sum, row) => sum + 1 / (row + 50), 0);
+  groups.sort((a, b) => frequency(b) - frequency(a));
+
+  const [sums, stemOf] = [new Float32Array(groups.length * width), [] as number[]];
+  groups.forEach((rows, stem) => {
+    for (const row of rows) {
+      stemOf[row] = stem;
+      for (let at = 0; at < width; at++) sums[stem * width + at] += vectors.data[row * width + at];
+    }
+  });
+  const heads = groups.map(([head]) => head);
+  const stems = { ...words, words: heads.map((row) => words.words[row]), vectors: sums };
+  return { embeddings: applyTransform(stems, preprocessing(stems)), heads, stemOf };
+}

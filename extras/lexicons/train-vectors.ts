@@ -1,0 +1,171 @@
+// Word vectors from raw text, by the fastText program itself (Bojanowski et al. 2017).
+import { execFile } from "node:child_process";
+import { createHash } from "node:crypto";
+import { appendFileSync } from "node:fs";
+import { mkdtemp, rm } from "node:fs/promises";
+import { availableParallelism, tmpdir } from "node:os";
+import { basename, join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { promisify } from "node:util";
+import { z } from "zod";
+import { resultCache, type CacheOptions } from "../../lib/core/cache";
+import { selectWords } from "../../lib/core/embeddings";
+import { InputError } from "../../lib/core/errors";
+import { currentHost, warn, type TaskOptions } from "../../lib/core/host";
+import type { Embeddings } from "../../lib/core/language-data";
+import { parseOptions, taskOptions } from "../../lib/core/options";
+import { homePath, packageRoot } from "../../lib/core/paths";
+import { runTask } from "../../lib/core/task";
+import { locate } from "../../lib/io/datasets/catalogue";
+import { LIMITS } from "../../lib/io/formats/limits";
+import { runningText } from "../readers/running-text";
+import { readLines } from "../../lib/io/formats/text-lines";
+import { readVectors } from "../../lib/io/formats/vector-file";
+import { tokensOf } from "../readers/word-splitting";
+
+/** Options of `trainVectors`. */
+export interface VectorOptions extends TaskOptions, CacheOptions {
+  /** Default: "utf-8". */
+  encoding?: string;
+  /** Default: 100. */
+  width?: number;
+  /** Passes over the text. Default: from 5 to 25, so that about 20 million words are read. */
+  epochs?: number;
+  /** Rarer words get no vector. Default: 5. */
+  minCount?: number;
+  /** Only with 1 does a `seed` give the same vectors again. Default: all cores. */
+  threads?: number;
+  /** Default: 0. */
+  seed?: number;
+}
+
+const count = z.int().min(1);
+const schema = taskOptions.extend({
+  encoding: z.string().optional(),
+  width: count.min(2).max(1000).default(100),
+  epochs: count.optional(),
+  minCount: count.default(5),
+  threads: count.default(availableParallelism),
+  seed: z.int().default(0),
+  cache: z.boolean().optional(),
+  cacheKey: z.string().optional(),
+});
+const cached = resultCache("vectors", module);
+
+/** A third of this gave no usable lexicon: see docs/results.md. */
+const ENOUGH_WORDS = 1_000_000;
+const LEAST_VOCABULARY = 10;
+
+/** It has an environment of its own, made when it is first needed. */
+async function fastText(): Promise<string> {
+  const { ensureEnvironment } = await import(
+    pathToFileURL(join(packageRoot, "setup", "conda.mjs")).href
+  );
+  const path = homePath("fasttext");
+  await ensureEnvironment({ path, recipe: ["fasttext=0.9.2"] }).catch((error: Error) => {
+    throw new InputError(`fastText could not be installed. ${error.message}`);
+  });
+  return join(path, "bin", "fasttext");
+}
+
+async function runFastText(args: string[], label: string, options: TaskOptions): Promise<void> {
+  const program = await fastText();
+  const { signal = currentHost().signal } = options;
+  await runTask({ label, total: 100 }, options, async (advance) => {
+    const running = promisify(execFile)(program, args, { signal, maxBuffer: Infinity });
+    running.child.stderr!.on("data", (text: string) => {
+      const percent = /Progress: *([\d.]+)%/.exec(text)?.[1];
+      if (percent) advance(Number(percent)).catch(() => {});
+    });
+    await running.catch((error: Error & { stderr?: string }) => {
+      signal?.throwIfAborted();
+      throw new InputError(
+        `fastText failed: ${(error.stderr || error.message).trim().slice(-300)}`,
+      );
+    });
+  });
+}
+
+/** Copies a text as fastText reads one, with spaces between its words. */
+async function tokenise(
+  path: string,
+  copy: string,
+  options: VectorOptions,
+): Promise<{ words: number; counts: number[]; hash: string }> {
+  const [hash, counts] = [createHash("sha256"), new Map<string, number>()];
+  let [words, sentences] = [0, ""];
+  let read: ((line: string) => void) | undefined;
+  function add(text: string): void {
+    const tokens = tokensOf(text);
+    words += tokens.length;
+    if (counts.size < LIMITS.entries)
+      for (const token of tokens) counts.set(token, (counts.get(token) ?? 0) + 1);
+    if (tokens.length > 0) sentences += `${tokens.join(" ")}\n`;
+  }
+  await readLines(path, options, LIMITS.corpusLine, (lines) => {
+    read ??= runningText(path, lines, add).read;
+    for (const line of lines) read(line);
+    appendFileSync(copy, sentences);
+    hash.update(sentences);
+    sentences = "";
+  });
+  return { words, counts: [...counts.values()], hash: hash.digest("hex") };
+}
+
+/**
+ * Trains skip-gram vectors with subwords on a file of running text, read in lower case. The first call
+ * installs fastText from conda-forge into the private folder. A text of under a million words is warned of.
+ */
+export async function trainVectors(
+  source: string,
+  options: VectorOptions = {},
+): Promise<Embeddings> {
+  const { width, minCount, threads, seed, ...given } = parseOptions(
+    "trainVectors",
+    schema,
+    options,
+  );
+  const [path, name] = [locate("text", source), basename(source)];
+  const folder = await mkdtemp(join(tmpdir(), "ortholab-vectors-"));
+  try {
+    const [input, output] = [join(folder, "text"), join(folder, "model")];
+    const { words, counts, hash } = await tokenise(path, input, options);
+    const vocabulary = counts.filter((uses) => uses >= minCount).length;
+    const advice =
+      "With a translation of the text, a far shorter one will do: use induce --parallel.";
+    if (vocabulary < LEAST_VOCABULARY) {
+      throw new InputError(
+        `${name} is too little text for vectors: of its ${words} words, ${vocabulary} occur ${minCount} times or more. ${advice}`,
+      );
+    }
+    if (words < ENOUGH_WORDS) {
+      warn(
+        `${name} has ${words} words, which is too little text for good vectors: expect a lexicon to need millions. ${advice}`,
+      );
+    }
+    const epoch = given.epochs ?? Math.min(25, Math.max(5, Math.round(2e7 / words)));
+    const flags = {
+      dim: width,
+      epoch,
+      minCount,
+      thread: threads,
+      seed,
+      bucket: Math.min(2e6, 20 * vocabulary),
+    };
+    const trained = await cached({ hash, flags }, options, async () => {
+      const args = Object.entries({ input, output, ...flags }).flatMap(([flag, value]) => [
+        `-${flag}`,
+        `${value}`,
+      ]);
+      await runFastText(["skipgram", ...args], `Training vectors on ${name}`, options);
+      const all = { name, ...(await readVectors(`${output}.vec`, { signal: options.signal })) };
+      return selectWords(
+        all,
+        all.words.filter((word) => word !== "</s>"),
+      );
+    });
+    return { ...trained, name };
+  } finally {
+    await rm(folder, { recursive: true, force: true });
+  }
+}

@@ -1,0 +1,114 @@
+import { InputError } from "../../lib/core/errors";
+import { warn } from "../../lib/core/host";
+import type { Dictionary } from "../../lib/core/language-data";
+import { coveredWords } from "../../lib/words/mapping/evaluation";
+import { Mapping } from "../../lib/words/mapping/mapping";
+import { asMatrix, rowsByWord, selectWords } from "../../lib/core/embeddings";
+import { fitLogit } from "./conditional-logit";
+import {
+  rank,
+  confidenceFeatures,
+  DEFAULT_CALIBRATION,
+  type Calibration,
+  type PairFeatures,
+  type Reranker,
+} from "./reranker";
+import { openWithReranking } from "./reranking";
+import { CandidateIndex } from "./candidates";
+
+/** A possible translation, with what the reranker knows of it. */
+export interface Candidate extends PairFeatures {
+  word: string;
+}
+
+export type Example = { source: string; options: Candidate[]; right: boolean[] };
+
+const FEW_WORDS = 200;
+/** Far more than a dozen numbers need. */
+const MAX_WORDS = 5000;
+
+function rerankerOf({ retrieval }: Mapping): Reranker {
+  if (retrieval.kind === "rerank") return retrieval;
+  throw new InputError(
+    `Expected a mapping with a reranker, as induceLexicon gives, but this one retrieves by "${retrieval.kind}".`,
+  );
+}
+
+/**
+ * The candidates that the reranker chooses among for each source word, with their features: its 20
+ * nearest of the commonest 20,000 targets and of the rest, the 8 that start most like its respelling,
+ * the word itself and, for a very common word, the 100 commonest targets.
+ * A word with no vector gets none.
+ */
+export function rerankerCandidates(mapping: Mapping, words: readonly string[]): Candidate[][] {
+  const { source, target } = mapping;
+  const sourceRows = rowsByWord(source.words);
+  const known = words.filter((word) => sourceRows.has(word));
+  const rows = known.map((word) => sourceRows.get(word)!);
+  const vectors = asMatrix(mapping.mapVectors(selectWords(source, known)));
+  const index = new CandidateIndex(mapping.mapped("target"), rerankerOf(mapping));
+  try {
+    const lists = new Map(
+      index.list({ words: known, rows, vectors }).map((list, at) => [known[at], list]),
+    );
+    return words.map((word) => {
+      const { targets = [], features = [] } = lists.get(word) ?? {};
+      return targets.map((row, at) => ({ word: target.words[row], ...features[at] }));
+    });
+  } finally {
+    index.dispose();
+  }
+}
+
+/** The candidates of each word that `dictionary` covers, with the listed ones marked right. */
+export function examples(mapping: Mapping, dictionary: Dictionary): Example[] {
+  const [sourceRows, targetRows] = [mapping.source, mapping.target].map(({ words }) =>
+    rowsByWord(words),
+  );
+  const { gold, warning } = coveredWords(dictionary, sourceRows, targetRows);
+  if (warning) warn(warning);
+  const stride = Math.ceil(gold.size / MAX_WORDS);
+  const words = [...gold.keys()].filter((_, at) => at % stride === 0);
+  return rerankerCandidates(mapping, words).map((options, at) => ({
+    source: words[at],
+    options,
+    right: options.map(({ word }) => gold.get(words[at])!.includes(word)),
+  }));
+}
+
+/** Logistic regression on whether each example's first translation is right. */
+export function fitCalibration(
+  found: Example[],
+  weights: PairFeatures,
+  start: Calibration,
+): Calibration {
+  const neutral = { bias: 0, logShare: 0, csls: 0, related: 0 };
+  const choices = found.map(({ options, right }) => {
+    const [{ at, logShare }] = rank(options, weights);
+    return {
+      options: [confidenceFeatures(options[at], logShare), neutral],
+      right: [right[at], !right[at]],
+    };
+  });
+  return fitLogit(choices, start);
+}
+
+/**
+ * The same mapping, with its reranker's weights and confidence fitted to a development dictionary.
+ * Give it a few hundred words that were no seeds, and that you will not test on.
+ */
+export function tuneReranker(mapping: Mapping, development: Dictionary): Mapping {
+  const reranker = rerankerOf(mapping);
+  const found = examples(mapping, development);
+  if (found.length < FEW_WORDS) {
+    warn(
+      `Only ${found.length} words to tune on: under ${FEW_WORDS}, the default weights may do better.`,
+    );
+  }
+  const weights = fitLogit(found, reranker.weights);
+  const calibration = fitCalibration(found, weights, DEFAULT_CALIBRATION);
+  return new Mapping(
+    { ...mapping, retrieval: { ...reranker, weights, calibration } },
+    openWithReranking,
+  );
+}

@@ -1,0 +1,102 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { setHost } from "../../../lib/core/host";
+import type { Corpus, WordPair } from "../../../lib/core/language-data";
+import { createRandom } from "../../../lib/core/random";
+import { alignLetters, matchWords, type Matching } from "../../../entries/letters";
+import { assign, type Link } from "../../../extras/names/assignment";
+import { placeNames, sidesOf } from "../respelling/names";
+
+const fresh = { cache: false };
+const warnings: string[] = [];
+setHost({ onWarning: (message) => warnings.push(message) });
+
+const shuffled = (pairs: WordPair[], seed = 1) =>
+  sidesOf(pairs).map((words, side) => createRandom(seed, side).shuffle(words));
+const shareRight = ({ matches }: Matching, pairs: WordPair[]) =>
+  matches.filter(({ source, target }) => pairs.some(([a, b]) => a === source && b === target))
+    .length / matches.length;
+const inRunes = (word: string) =>
+  Array.from(word, (letter) =>
+    String.fromCharCode(0x16a0 + ((7 * letter.charCodeAt(0)) % 73)),
+  ).join("");
+const listOf = (words: string[]): Corpus => {
+  const distinct = [...new Set(words)];
+  return { name: "names", words: distinct, counts: distinct.map(() => 1) };
+};
+
+test("two words that want one target share it as a count of all matchings would", () => {
+  const links: Link[][] = [3, 1].map((odds) => [{ index: 0, odds }]);
+  assign(links, { targets: 20, share: 0.95, rounds: 20 });
+  // The matchings are the first alone, the second alone, and neither. Sharing adds a little.
+  const total = 3 + 1 + 1;
+  assert.ok(Math.abs(links[0][0].probability! - 3 / total) < 0.03);
+  assert.ok(Math.abs(links[1][0].probability! - 1 / total) < 0.03);
+});
+
+for (const code of ["he", "hi", "ja", "ko"]) {
+  test(`it matches ${code} names with no pairs`, async () => {
+    const pairs = await placeNames(code);
+    const [sources, targets] = shuffled(pairs);
+    assert.ok(shareRight(await matchWords(sources, targets, fresh), pairs) > 0.88);
+  });
+}
+
+test("blind, neither enciphering the lost script nor shuffling the lists changes an answer", async () => {
+  const pairs = (await placeNames("ru")).map(([english, russian]): WordPair => [russian, english]);
+  const [[lost, known], [, reordered]] = [shuffled(pairs), shuffled(pairs, 2)];
+  const plain = await matchWords(lost, known, { ...fresh, blind: true });
+  const hidden = await matchWords(lost.map(inRunes), reordered, { ...fresh, blind: true });
+  const answers = ({ matches }: Matching) =>
+    matches.map(({ target, score }) => `${target} ${score.toFixed(4)}`);
+  assert.deepEqual(answers(hidden), answers(plain));
+  assert.ok(shareRight(plain, pairs) > 0.9);
+});
+
+test("the data overrule a romanisation that is wrong", async () => {
+  const shifted = (word: string) =>
+    word.replace(/[а-я]/g, (one) => String.fromCharCode(0x430 + ((one.charCodeAt(0) + 5) % 32)));
+  const pairs = (await placeNames("ru")).map(([a, b]): WordPair => [a, shifted(b)]);
+  const [sources, targets] = shuffled(pairs);
+  assert.ok(shareRight(await matchWords(sources, targets, fresh), pairs) > 0.9);
+});
+
+test("a word whose counterpart is missing gets none, and a given pair stands", async () => {
+  const pairs = await placeNames("ru");
+  const [sources, targets] = sidesOf(pairs);
+  const odd: WordPair = [sources[0], targets[1]];
+  const { matches } = await matchWords(sources, targets.slice(0, -100), { ...fresh, pairs: [odd] });
+  assert.deepEqual([matches[0].target, matches[0].score], [odd[1], 1]);
+  assert.ok(matches.slice(-100).filter(({ target }) => target === null).length > 85);
+});
+
+test("lists with nothing in common get a warning", async () => {
+  const [sources, targets] = sidesOf(await placeNames("ru"));
+  const backwards = targets.map((word) => [...word].reverse().join(""));
+  await matchWords(sources.slice(0, 150), backwards.slice(150, 300), fresh);
+  assert.match(warnings.at(-1)!, /Few words/);
+});
+
+test("align reads a syllabary's signs as strings, and Hangul as jamo", async () => {
+  const answers = async (code: string) => {
+    const [english, other] = sidesOf(await placeNames(code)).map(listOf);
+    const { pairs, confidence } = await alignLetters(other, english, { ...fresh, blind: false });
+    assert.ok(confidence > 0.5, code);
+    return Object.fromEntries(pairs.map(({ source, target }) => [source, target]));
+  };
+  const [katakana, jamo] = [await answers("ja"), await answers("ko")];
+  assert.deepEqual([katakana["マ"], katakana["タ"], katakana["ン"]], ["ma", "ta", "n"]);
+  assert.deepEqual([jamo["\u1106"], jamo["\u1161"], jamo["\u110b"]], ["m", "a", ""]);
+});
+
+test("a hint is kept, and one that is the wrong way round is refused", async () => {
+  const [english, russian] = sidesOf(await placeNames("ru")).map(listOf);
+  const hints: WordPair[] = [
+    ["x", "кс"],
+    ["london", "лондон"],
+  ];
+  const { pairs } = await alignLetters(english, russian, { ...fresh, hints });
+  const targetOf = (letter: string) => pairs.find(({ source }) => source === letter)!.target;
+  assert.deepEqual([..."xlnd"].map(targetOf), ["кс", "л", "н", "д"]);
+  await assert.rejects(alignLetters(russian, english, { ...fresh, hints }), /source first/);
+});

@@ -1,0 +1,115 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { dataHash } from "../../../lib/core/provenance";
+import {
+  bertPreset,
+  bertSetup,
+  describeRecorded,
+  lexiconLanguages,
+} from "../../../entries/experiments";
+import { figure1Runs, lexiconPreset, recordedBert, table1Runs } from "../../../entries/experiments";
+import { lexiconMethods, recordedLargeTable1 } from "../../../entries/experiments";
+import { selfLearn, type LearnedMapping } from "../../../entries/words";
+import { scratchFolder } from "../../helpers";
+
+process.env.ORTHOLAB_CACHE = scratchFolder();
+process.env.ORTHOLAB_PRESET = "smoke";
+
+test("Table 1 has five converged runs of each method, from a commit with no edits", async () => {
+  for (const language of lexiconLanguages) {
+    const { runs, description } = await table1Runs(language);
+    const expected = ["baseline", "extension", "similarity", "combined"].flatMap((method) =>
+      [0, 1, 2, 3, 4].map((seed) => `${method} ${seed} true`),
+    );
+    assert.deepEqual(
+      runs.map(({ method, seed, converged }) => `${method} ${seed} ${converged}`),
+      expected,
+    );
+    assert.match(description, /Recorded.*npm run record -- table-1.*commit [0-9a-f, ]{7,} \(/);
+  }
+});
+
+test("Table 1 at 200,000 words has a run of each method that converged or met its cap, whose words are in order", async () => {
+  const tables = await recordedLargeTable1();
+  assert.deepEqual(
+    tables.map(({ setup }) => setup.language),
+    ["de", "fi"],
+  );
+  for (const { runs, description } of tables) {
+    assert.deepEqual(
+      runs.map(({ method, converged, rounds, target }) => [
+        method,
+        converged || rounds === 1000,
+        target.words.length,
+      ]),
+      Object.keys(lexiconMethods).map((method) => [method, true, 200_000]),
+    );
+    assert.match(description, /npm run record -- large-table-1.*commit [0-9a-f]{7} \(/);
+  }
+  const translations = tables[0].runs[3].translateAll(["water", "january"], { k: 1 });
+  assert.deepEqual(
+    translations.map(([{ word }]) => word.toLowerCase()),
+    ["wasser", "januar"],
+  );
+});
+
+test("a round of today's loop leaves a recorded lexicon where it is", async () => {
+  const { setup, runs } = await table1Runs("it");
+  const { source, target } = setup;
+  const recorded = runs[0].translateAll(source.words, { k: 1 }).map(([{ word }]) => word);
+  const mapping = await selfLearn(source, target, {
+    seeds: source.words.map((word, row) => [word, recorded[row]]),
+    solver: "exact",
+    maxRounds: 1,
+    warnings: false,
+  });
+  const again = mapping.translateAll(source.words.slice(0, 2000));
+  assert.ok(again.filter(([{ word }], row) => word === recorded[row]).length > 1980);
+});
+
+test("given options, Table 1 is run here and says so", async () => {
+  const { runs, description } = await table1Runs("it", { solver: "shortlist" });
+  assert.equal(runs.length, 8);
+  assert.match(description, /Run here by the shortlist solver/);
+});
+
+test("a scale given to Table 1 reaches only the methods that use it", async () => {
+  const { runs } = await table1Runs("it", { extension: 0.25, maxRounds: 1 });
+  const scales = runs
+    .filter(({ seed }) => seed === runs[0].seed)
+    .map((run) => (run as unknown as LearnedMapping).training.provenance!.options.extension);
+  assert.deepEqual(scales, [0, 0.25, 0, 0.25]);
+});
+
+test("the recorded BERTs read today's text, with today's presets", async (t) => {
+  t.mock.method(console, "warn", () => {});
+  const runs = await recordedBert();
+  assert.doesNotMatch(describeRecorded(runs), /with edits/);
+  for (const { size, setup, provenance, evaluations } of runs.filter(({ seed }) => seed === 1)) {
+    const preset = bertPreset(size);
+    const { text } = await bertSetup(setup, { ...preset, name: "quick" });
+    assert.equal(provenance.data, dataHash(text));
+    assert.equal(provenance.options.width, preset.model.width);
+    assert.deepEqual(provenance.options.masking, { rate: 0.15, ...preset.model.masking });
+    assert.equal(evaluations.at(-1)!.tokens, provenance.options.tokens);
+  }
+});
+
+test("Figure 1 has a converged run for every scale, and a run made here has the same shape", async () => {
+  const { extensionScales, similarityScales } = lexiconPreset("quick");
+  for (const language of lexiconLanguages) {
+    const { runs, description } = await figure1Runs(language);
+    assert.deepEqual(
+      runs.map(({ scale }) => scale),
+      [...extensionScales, ...similarityScales],
+    );
+    assert.ok(runs.every(({ converged }) => converged));
+    assert.match(description, /npm run record -- figure-1.*commit [0-9a-f, ]{7,} \(/);
+  }
+  const { runs } = await figure1Runs("it", { maxRounds: 1 });
+  const used = runs.map((run) => run.training!.provenance!.options[run.option]);
+  assert.deepEqual(
+    used,
+    runs.map(({ scale }) => scale),
+  );
+});

@@ -1,0 +1,333 @@
+import assert from "node:assert/strict";
+import { mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { after, beforeEach, test } from "node:test";
+import type { Progress } from "../../../lib/core/host";
+import { orthographicSimilarity, similarityAdjustment } from "../../../lib/words/paper/adjustment";
+import { evaluate } from "../../../lib/words/mapping/evaluation";
+import { extend } from "../../../lib/words/paper/extension";
+import { normalise } from "../../../lib/words/mapping/normalisation";
+import { numerals } from "../../../lib/words/mapping/seeds";
+import { selfLearn, type SelfLearnOptions } from "../../../lib/words/self-learning";
+import { solve } from "../../../lib/words/resumable-run";
+import { induce, procrustes } from "../../../lib/words/procrustes-and-induction";
+import { asMatrix, commonest } from "../../../lib/core/embeddings";
+import authors from "../../fixtures/words/authors.json";
+import { loadEdited } from "../core/edited";
+import { dot, makeLanguages, vectorOf, warningsOf } from "./languages";
+
+const cacheFolder = (process.env.ORTHOLAB_CACHE = mkdtempSync(join(tmpdir(), "ortholab-")));
+after(() => rmSync(cacheFolder, { recursive: true }));
+beforeEach(() => readdirSync(cacheFolder).forEach((file) => rmSync(join(cacheFolder, file))));
+
+const { source, target, gold } = makeLanguages({ noise: 0.7, numerals: 60 });
+const METHODS = {
+  baseline: {},
+  extension: { extension: 1 / 8 },
+  similarity: { similarity: 1 },
+  combined: { extension: 1 / 8, similarity: 1 },
+};
+
+function assertNear(actual: number, expected: number, tolerance: number): void {
+  assert.ok(Math.abs(actual - expected) <= tolerance, `${actual} is not ${expected}`);
+}
+
+for (const [name, method] of Object.entries(METHODS)) {
+  test(`the exact solver gives what the authors' code gives: ${name}`, async () => {
+    const expected = authors[name as keyof typeof METHODS];
+    const isUnique = !("extension" in method);
+    const mapping = await selfLearn(source, target, { ...method, solver: "exact" });
+    const theirs = expected.translations.split(" ");
+    const same = (await mapping.lexicon()).filter(({ target }, row) => target === theirs[row]);
+    assert.ok(same.length / theirs.length >= (isUnique ? 0.99 : 0.95), `${same.length} agree`);
+    assertNear(mapping.training.objective, expected.objective, isUnique ? 1e-6 : 5e-4);
+    if (!isUnique) return;
+    assert.equal(mapping.training.history.length, expected.rounds);
+    assertNear(evaluate(mapping, gold).accuracy, expected.accuracy, 1e-4);
+    assertNear(evaluate(mapping, gold, { identity: true }).accuracy, expected.withIdentity, 1e-4);
+  });
+}
+
+for (const name of ["baseline", "combined"] as const) {
+  test(`the shortlist solver ends where a true scan gains nothing: ${name}`, async () => {
+    const { source, target, gold } = makeLanguages({ size: 4200, width: 24, noise: 0.6 });
+    const mapping = await selfLearn(source, target, METHODS[name]);
+    const { history, objective, converged } = mapping.training;
+    assert.ok(converged);
+    assert.deepEqual(
+      history.slice(-2).map(({ kind }) => kind),
+      ["full", "full"],
+    );
+    assert.ok(objective - history.at(-2)!.objective < 1e-6);
+    assert.ok(history.some(({ kind }) => kind === "sample"));
+
+    const plain = { source: normalise(source), target: normalise(target) };
+    const { source: x, target: z } =
+      name === "combined" ? extend(plain.source, plain.target) : plain;
+    const adjustment = name === "combined" ? await similarityAdjustment(x, z) : undefined;
+    assertNear((await induce(x, z, mapping.w, { adjustment })).objective, objective, 2e-7);
+
+    const exact = await selfLearn(source, target, { ...METHODS[name], solver: "exact" });
+    assert.ok(objective > exact.training.objective - 1e-3);
+    assert.ok(evaluate(mapping, gold).accuracy > evaluate(exact, gold).accuracy - 0.005);
+  });
+}
+
+test("the public steps, looped by hand, are the exact solver", async () => {
+  const [x, z] = [normalise(source), normalise(target)];
+  const { history } = (await selfLearn(source, target, { solver: "exact" })).training;
+  let dictionary = numerals(x, z);
+  for (const { objective } of history) {
+    const induced = await induce(x, z, await procrustes(x, z, dictionary));
+    assertNear(induced.objective, objective, 1e-7);
+    dictionary = induced.dictionary;
+  }
+});
+
+test("a cap is reported, and the last round is a full one", async () => {
+  for (const solver of ["exact", "shortlist"] as const) {
+    for (const cap of [{ maxRounds: 1 }, { maxRounds: 3 }, { maxSeconds: 1e-9 }]) {
+      const warning = await warningsOf(async () => {
+        const { training, w } = await selfLearn(source, target, { solver, ...cap });
+        assert.equal(training.history.length, cap.maxRounds ?? 1);
+        assert.equal(training.converged, false);
+        const induced = await induce(normalise(source), normalise(target), w);
+        assertNear(induced.objective, training.objective, 2e-7);
+      });
+      assert.match(warning, /reached its cap/);
+    }
+  }
+});
+
+/** Stops after the third round, under a clock that runs so fast that every round is reported. */
+async function stopEarly(options: SelfLearnOptions): Promise<void> {
+  const stop = new AbortController();
+  function onProgress({ done }: Progress): void {
+    if (done >= 3) stop.abort();
+  }
+  const now = performance.now;
+  let clock = 0;
+  performance.now = () => (clock += 100);
+  try {
+    await assert.rejects(
+      selfLearn(source, target, { ...options, signal: stop.signal, onProgress }),
+      { name: "AbortError" },
+    );
+  } finally {
+    performance.now = now;
+  }
+}
+
+test("a stopped run goes on from its last round", async () => {
+  for (const solver of ["exact", "shortlist"] as const) {
+    const options = { solver, seed: 7 };
+    await stopEarly(options);
+    const reported: number[] = [];
+    const resumed = await selfLearn(source, target, {
+      ...options,
+      onProgress: ({ done }) => reported.push(done),
+    });
+    const whole = await selfLearn(source, target, { ...options, cache: false });
+    assert.equal(reported[0], 2);
+    assert.ok(resumed.training.converged);
+    assertNear(resumed.training.objective, whole.training.objective, solver === "exact" ? 0 : 1e-3);
+  }
+  assert.ok(!readdirSync(cacheFolder).some((file) => file.endsWith(".stopped")));
+});
+
+test("a raised cap goes on from the rounds done, and the exact solver ends as a fresh run", async () => {
+  async function run(options: SelfLearnOptions) {
+    const reported: number[] = [];
+    const onProgress = ({ done }: Progress) => reported.push(done);
+    const { w, training } = await selfLearn(source, target, {
+      ...options,
+      warnings: false,
+      onProgress,
+    });
+    const objectives = training.history.map(({ objective }) => objective);
+    return { from: reported[0], result: { w, objectives, converged: training.converged } };
+  }
+  for (const [maxRounds, from] of [
+    [3, 0],
+    [5, 2],
+    [2, 0],
+    [6, 4],
+    [100, 5],
+    [200, undefined],
+  ]) {
+    const resumed = await run({ solver: "exact", maxRounds });
+    assert.equal(resumed.from, from);
+    assert.deepEqual(
+      resumed.result,
+      (await run({ solver: "exact", maxRounds, cache: false })).result,
+    );
+  }
+  const [short, long, fresh] = [
+    await run({ maxRounds: 4 }),
+    await run({}),
+    await run({ cache: false }),
+  ];
+  assert.equal(long.from, 3);
+  assert.deepEqual(long.result.objectives.slice(0, 3), short.result.objectives.slice(0, 3));
+  assert.ok(long.result.converged);
+  assertNear(long.result.objectives.at(-1)!, fresh.result.objectives.at(-1)!, 1e-3);
+});
+
+test("edited code does not go on from a run of the old", async (t) => {
+  const problem = { x: asMatrix(source), z: asMatrix(target) };
+  const seeds = { sources: Int32Array.of(0), targets: Int32Array.of(0) };
+  const hooks = { words: { source: source.words, target: target.words } };
+  const plan = { problem, start: seeds, hooks, solver: "exact", threshold: 1e-6, seed: 0 } as const;
+  const caps = { maxRounds: Infinity, maxSeconds: Infinity };
+  const stopped = (): string[] =>
+    readdirSync(cacheFolder).filter((name) => name.endsWith(".stopped"));
+  const edited = loadEdited<{ solve: typeof solve }>(
+    t,
+    require.resolve("../../../lib/words/resumable-run"),
+  );
+  for (const run of [solve, solve, edited.solve]) {
+    await assert.rejects(run(plan, caps, { signal: AbortSignal.abort() }));
+  }
+  assert.equal(stopped().length, 2);
+  for (const name of stopped()) rmSync(join(cacheFolder, name));
+});
+
+test("a damaged checkpoint is passed over", async () => {
+  const options = { solver: "exact", seed: 8 } as const;
+  await stopEarly(options);
+  const checkpoint = readdirSync(cacheFolder).find((file) => file.endsWith(".stopped"))!;
+  writeFileSync(join(cacheFolder, checkpoint), "cut");
+  const { training } = await selfLearn(source, target, options);
+  assertNear(training.objective, authors.baseline.objective, 1e-6);
+});
+
+test("a user's own seeds, features and similarity are used, and cached by their values", async () => {
+  const given = await selfLearn(source, target, { seeds: gold.slice(100, 200) });
+  assert.equal(given.training.seeds, 100);
+
+  const measured = await selfLearn(source, target, {
+    extension: 0.1,
+    features: (word) => ({ length: word.length }),
+  });
+  assert.equal(measured.w.rows, source.width + 1);
+
+  const objectiveWith = async (bonus: number): Promise<number> =>
+    (await selfLearn(source, target, { similarity: 1, stringSimilarity: () => bonus })).training
+      .objective;
+  assert.equal(await objectiveWith(0), (await selfLearn(source, target)).training.objective);
+  assert.ok((await objectiveWith(1)) > (await objectiveWith(0)) + 0.1);
+  await assert.rejects(objectiveWith(-1), /0 or more, but is -1/);
+});
+
+test("the extension appends scaled counts of code points, then restores unit length", () => {
+  const one = (word: string) => ({
+    name: word,
+    words: [word],
+    width: 1,
+    vectors: Float32Array.of(2),
+  });
+  const extended = extend(one("a𐐀a"), one("Aa"), { scale: 0.5 });
+  assert.deepEqual(extended.columns, ["a", "𐐀", "A"]);
+  const expected = [2, 1, 0.5, 0].map((value) => value / Math.hypot(2, 1, 0.5));
+  assertNear(dot(vectorOf(extended.source, "a𐐀a"), expected), 1, 1e-6);
+});
+
+test("the adjustment is c_s × log(2 − NL) on the pairs within k deletions", async () => {
+  const [italian, english] = [
+    { words: ["moderno", "tollerante"] },
+    { words: ["tolerant", "modern"] },
+  ];
+  const near = await similarityAdjustment(italian, english, { scale: 2 });
+  assert.deepEqual([...near.offsets, ...near.targets], [0, 1, 1, 1]);
+  assertNear(near.values[0], 2 * Math.log(2 - 1 / 7), 1e-6);
+  const far = await similarityAdjustment(italian, english, { k: 2 });
+  assertNear(far.values[1], Math.log(1.8), 1e-6);
+  assert.equal(orthographicSimilarity("tollerante", "tolerant"), Math.log(1.8));
+});
+
+test("a collapse is reported without gold data, and a good run says nothing", async () => {
+  const large = makeLanguages({ size: 1500, width: 48 });
+  const unrelated = makeLanguages({ size: 1500, width: 48, seed: 2 }).target;
+  assert.equal(await warningsOf(() => selfLearn(large.source, large.target)), "");
+  assert.match(await warningsOf(() => selfLearn(large.source, unrelated)), /collapsed.*identical/);
+});
+
+test("different widths are refused with both", async () => {
+  const narrow = makeLanguages({ width: 8 }).target;
+  await assert.rejects(selfLearn(source, narrow), /aa have 16 .* bb have 8/);
+});
+
+test("no seeds are refused, and few are warned of, with what to try", async () => {
+  const none = makeLanguages({ numerals: 0 });
+  await assert.rejects(selfLearn(none.source, none.target), /no numerals.*--seeds identical/);
+  assert.match(
+    await warningsOf(() => selfLearn(source, target, { seeds: gold.slice(0, 3) })),
+    /Only 3 seed pairs/,
+  );
+  const shouted = gold.slice(100).map(([from, to]): [string, string] => [from.toUpperCase(), to]);
+  await assert.rejects(selfLearn(source, target, { seeds: shouted }), /letter case/);
+});
+
+test("a zero vector is warned of and gives no NaN, and a NaN is refused by word", async () => {
+  const holed = { ...source, vectors: source.vectors.slice().fill(0, 1600, 1616) };
+  const warning = await warningsOf(async () => {
+    const lexicon = await (await selfLearn(holed, target, METHODS.combined)).lexicon();
+    assert.ok(lexicon.every(({ score }) => Number.isFinite(score)));
+  });
+  assert.match(warning, /zero vector for 1 /);
+  holed.vectors[16] = NaN;
+  await assert.rejects(selfLearn(holed, target), /"1" in aa holds NaN/);
+});
+
+test("vocabularies may differ in size, and be smaller than a shortlist", async () => {
+  await warningsOf(async () => {
+    for (const [from, to] of [
+      [400, 5],
+      [1, 400],
+      [1, 1],
+    ]) {
+      const mapping = await selfLearn(
+        commonest(source, from),
+        commonest(target, to),
+        METHODS.combined,
+      );
+      assert.equal(mapping.translate("0", { k: 10 }).length, Math.min(10, to));
+      assert.ok(mapping.training.converged);
+    }
+  });
+});
+
+test("a wrong option is refused by name", async () => {
+  await assert.rejects(selfLearn(source, target, { extension: -1 }), /"extension"/);
+  await assert.rejects(selfLearn(source, target, { rounds: 3 } as SelfLearnOptions), /rounds/);
+  await assert.rejects(selfLearn(source, target, { seeds: "digits" as "numerals" }), /"digits"/);
+});
+
+test("a scale that would overflow is refused, for such a run would never end", async () => {
+  const options = { similarity: 1e300, maxRounds: 2 };
+  await assert.rejects(selfLearn(source, target, options), /"similarity"/);
+});
+
+test("a function for a method that is off is refused", async () => {
+  await assert.rejects(selfLearn(source, target, { features: (word) => word }), /"extension"/);
+  await assert.rejects(selfLearn(source, target, { stringSimilarity: () => 1 }), /"similarity"/);
+});
+
+test("k or maxLength without a similarity is warned of", async () => {
+  for (const options of [{ k: 2 }, { maxLength: 9 }]) {
+    assert.match(
+      await warningsOf(() => selfLearn(source, target, options)),
+      /no effect without "similarity"/,
+    );
+    assert.equal(
+      await warningsOf(() => selfLearn(source, target, { ...options, similarity: 1 })),
+      "",
+    );
+  }
+});
+
+test("one number a word, as in a frequency list, is refused", async () => {
+  const counts = { ...source, width: 1, vectors: source.vectors.slice(0, source.words.length) };
+  await assert.rejects(selfLearn(counts, counts), /aa has one number for each word/);
+});

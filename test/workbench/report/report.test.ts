@@ -1,0 +1,93 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { JSDOM } from "jsdom";
+import { renderReport } from "../../../workbench/report/report";
+import { AWKWARD_WORDS } from "../../lib/plots/words";
+
+const markdown = (source: string) => ({ cell_type: "markdown", source: source.split(/(?<=\n)/) });
+const code = (source: string, ...outputs: object[]) => ({ cell_type: "code", source, outputs });
+const named = (name: string, ...cells: object[]) => ({ name, notebook: { nbformat: 4, cells } });
+const page = (...notebooks: ReturnType<typeof named>[]) => JSDOM.fragment(renderReport(notebooks));
+const texts = (root: ReturnType<typeof page>, selector: string) =>
+  [...root.querySelectorAll(selector)].map((element) => element.textContent);
+
+test("the contents list leads to every notebook and section, though headings repeat", () => {
+  const report = page(
+    named("a.ipynb", markdown("# Tour\n## Try\n## Try")),
+    named("b.ipynb", markdown("## Try")),
+  );
+  assert.deepEqual(texts(report, "nav a"), ["Tour", "Try", "Try", "b.ipynb", "Try"]);
+  const targets = [...report.querySelectorAll("nav a")].map((link) =>
+    report.querySelector(link.getAttribute("href")!)!,
+  );
+  assert.deepEqual(new Set(targets).size, 5);
+  assert.deepEqual(
+    targets.map(({ tagName }) => tagName),
+    ["SECTION", "H2", "H2", "SECTION", "H2"],
+  );
+});
+
+test("equations become MathML, untouched by Markdown's underscores, stars and lists", () => {
+  const report = page(
+    named(
+      "a",
+      markdown("Take $a_i * b_j * c$ and\n$$\nx\n+ y\n$$\nfor \\$3, `$z$` or $\\nonsense$."),
+    ),
+  );
+  assert.deepEqual(texts(report, "math"), ["ai∗bj∗c", "x+y"]);
+  assert.deepEqual(texts(report, "main em, main li"), []);
+  assert.equal(texts(report, "main p").at(-1), "for $3, $z$ or $\\nonsense$.");
+});
+
+test("a figure shows its PNG, a stream keeps its lines, and an error loses its colour codes", () => {
+  const data = {
+    "application/vnd.plotly.v1+json": {},
+    "image/png": "AAAA\n",
+    "text/plain": ["[Heatmap]"],
+  };
+  const stream = (text: string) => ({ output_type: "stream", name: "stdout", text });
+  const error = { output_type: "error", traceback: ["\x1b[31mTypeError\x1b[0m", "line 2"] };
+  const report = page(
+    named("a", code("f()", { output_type: "execute_result", data }, stream("\nabc\n"), error)),
+  );
+  assert.equal(report.querySelector("img")?.getAttribute("src"), "data:image/png;base64,AAAA");
+  assert.deepEqual(texts(report, "pre"), ["f()", "\nabc\n", "TypeError\nline 2"]);
+});
+
+test("a picture takes its alternative text from the metadata, or else from its plain form", () => {
+  const data = { "image/png": "AAAA", "text/plain": "[Heatmap]" };
+  const outputs = [{ "image/png": { alt: '"2" rows' } }, { "image/png": { width: 3 } }, {}].map(
+    (metadata) => ({ output_type: "display_data", data, metadata }),
+  );
+  const images = page(named("a", code("", ...outputs))).querySelectorAll("img");
+  assert.deepEqual([...images].map(({ alt }) => alt), ['"2" rows', "[Heatmap]", "[Heatmap]"]);
+});
+
+test("awkward words stay literal in names, code, printed text and plain results", () => {
+  for (const word of AWKWARD_WORDS) {
+    const outputs = [
+      { output_type: "stream", text: word },
+      { output_type: "display_data", data: { "text/plain": word } },
+    ];
+    assert.deepEqual(texts(page(named(word, code(word, ...outputs))), "nav a, pre"), [
+      word,
+      word,
+      word,
+      word,
+    ]);
+  }
+});
+
+test("HTML in prose is shown as text, and links lead only to the web or to another notebook", () => {
+  const prose =
+    "a <code><img/src=x onerror=f()> [b](javascript:f()) [c](02-b.ipynb) ![d](https://example.org/d.png) [e](https://example.org)";
+  const report = page(named("01-a.ipynb", markdown(prose)), named("02-b.ipynb"));
+  assert.equal(texts(report, "main p")[1], "a <code><img/src=x onerror=f()> b c d e");
+  const links = [...report.querySelectorAll("main a")].map((link) => link.getAttribute("href"));
+  assert.deepEqual(links, ["#notebook-2", "https://example.org"]);
+});
+
+test("a notebook in another format is refused by name", () => {
+  const old = { name: "old.ipynb", notebook: { nbformat: 3, worksheets: [] } };
+  assert.throws(() => renderReport([old]), /old\.ipynb: expected a notebook in nbformat 4/);
+});

@@ -1,0 +1,99 @@
+import { warn } from "../../lib/core/host";
+import type { Embeddings } from "../../lib/core/language-data";
+import { quote } from "../../lib/io/formats/text-lines";
+import { saveEmbeddings } from "../../lib/io/formats/vector-writer";
+import { intoTargetSpace } from "../../extras/glossaries/derived-mappings";
+import { lookUp } from "../../extras/glossaries/look-up";
+import { saveReviewSheet } from "../../extras/glossaries/review-sheet";
+import type { Accuracy, LexiconEvaluation } from "../../lib/words/mapping/evaluation";
+import { saveLexicon } from "../../lib/words/mapping/lexicon-file";
+import type { LexiconEntry, Mapping } from "../../lib/words/mapping/mapping";
+import { SIDES, vectorFile, type InduceFlags } from "./induce-flags";
+import { isGiven, isStandardOutput } from "./outputs";
+
+interface Induced {
+  mapping: Mapping;
+  /** To the listed targets. */
+  restricted: Mapping;
+  sourceWords?: string[];
+}
+
+async function lexiconOf(
+  { restricted, sourceWords }: Induced,
+  identity?: boolean,
+): Promise<LexiconEntry[]> {
+  if (!sourceWords) return restricted.lexicon({ identity });
+  const answers = lookUp(restricted, sourceWords, { identity });
+  const missing = sourceWords.filter((_, at) => answers[at].length === 0);
+  if (missing.length > 0) {
+    warn(
+      `${missing.length} of the ${sourceWords.length} listed words got no translation, such as ${quote(missing[0])}.`,
+    );
+  }
+  return answers.flatMap((found, at) =>
+    found.map(({ word, ...scores }) => ({ source: sourceWords[at], target: word, ...scores })),
+  );
+}
+
+export async function writeOutputs(induced: Induced, flags: InduceFlags): Promise<void> {
+  const { mapping, restricted, sourceWords: words } = induced;
+  const { out, spreadsheet, vectors, review, identity, minConfidence = 0 } = flags;
+  const all = out || spreadsheet ? await lexiconOf(induced, identity) : [];
+  const entries = all.filter(({ confidence = 0 }) => confidence >= minConfidence);
+  if (spreadsheet) await saveLexicon(spreadsheet, entries, { format: "spreadsheet" });
+  if (out) await saveLexicon(out, entries);
+  if (review) await saveReviewSheet(review, restricted, { count: flags.reviewSize, words });
+  if (!vectors) return;
+  for (const side of SIDES) {
+    const asGiven = (): Embeddings =>
+      side === "source" ? intoTargetSpace(mapping) : mapping.target;
+    await saveEmbeddings(
+      vectorFile(vectors, side),
+      flags.keepTarget ? asGiven() : mapping.mapped(side),
+    );
+  }
+}
+
+const percent = (share: number): string => `${(100 * share).toFixed(1)}%`;
+
+function describeScores(scores: LexiconEvaluation): string[] {
+  const line = (label: string, { accuracy, interval, words }: Accuracy): string =>
+    `${label}: ${percent(accuracy)} of ${words} words (95% interval ${interval.map(percent).join(" to ")})`;
+  return [
+    line("Accuracy", scores),
+    ...(scores.nonIdentical.words
+      ? [line("Without identical translations", scores.nonIdentical)]
+      : []),
+    `In the first 5: ${percent(scores.precisionAt[5])}, in the first 10: ${percent(scores.precisionAt[10])}`,
+    `Coverage: ${percent(scores.coverage)}`,
+  ];
+}
+
+export function printReport(
+  mapping: Mapping,
+  scores: LexiconEvaluation | undefined,
+  flags: InduceFlags,
+): void {
+  const method = flags.parallel ? "parallel" : flags.method;
+  const { history, ...training } = mapping.training!;
+  const [sourceWords, targetWords] = [mapping.source.words.length, mapping.target.words.length];
+  const [rounds, seconds] = [history.length, history.at(-1)?.seconds];
+  const report = { method, sourceWords, targetWords, rounds, seconds, ...training, ...scores };
+  if (flags.json) return console.log(JSON.stringify(report));
+  const files = [flags.out, flags.spreadsheet, flags.vectors, flags.save, flags.review].filter(
+    isGiven,
+  );
+  // The next program in a pipeline should get the lexicon alone.
+  const print = files.some(isStandardOutput) ? console.error : console.log;
+  const seeds = flags.parallel ? "" : `, ${training.seeds} seed pairs`;
+  print(`${sourceWords} source words, ${targetWords} target words${seeds}`);
+  print(`Objective ${training.objective.toFixed(5)} after ${rounds} rounds of ${method}`);
+  if (training.estimatedAccuracy !== undefined) {
+    const verdict = training.collapsed ? ": this run has failed" : "";
+    print(
+      `Estimated accuracy on common words: about ${Math.round(100 * training.estimatedAccuracy)}%${verdict}`,
+    );
+  }
+  if (scores) print(describeScores(scores).join("\n"));
+  if (files.length === 0) print("Add --out FILE to write the lexicon.");
+}

@@ -1,0 +1,26 @@
+import { stringify } from "csv-stringify/sync";
+import { writeOutput } from "../../lib/core/files";
+
+/** One answer for a word. An empty target stands for none. */
+export type Answer = [source: string, target: string, score: string, basis?: string];
+
+const headerOf = ([first]: Answer[]): string[] =>
+  ["source", "target", "score", "basis"].slice(0, first?.length ?? 3);
+
+export const answerOf = (
+  source: string,
+  { target, score }: { target: string | null; score: number },
+): Answer => [source, target ?? "", score.toFixed(3)];
+
+export const asLines = (answers: Answer[]): string =>
+  [headerOf(answers), ...answers].map((row) => row.join("\t")).join("\n");
+
+export const saveSpreadsheet = (path: string, answers: Answer[]): Promise<void> =>
+  writeOutput(
+    path,
+    stringify([headerOf(answers), ...answers], {
+      bom: true,
+      quoted_string: true,
+      escape_formulas: true,
+    }),
+  );

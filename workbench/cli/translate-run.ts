@@ -1,0 +1,96 @@
+import { rowsByWord } from "../../lib/core/embeddings";
+import { InputError } from "../../lib/core/errors";
+import { warn } from "../../lib/core/host";
+import { STANDARD_INPUT } from "../../lib/io/formats/bytes";
+import { createMapping, loadMapping } from "../../extras/lexicons/create-mapping";
+import { restrictTargets, reverseMapping } from "../../extras/glossaries/derived-mappings";
+import { lookUp } from "../../extras/glossaries/look-up";
+import { saveReviewSheet } from "../../extras/glossaries/review-sheet";
+import { mergeCorrections } from "../../lib/words/mapping/corrections";
+import { swapAdvice } from "../../lib/words/mapping/coverage";
+import type { Mapping } from "../../lib/words/mapping/mapping";
+import { checkReviewsKept, readCorrections, readWordList } from "./glossary-files";
+import { checkOutputs, isGiven } from "./outputs";
+import { asLines, saveSpreadsheet, type Answer } from "./ranked-words";
+
+export interface TranslateFlags {
+  k?: number;
+  reverse?: boolean;
+  sourceWords?: string;
+  targetWords?: string;
+  corrections?: string[];
+  review?: string;
+  spreadsheet?: string;
+  encoding?: string;
+  json?: boolean;
+}
+
+const MAX_TRANSLATIONS = 1000;
+
+async function open(path: string, flags: TranslateFlags): Promise<Mapping> {
+  const [added, targets] = [
+    await readCorrections(flags),
+    await readWordList(flags.targetWords, flags),
+  ];
+  let mapping = await loadMapping(path);
+  if (mapping.training?.collapsed)
+    warn(`The run that made ${path} had collapsed, so most of its translations are wrong.`);
+  if (flags.reverse) mapping = await reverseMapping(mapping);
+  const sides = [mapping.source, mapping.target].map(({ words }) => rowsByWord(words));
+  const swap = added && swapAdvice(Object.values(added).flat(), sides[0], sides[1]);
+  if (swap) throw new InputError(`The corrections go the other way. ${swap}`);
+  if (added)
+    mapping = await createMapping({
+      ...mapping,
+      corrections: mergeCorrections(mapping.corrections, added),
+    });
+  return targets ? restrictTargets(mapping, targets) : mapping;
+}
+
+export async function runTranslate(
+  path: string,
+  typed: string[],
+  flags: TranslateFlags,
+): Promise<void> {
+  const { k = 5, sourceWords, targetWords, corrections = [], review, spreadsheet } = flags;
+  if (k < 1 || k > MAX_TRANSLATIONS)
+    throw new InputError(`Expected -k from 1 to ${MAX_TRANSLATIONS}.`);
+  checkOutputs(
+    [review, spreadsheet].filter(isGiven),
+    [path, sourceWords, targetWords, ...corrections].filter(isGiven),
+  );
+  await checkReviewsKept(flags);
+  const list = sourceWords ?? (typed.length === 0 ? STANDARD_INPUT : undefined);
+  if (list === STANDARD_INPUT && process.stdin.isTTY) {
+    throw new InputError("Give the words to translate after the mapping, or with --source-words.");
+  }
+  const sources = [...typed, ...((await readWordList(list, flags)) ?? [])];
+  const mapping = await open(path, flags);
+
+  const words = lookUp(mapping, sources, { k }).map((found, at) => ({
+    source: sources[at],
+    candidates: found.map(({ word, ...scores }) => ({ target: word, ...scores })),
+  }));
+  const answers = words.flatMap(({ source, candidates }): Answer[] =>
+    candidates.length === 0
+      ? [[source, "", "0.000", "unknown"]]
+      : candidates.map(({ target, score, basis = "" }) => [
+          source,
+          target,
+          score.toFixed(3),
+          basis,
+        ]),
+  );
+  console.log(flags.json ? JSON.stringify({ words }) : asLines(answers));
+  if (spreadsheet) await saveSpreadsheet(spreadsheet, answers);
+  if (review) await saveReviewSheet(review, mapping, { words: sources, count: sources.length });
+
+  const isGuess = (basis?: string): boolean => basis !== undefined && basis !== "accepted";
+  const unknown = words.filter(({ candidates: [first] }) => !first || isGuess(first.basis));
+  const theirs = new Set(mapping.target.words);
+  if (2 * unknown.filter(({ source }) => theirs.has(source.toLowerCase())).length > words.length) {
+    warn(
+      `These look like words of ${mapping.target.name}. Try ${flags.reverse ? "without " : ""}--reverse.`,
+    );
+  }
+}

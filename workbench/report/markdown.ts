@@ -1,0 +1,73 @@
+import { Marked, type TokenizerAndRendererExtension } from "marked";
+import temml from "temml";
+import { escapeHtml } from "../../lib/plots/html";
+
+export interface MarkdownContext {
+  /** Gives a heading its id. `html` is the heading's content. */
+  anchor(html: string, depth: number): string;
+  /** Where a link leads inside the page, or undefined if nowhere. */
+  link(href: string): string | undefined;
+  /** An image as a data URL, or undefined if the notebook does not hold it. */
+  image(href: string): string | undefined;
+}
+
+// $$…$$, a LaTeX environment, or $…$ within one paragraph: what Jupyter takes for mathematics.
+const EQUATION =
+  /^(?:\$\$([^]+?)\$\$|(\\begin\{([a-z]+\*?)\}[^]+?\\end\{\3\})|\$((?:\\[^]|[^\\$])+)\$)/;
+
+/** Browsers draw MathML themselves, so equations need no script and no network. */
+const mathematics: TokenizerAndRendererExtension = {
+  name: "equation",
+  level: "inline",
+  start: (source) => /\$|\\begin\{/.exec(source)?.index,
+  tokenizer(source) {
+    const [raw, display, environment, , inline] = EQUATION.exec(source) ?? [];
+    if (!raw) return undefined;
+    return { type: "equation", raw, tex: display ?? environment ?? inline, displayMode: !inline };
+  },
+  renderer({ raw, tex, displayMode }) {
+    try {
+      return temml.renderToString(tex, { displayMode, throwOnError: true });
+    } catch {
+      return `<code>${escapeHtml(raw)}</code>`;
+    }
+  },
+};
+
+/** Keeps a line of a displayed equation that starts with "+" or "-" from opening a list. */
+const displayedEquation: TokenizerAndRendererExtension = {
+  name: "displayedEquation",
+  level: "block",
+  start: (source) => /\n\$\$\s*\n/.exec(source)?.index,
+  tokenizer(source) {
+    const [raw, tex] = /^\$\$((?:(?!\$\$|\n\n)[^])+)\$\$[ \t]*(?:\n|$)/.exec(source) ?? [];
+    return raw ? { type: "equation", raw, tex, displayMode: true } : undefined;
+  },
+};
+
+/** Tags with no attributes that prose needs and Markdown lacks. Any other HTML is shown as text. */
+const PLAIN_TAG = /^<\/?(?:br|sub|sup|kbd) ?\/?>$/;
+
+export function renderMarkdown(source: string, context: MarkdownContext): string {
+  const marked = new Marked({
+    extensions: [mathematics, displayedEquation],
+    renderer: {
+      html: ({ text }) => (PLAIN_TAG.test(text) ? text : escapeHtml(text)),
+      // After a tag such as <code>, marked would pass text through unescaped.
+      text: (token) => ("escaped" in token && token.escaped ? escapeHtml(token.text) : false),
+      heading({ tokens, depth }) {
+        const html = this.parser.parseInline(tokens);
+        return `<h${depth} id="${context.anchor(html, depth)}">${html}</h${depth}>\n`;
+      },
+      link({ href, tokens }) {
+        const [target, html] = [context.link(href), this.parser.parseInline(tokens)];
+        return target ? `<a href="${escapeHtml(target)}">${html}</a>` : html;
+      },
+      image({ href, text }) {
+        const [url, alt] = [context.image(href), escapeHtml(text)];
+        return url ? `<img src="${escapeHtml(url)}" alt="${alt}">` : alt;
+      },
+    },
+  });
+  return marked.parse(source, { async: false });
+}
