@@ -7,7 +7,7 @@ import { parseArgs } from "node:util";
 import { batchSampler, usefulShare, type Batch } from "../lib/letters/bert/batches";
 import { huggingFaceConfig } from "../lib/letters/bert/hugging-face";
 import type { BertConfig } from "../lib/letters/bert/model";
-import { maskingRule } from "../lib/letters/bert/masking";
+import { BERT_MASKING, maskingRule } from "../lib/letters/bert/masking";
 import { freshState } from "../lib/letters/bert/optimizer";
 import { initialParameters } from "../lib/letters/bert/parameters";
 import {
@@ -33,6 +33,7 @@ const MODELS: Record<string, BertSettings & { steps: number }> = {
   "6x192 in float32": LARGE,
 };
 const SHARED: BertSettings = { dropout: 0.1, learningRate: 1e-4 };
+const AS_THE_PEER_MASKS = { ...BERT_MASKING, atLeastOne: false };
 const WARM_UP_STEPS = 10;
 const IGNORED_LABEL = -100;
 
@@ -87,7 +88,7 @@ async function compare(
   { job, repeats, limit }: { job: string; repeats: number; limit: number },
 ): Promise<{ speedup: number } & Record<string, unknown>> {
   const plan = planTraining(text, { ...SHARED, ...settings });
-  const batchPlan = { ...text, ...plan, rule: maskingRule() };
+  const batchPlan = { ...text, ...plan, rule: maskingRule(AS_THE_PEER_MASKS) };
   const draw = batchSampler(text.training, batchPlan);
   // More than it needs, so that the peer can fill a bucket for most lengths.
   const batches = Array.from({ length: steps + 200 }, (_, step) => draw(createRandom(3, step)));

@@ -5,7 +5,7 @@ import { asMatrix, commonest } from "../../lib/core/embeddings";
 import type { TaskOptions } from "../../lib/core/host";
 import type { Embeddings } from "../../lib/core/language-data";
 import type { FloatMatrix } from "../../lib/core/matrix";
-import type { Leaders } from "../../lib/engine/leaders";
+import type { TopK } from "../../lib/engine/top-k";
 import { nearestNeighbours } from "../../lib/engine/neighbours";
 import { applyTransform, type Transform } from "../../lib/words/mapping/transform";
 
@@ -38,7 +38,7 @@ export function neighbours(
   queries: FloatMatrix,
   targets: FloatMatrix,
   signal?: AbortSignal,
-): Promise<Leaders> {
+): Promise<TopK> {
   return nearestNeighbours(queries, targets, { k: NEIGHBOURS, signal, onProgress: () => {} });
 }
 
@@ -47,7 +47,7 @@ export function findHubs(
   [source, target]: Embeddings[],
   maps: Record<"source" | "target", Transform>,
   task: TaskOptions,
-): Promise<Leaders> {
+): Promise<TopK> {
   return nearestNeighbours(
     asMatrix(applyTransform(target, maps.target)),
     asMatrix(applyTransform(commonest(source, HUBNESS_SOURCES), maps.source)),
@@ -56,20 +56,20 @@ export function findHubs(
 }
 
 /** r of CSLS: each row's mean similarity to its neighbours. */
-export function hubness({ rows, k, scores }: Leaders): Float32Array {
+export function hubness({ rows, k, scores }: TopK): Float32Array {
   return new Float32Array(rows).map(
     (_, row) => scores.subarray(row * k, (row + 1) * k).reduce((sum, score) => sum + score) / k,
   );
 }
 
 /** Each row's similarity to its nearest neighbour. */
-export function nearestScores({ k, scores }: Leaders): Float32Array {
+export function nearestScores({ k, scores }: TopK): Float32Array {
   return scores.filter((_, at) => at % k === 0);
 }
 
 /** Each row's best neighbour among those that `keep` lets through, or -1. */
 function choose(
-  { rows, k, indices, scores }: Leaders,
+  { rows, k, indices, scores }: TopK,
   penalties?: Float32Array,
   keep = (): boolean => true,
 ): Int32Array {
@@ -85,8 +85,8 @@ function choose(
 
 /** Each source's best target. With `mutual`, only those whose best source it is in turn. */
 export function matchNeighbours(
-  forward: Leaders,
-  backward: Leaders,
+  forward: TopK,
+  backward: TopK,
   { csls, mutual }: { csls: boolean; mutual: boolean },
 ): Pairs {
   const targets = choose(forward, csls ? hubness(backward) : undefined);
@@ -96,7 +96,7 @@ export function matchNeighbours(
 }
 
 /** The mutual pairs by falling CSLS, and its total over them. */
-export function surestPairs(forward: Leaders, backward: Leaders): { pairs: Pairs; total: number } {
+export function surestPairs(forward: TopK, backward: TopK): { pairs: Pairs; total: number } {
   const [ofSource, ofTarget] = [forward, backward].map(hubness);
   const scored = matchNeighbours(forward, backward, { csls: true, mutual: true }).map((pair) => {
     const cosine = forward.scores[forward.indices.indexOf(pair[1], pair[0] * forward.k)];
@@ -109,8 +109,8 @@ export function surestPairs(forward: Leaders, backward: Leaders): { pairs: Pairs
 }
 
 /** The pairs that a user's rule gives. */
-export function matchWith(match: MatchRule, forward: Leaders, backward: Leaders): Pairs {
-  const lists = ({ rows, k, indices, scores }: Leaders, isForward: boolean): NeighbourPair[][] =>
+export function matchWith(match: MatchRule, forward: TopK, backward: TopK): Pairs {
+  const lists = ({ rows, k, indices, scores }: TopK, isForward: boolean): NeighbourPair[][] =>
     Array.from({ length: rows }, (_, word) =>
       Array.from(indices.subarray(word * k, (word + 1) * k), (other, at) => {
         const [source, target] = isForward ? [word, other] : [other, word];
@@ -128,11 +128,7 @@ export function matchWith(match: MatchRule, forward: Leaders, backward: Leaders)
 }
 
 /** Stochastic induction (Artetxe et al. 2018): both sides choose among the neighbours that they `keep`. */
-export function matchStochastically(
-  forward: Leaders,
-  backward: Leaders,
-  keep: () => boolean,
-): Pairs {
+export function matchStochastically(forward: TopK, backward: TopK, keep: () => boolean): Pairs {
   const pairs: Pairs = [];
   choose(forward, hubness(backward), keep).forEach((z, x) => pairs.push([x, z]));
   choose(backward, hubness(forward), keep).forEach((x, z) => pairs.push([x, z]));

@@ -2,7 +2,7 @@
 import { asMatrix } from "../../lib/core/embeddings";
 import type { Embeddings } from "../../lib/core/language-data";
 import { sliceRows } from "../../lib/engine/algebra";
-import type { Leaders } from "../../lib/engine/leaders";
+import type { TopK } from "../../lib/engine/top-k";
 import { TILE_QUERIES } from "../../lib/engine/neighbours";
 import { openRetriever, type Retrieval, type Retriever } from "../../lib/words/mapping/retrieval";
 import { learnSpelling } from "../respelling/translation-spelling";
@@ -15,7 +15,7 @@ import { confidencesOf, DEFAULT_CALIBRATION, rank, type Reranker } from "./reran
 export async function buildReranker(
   problem: Problem,
   pairs: Pairs,
-  backward: Leaders,
+  backward: TopK,
 ): Promise<Reranker> {
   return {
     kind: "rerank",

@@ -2,7 +2,7 @@ import * as tf from "@tensorflow/tfjs";
 import type { FloatMatrix } from "../core/matrix";
 import { sliceRows, toTensor } from "./algebra";
 import { onGpu, readBack } from "./gpu";
-import { Leaders } from "./leaders";
+import { TopK } from "./top-k";
 
 /** With 1,024 queries a tile's scores take 64 MB, half of what every adapter must allow a buffer. */
 const TILE_TARGETS = 16_384;
@@ -21,8 +21,8 @@ export class GpuNeighbourIndex {
   }
 
   /** The best `k` targets of each of a block of queries, or all of them if there are fewer. */
-  async search(queries: FloatMatrix, k: number): Promise<Leaders> {
-    const best = new Leaders(queries.rows, Math.min(k, this.count));
+  async search(queries: FloatMatrix, k: number): Promise<TopK> {
+    const best = new TopK(queries.rows, Math.min(k, this.count));
     if (best.indices.length === 0) return best;
     const found = onGpu(() => tf.tidy(() => this.bestOfEachTile(toTensor(queries), k)));
     try {

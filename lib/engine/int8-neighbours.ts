@@ -1,7 +1,7 @@
 import type { FloatMatrix } from "../core/matrix";
 import { ownCores } from "../core/processes";
 import { addon, isReadable, type IndexHandle } from "./addon";
-import type { Leaders } from "./leaders";
+import type { TopK } from "./top-k";
 
 /** Beyond this a sum of 8-bit products could overflow 32 bits. */
 const MOST_COLUMNS = 60_000;
@@ -25,7 +25,7 @@ export class Int8Search {
     this.handle = addon()!.createIndex(instructionSet, data, columns, order, widths, ownCores());
   }
 
-  fill(best: Leaders, queries: FloatMatrix): void {
+  fill(best: TopK, queries: FloatMatrix): void {
     const { data, columns } = this.targets;
     if (!this.handle || !isReadable(this.targets))
       throw new Error("These targets have been freed.");

@@ -6,7 +6,7 @@ import { startEngine } from "./backend";
 import { gpuName } from "./gpu";
 import { GpuNeighbourIndex } from "./gpu-neighbours";
 import { Int8Search, suitsInt8 } from "./int8-neighbours";
-import { Leaders } from "./leaders";
+import { TopK } from "./top-k";
 import { TILE_QUERIES, TiledSearch } from "./tiled-neighbours";
 
 export { TILE_QUERIES };
@@ -35,8 +35,8 @@ export class NeighbourIndex {
   }
 
   /** The best `k` targets of each query, or all of them if there are fewer. */
-  search(queries: FloatMatrix, k: number): Leaders {
-    const best = new Leaders(queries.rows, Math.min(k, this.count));
+  search(queries: FloatMatrix, k: number): TopK {
+    const best = new TopK(queries.rows, Math.min(k, this.count));
     if (best.indices.length > 0) this.method.fill(best, queries);
     return best;
   }
@@ -47,7 +47,7 @@ export class NeighbourIndex {
 }
 
 /** One search, start to end. Await `startEngine()` first. */
-export function searchOnce(queries: FloatMatrix, targets: FloatMatrix, k: number): Leaders {
+export function searchOnce(queries: FloatMatrix, targets: FloatMatrix, k: number): TopK {
   const index = new NeighbourIndex(targets);
   try {
     return index.search(queries, k);
@@ -68,10 +68,10 @@ export async function nearestNeighbours(
   queries: FloatMatrix,
   targets: FloatMatrix,
   options: TaskOptions & { k: number; label?: string },
-): Promise<Leaders> {
+): Promise<TopK> {
   await startEngine();
   const { k, label = "Finding neighbours" } = options;
-  const best = new Leaders(queries.rows, Math.min(k, targets.rows));
+  const best = new TopK(queries.rows, Math.min(k, targets.rows));
   const index = scanIndex(targets);
   return runTask({ label, total: queries.rows }, options, async (advance) => {
     for (let start = 0; start < queries.rows; start += TILE_QUERIES) {

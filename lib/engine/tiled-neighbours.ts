@@ -2,7 +2,7 @@
 import * as tf from "@tensorflow/tfjs";
 import type { FloatMatrix } from "../core/matrix";
 import { sliceRows, takeRows, toTensor, zeroMatrix } from "./algebra";
-import { Leaders } from "./leaders";
+import { TopK } from "./top-k";
 
 /** Scores exist only a tile at a time: this many queries by TILE_TARGETS, which stays in cache. */
 export const TILE_QUERIES = 1024;
@@ -21,7 +21,7 @@ interface Tile {
 interface Search {
   queries: tf.Tensor2D;
   /** The k-th best group maximum is a score that the k-th best target is sure to reach. */
-  bestGroups: Leaders;
+  bestGroups: TopK;
   offer(row: number, target: number, score: number): void;
 }
 
@@ -41,11 +41,11 @@ export class TiledSearch {
     }
   }
 
-  fill(best: Leaders, queries: FloatMatrix): void {
+  fill(best: TopK, queries: FloatMatrix): void {
     for (let start = 0; start < queries.rows; start += TILE_QUERIES) {
       const block = sliceRows(queries, start, start + TILE_QUERIES);
       const offer: Search["offer"] = (row, target, score) => best.offer(start + row, target, score);
-      const bestGroups = new Leaders(block.rows, best.k);
+      const bestGroups = new TopK(block.rows, best.k);
       tf.tidy(() => {
         const search = { queries: toTensor(block), bestGroups, offer };
         for (const tile of this.tiles) tf.tidy(() => scanTile(search, tile));
@@ -85,7 +85,7 @@ function promisingGroups(
   maxima: Float32Array,
   groups: number,
   wholeGroups: number,
-  bestGroups: Leaders,
+  bestGroups: TopK,
 ): Int32Array {
   const wanted = new Int32Array(maxima.length);
   let count = 0;

@@ -40,7 +40,7 @@ async function runAll() {
   );
   const loop = { seeds: "identical", maxRounds: 3, cache: false, warnings: false } as const;
   return {
-    // The processor runs the standard model in halves, whose dropout masks are others.
+    // The processor runs the standard model in shards, whose dropout masks are others.
     standard: await trainCharBert(pair, { ...short, dropout: 0 }),
     own: await trainCharBert(pair, {
       ...short,

@@ -14,7 +14,7 @@ export interface MaskingSplit {
   /**
    * True chooses as the original BERT does: `rate` times a word's tokens, with its start and end,
    * rounded, and at least one. False chooses each token on its own, as Hugging Face does, so that
-   * about half of all words predict nothing. Default: false. The presets set it.
+   * about half of all words predict nothing. Default: true.
    */
   atLeastOne?: boolean;
   /** Of those, the shares that become [MASK], stay, or become a random token. They sum to 1. */
@@ -23,11 +23,11 @@ export interface MaskingSplit {
   random: number;
 }
 
-export const BERT_MASKING = { rate: 0.15, mask: 0.8, keep: 0.1, random: 0.1 };
+export const BERT_MASKING = { rate: 0.15, atLeastOne: true, mask: 0.8, keep: 0.1, random: 0.1 };
 
-/** BERT's rule, to call or wrap. Default: each token has a 15% chance, split 80/10/10. */
+/** BERT's rule, to call or wrap. Default: 15% of a word's tokens and at least one, split 80/10/10. */
 export function maskingRule(split: MaskingSplit = BERT_MASKING): MaskingRule {
-  const { rate = BERT_MASKING.rate, atLeastOne, mask, keep, random: swap } = split;
+  const { rate = BERT_MASKING.rate, atLeastOne = true, mask, keep, random: swap } = split;
   if (!(Math.min(mask, keep, swap) >= 0 && Math.abs(mask + keep + swap - 1) < 1e-6)) {
     throw new InputError(
       `masking: mask, keep and random must be shares that sum to 1, got ${mask}, ${keep} and ${swap}.`,

@@ -42,7 +42,7 @@ function createEvaluator({
 }: Run): (learner: Learner) => Promise<Omit<Evaluation, "tokens">> {
   // Measuring must not outlast a very short run.
   const count = Math.ceil(Math.min(EVALUATION_TOKENS / plan.batchTokens, plan.steps / 10));
-  const rule = maskingRule({ ...BERT_MASKING, atLeastOne: true });
+  const rule = maskingRule();
   const batchesOf = (parts: Lines[]): Batch[] | undefined => {
     if (parts.every(({ ids }) => ids.length === 0)) return undefined;
     const draw = batchSampler(parts, { ...text, ...plan, rule });
@@ -169,7 +169,8 @@ export function planRun(text: TrainingText, options: TrainOptions): Run {
   const { signal, onProgress, cache, cacheKey, checkpoint, ...rest } = options;
   const { masking: given = BERT_MASKING, checkpointSeconds = 60, ...settings } = rest;
   const plan = planTraining(text, settings);
-  const masking = typeof given === "function" ? given : { rate: BERT_MASKING.rate, ...given };
+  const { rate, atLeastOne } = BERT_MASKING;
+  const masking = typeof given === "function" ? given : { rate, atLeastOne, ...given };
   const rule = typeof masking === "function" ? masking : maskingRule(masking);
   return { text, plan, masking, rule, checkpointSeconds, signal, onProgress };
 }

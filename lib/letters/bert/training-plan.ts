@@ -64,7 +64,7 @@ export interface BertSettings {
 
 /** Options of `trainCharBert`. */
 export interface TrainOptions extends BertSettings, BertMethods, TaskOptions, CacheOptions {
-  /** Default: 15% of tokens, of which 80% are masked, 10% kept and 10% replaced. */
+  /** Default: 15% of a word's tokens and at least one, of which 80% are masked, 10% kept and 10% replaced. */
   masking?: MaskingSplit | MaskingRule;
   /**
    * A folder in which a run saves itself as it goes. After a stop or a kill, the same call resumes

@@ -6,7 +6,7 @@ import { compile, freeTape, runEagerly } from "../../engine/graph";
 import type { Precision } from "../../engine/mixed-precision";
 import type { Batch } from "./batches";
 import { createDropout, dropoutPatterns, noDropout, pickPatterns } from "./dropout";
-import { dealTargets, logitsByHalves, suitsHalves, type Halves } from "./halves";
+import { dealTargets, logitsByShards, canShard, type Shards } from "./shards";
 import {
   crossEntropy,
   expectShape,
@@ -75,11 +75,11 @@ export function batchTensors(batch: Batch): BatchTensors {
 
 function batchLoss(
   bert: Bert,
-  batch: BertBatch | (BertBatch & Halves),
+  batch: BertBatch | (BertBatch & Shards),
   loss: Loss = crossEntropy,
 ): tf.Tensor {
   const logits =
-    "places" in batch ? logitsByHalves(bert, batch) : runModel(bert, batch, batch.targets).logits;
+    "places" in batch ? logitsByShards(bert, batch) : runModel(bert, batch, batch.targets).logits;
   return expectShape("loss", loss(logits, batch.labels, batch.shares), []);
 }
 
@@ -136,7 +136,7 @@ export function createLearner(
 ): Learner {
   const prepare: typeof compile = settings.graph ? compile : runEagerly;
   const update = settings.optimizer ? adapt(settings.optimizer) : adamW;
-  const inHalves = suitsHalves(config, settings);
+  const isSharded = canShard(config, settings);
   const learn = prepare(
     (inputs: StepInputs) => {
       const dropout = config.dropout > 0 ? createDropout(inputs.patterns, inputs.picks) : noDropout;
@@ -144,7 +144,7 @@ export function createLearner(
       const { loss, gradient } = lossAndGradient(bert, inputs, settings.loss);
       return { loss, ...update(inputs, gradient, { ...inputs, clip: settings.clip }) };
     },
-    { precision: settings.precision, branches: inHalves ? 2 : 1 },
+    { precision: settings.precision, branches: isSharded ? 2 : 1 },
   );
   const measure = prepare((inputs: BatchTensors & { parameters: tf.Tensor }) => ({
     loss: batchLoss(assemble(config, inputs.parameters, settings), inputs),
@@ -170,8 +170,8 @@ export function createLearner(
         tf.tidy(() => {
           const rates = tf.tensor1d(stepRates(step, settings));
           const picks = tf.tensor1d(pickPatterns(dropoutSize(batch), random), "int32");
-          const halves = inHalves && batch.rows > 1 ? dealTargets(batch) : {};
-          return learn.run({ ...state, ...fixed, ...batchTensors(batch), ...halves, rates, picks });
+          const shards = isSharded && batch.rows > 1 ? dealTargets(batch) : {};
+          return learn.run({ ...state, ...fixed, ...batchTensors(batch), ...shards, rates, picks });
         }),
       );
       tf.dispose(state);

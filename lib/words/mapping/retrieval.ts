@@ -1,7 +1,7 @@
 import { InputError } from "../../core/errors";
 import type { FloatMatrix } from "../../core/matrix";
 import { multiply, sliceRows, transpose, zeroMatrix } from "../../engine/algebra";
-import { Leaders } from "../../engine/leaders";
+import { TopK } from "../../engine/top-k";
 import { NeighbourIndex } from "../../engine/neighbours";
 import type { Embeddings } from "../../core/language-data";
 import type { EditModel } from "../../../extras/respelling/edit-model";
@@ -137,7 +137,7 @@ export function byRule(rule: RetrievalRule, source: Embeddings, target: Embeddin
           `for ${JSON.stringify(word)}.`,
       );
     if (scores?.length !== words.length) throw refuse(`${scores?.length ?? "no"} numbers`);
-    const best = new Leaders(1, Math.min(k, words.length));
+    const best = new TopK(1, Math.min(k, words.length));
     for (let row = 0; row < words.length; row++) {
       if (typeof scores[row] !== "number" || Number.isNaN(scores[row]))
         throw refuse(String(scores[row]));

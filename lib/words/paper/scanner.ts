@@ -8,7 +8,7 @@ import {
   usedWidths,
   type Rows,
 } from "../../engine/algebra";
-import { Leaders } from "../../engine/leaders";
+import { TopK } from "../../engine/top-k";
 import { byWidth, scanIndex, TILE_QUERIES, type ScanIndex } from "../../engine/neighbours";
 import type { Adjustment } from "./adjustment";
 
@@ -22,7 +22,7 @@ export interface Problem {
 /** The best targets of some source rows, and the part of each score that is adjustment. */
 export interface Scanned {
   rows: Int32Array;
-  best: Leaders;
+  best: TopK;
   bonuses: Float32Array;
 }
 
@@ -72,8 +72,8 @@ export class Scanner {
   }
 
   /** The same, gathered. */
-  async best(wanted: Int32Array, w: FloatMatrix, k: number, pause: Pause): Promise<Leaders> {
-    const all = new Leaders(wanted.length, k);
+  async best(wanted: Int32Array, w: FloatMatrix, k: number, pause: Pause): Promise<TopK> {
+    const all = new TopK(wanted.length, k);
     let filled = 0;
     for await (const { rows, best } of this.scan(wanted, w, k)) {
       all.indices.set(best.indices, filled);
@@ -89,7 +89,7 @@ export class Scanner {
   }
 
   /** No adjustment is negative, so the best lie among the best dot products and the adjusted. */
-  private adjust(rows: Int32Array, mapped: FloatMatrix, nearest: Leaders): Scanned {
+  private adjust(rows: Int32Array, mapped: FloatMatrix, nearest: TopK): Scanned {
     const { k } = nearest;
     const bonuses = new Float32Array(rows.length * k);
     if (!this.problem.adjustment) return { rows, best: nearest, bonuses };
@@ -103,7 +103,7 @@ export class Scanner {
       }
     });
     const products = this.dots(mapped, new Int32Array(places), new Int32Array(adjusted));
-    const best = new Leaders(rows.length, k);
+    const best = new TopK(rows.length, k);
     let next = 0;
     rows.forEach((row, place) => {
       for (let pair = offsets[row]; pair < offsets[row + 1]; pair++) {

@@ -6,7 +6,7 @@ import type { FloatMatrix } from "../../../lib/core/matrix";
 import { addon } from "../../../lib/engine/addon";
 import { startEngine } from "../../../lib/engine/backend";
 import { Int8Search } from "../../../lib/engine/int8-neighbours";
-import { Leaders } from "../../../lib/engine/leaders";
+import { TopK } from "../../../lib/engine/top-k";
 import {
   byWidth,
   NeighbourIndex,
@@ -37,7 +37,7 @@ function assertAllExact(queries: FloatMatrix, targets: FloatMatrix, k: number): 
   const expected = bruteForce(queries, targets, k);
   for (const [at, name] of [...sets, "tfjs"].entries()) {
     const search = new (name === "tfjs" ? TiledSearch : Int8Search)(targets, byWidth(targets), at);
-    const best = new Leaders(queries.rows, Math.min(k, targets.rows));
+    const best = new TopK(queries.rows, Math.min(k, targets.rows));
     search.fill(best, queries);
     search.dispose();
     assert.deepEqual([...best.indices], expected, name);

@@ -73,7 +73,7 @@ test("an empty corpus is refused by name", () => {
 });
 
 test("masking follows the rate and the split", () => {
-  const rule = maskingRule({ rate: 0.4, mask: 0.6, keep: 0.1, random: 0.3 });
+  const rule = maskingRule({ rate: 0.4, atLeastOne: false, mask: 0.6, keep: 0.1, random: 0.3 });
   const drawn = rule(Array(50_000).fill("a"), createRandom(1));
   for (const [kind, share] of Object.entries({ mask: 0.24, keep: 0.04, random: 0.12 })) {
     assert.ok(Math.abs(drawn.filter((one) => one === kind).length / 50_000 - share) < 0.006, kind);
@@ -81,7 +81,7 @@ test("masking follows the rate and the split", () => {
 });
 
 test("the original BERT's rule chooses 15% of a word's tokens, at least one, at any place", () => {
-  const rule = maskingRule({ mask: 0.8, keep: 0.1, random: 0.1, atLeastOne: true });
+  const rule = maskingRule();
   const random = createRandom(1);
   const draw = (length: number) => rule(Array(length).fill("a"), random);
   // With [CLS] and [SEP], a word of 8 letters has 10 tokens.
@@ -111,7 +111,8 @@ test("packing keeps each word whole, in one row, and uses none twice", () => {
 
 test("a real batch is under 3% padding, and predicts 15% of the letters read", async () => {
   const text = prepareText([await loadCorpus("en"), await loadCorpus("el")]);
-  const draw = batchSampler(text.training, { ...text, batchTokens: 1024, rule: maskingRule() });
+  const rule = maskingRule({ mask: 0.8, keep: 0.1, random: 0.1, atLeastOne: false });
+  const draw = batchSampler(text.training, { ...text, batchTokens: 1024, rule });
   const batches = Array.from({ length: 50 }, (_, step) => draw(createRandom(1, step)));
   const padding = sum(batches.map(({ segments }) => segments.filter((one) => !one).length));
   assert.ok(padding / sum(batches.map(({ ids }) => ids.length)) < 0.03);

@@ -46,7 +46,7 @@ test("graph and eager training agree, with dropout on", async () => {
   assert.ok(largestGap(await losses(true), await losses(false)) < 1e-4);
 });
 
-test("a batch in halves trains as the whole one that a user's attention sees", async (t) => {
+test("a batch in shards trains as the whole one that a user's attention sees", async (t) => {
   process.env.TF_NUM_INTRAOP_THREADS = "2";
   t.after(() => delete process.env.TF_NUM_INTRAOP_THREADS);
   // The second has an odd number of rows.

@@ -1,5 +1,5 @@
-// A step's operations are too small to share well between cores. But no row of a batch reads another,
-// so the model can run on two halves of it side by side. The loss and its gradient stay the same.
+// Data parallelism. A step's operations are too small to share well between cores, but no row of a batch
+// reads another, so the model can run on two shards of it side by side, with the same loss and gradient.
 import * as tf from "@tensorflow/tfjs";
 import { ownCores } from "../../core/processes";
 import { gpuName } from "../../engine/gpu";
@@ -7,24 +7,24 @@ import type { Batch } from "./batches";
 import { lookUp } from "./layers";
 import { runModel, type Architecture, type Bert, type BertConfig, type BertTokens } from "./model";
 
-/** Rows go to the halves in turn, since packing puts the short words, with most targets, last. */
-export interface Halves {
-  /** [2, slots of a half]: where each half's targets lie among its tokens. */
-  halfTargets: tf.Tensor;
+/** Rows go to the shards in turn, since packing puts the short words, with most targets, last. */
+export interface Shards {
+  /** [2, slots of a shard]: where each shard's targets lie among its tokens. */
+  shardTargets: tf.Tensor;
   /** [slots]: where each target of the batch lies among those. */
   places: tf.Tensor;
 }
 
-/** Room for a half that gets more than its share of the targets. */
+/** Room for a shard that gets more than its share of the targets. */
 const SPARE_SLOTS = 8;
 
-export function suitsHalves(
+export function canShard(
   { dropout }: BertConfig,
   { attention, forward, graph }: Architecture & { graph: boolean },
 ): boolean {
   // A user's forward pass may well read across rows, as batch norm does.
   if (forward || gpuName()) return false;
-  // A run must not depend on the number of cores, so those count only where halves change nothing.
+  // A run must not depend on the number of cores, so those count only where shards change nothing.
   if (dropout > 0 || attention) return dropout > 0;
   return graph && tf.getBackend() === "tensorflow" && ownCores() > 1;
 }
@@ -33,7 +33,7 @@ export function dealTargets({
   targets,
   shares,
   rowLength,
-}: Batch): Record<keyof Halves, tf.Tensor> {
+}: Batch): Record<keyof Shards, tf.Tensor> {
   // The first place is for the slots of padding, which all stand for the batch's first token.
   const dealt: { slot?: number; at: number }[][] = [[{ at: 0 }], []];
   targets.forEach((target, slot) => {
@@ -43,24 +43,24 @@ export function dealTargets({
   });
   const usual = targets.length / 2 + SPARE_SLOTS;
   const size = dealt.every(({ length }) => length <= usual) ? usual : targets.length;
-  const [halfTargets, places] = [new Int32Array(2 * size), new Int32Array(targets.length)];
-  dealt.forEach((own, half) =>
+  const [shardTargets, places] = [new Int32Array(2 * size), new Int32Array(targets.length)];
+  dealt.forEach((own, shard) =>
     own.forEach(({ slot, at }, rank) => {
-      halfTargets[half * size + rank] = at;
-      if (slot !== undefined) places[slot] = half * size + rank;
+      shardTargets[shard * size + rank] = at;
+      if (slot !== undefined) places[slot] = shard * size + rank;
     }),
   );
   return {
-    halfTargets: tf.tensor2d(halfTargets, [2, size], "int32"),
+    shardTargets: tf.tensor2d(shardTargets, [2, size], "int32"),
     places: tf.tensor1d(places, "int32"),
   };
 }
 
 /** The logits of a batch's targets, [slots, vocabularySize]. It must have two rows or more. */
-export function logitsByHalves(bert: Bert, batch: BertTokens & Halves): tf.Tensor {
+export function logitsByShards(bert: Bert, batch: BertTokens & Shards): tf.Tensor {
   const { shape } = batch.segments;
-  const logits = tf.unstack(batch.halfTargets).map((targets, half) => {
-    const rows = tf.range(half, shape[0], 2, "int32");
+  const logits = tf.unstack(batch.shardTargets).map((targets, shard) => {
+    const rows = tf.range(shard, shape[0], 2, "int32");
     const own = (all: tf.Tensor): tf.Tensor => all.reshape(shape).gather(rows);
     const [ids, positions] = [own(batch.ids).flatten(), own(batch.positions).flatten()];
     return runModel(bert, { ids, positions, segments: own(batch.segments) }, targets).logits;

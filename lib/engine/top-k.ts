@@ -1,5 +1,5 @@
 /** For each of many rows, the `k` best-scored indices offered so far, best first. */
-export class Leaders {
+export class TopK {
   /** rows × k; -1 in a place that nothing has taken. */
   readonly indices: Int32Array;
   /** rows × k */
