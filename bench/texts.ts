@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { loadDictionary } from "../entries/io";
-import { tokensOf } from "../extras/readers/word-splitting";
+import { tokensOf } from "../extras/text/word-splitting";
 import { evaluate, induceLexicon, trainVectors } from "../entries/words";
 import { countOption, percent, requiredPath } from "./measuring";
 

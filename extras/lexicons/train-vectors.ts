@@ -21,7 +21,7 @@ import { LIMITS } from "../../lib/io/formats/limits";
 import { runningText } from "../readers/running-text";
 import { readLines } from "../../lib/io/formats/text-lines";
 import { readVectors } from "../../lib/io/formats/vector-file";
-import { tokensOf } from "../readers/word-splitting";
+import { tokensOf } from "../text/word-splitting";
 
 /** Options of `trainVectors`. */
 export interface VectorOptions extends TaskOptions, CacheOptions {

@@ -1,7 +1,7 @@
 import { InputError } from "../../lib/core/errors";
 import type { Sentences } from "../../lib/core/language-data";
 import { LIMITS } from "../../lib/io/formats/limits";
-import { tokensOf } from "../readers/word-splitting";
+import { tokensOf } from "../text/word-splitting";
 
 /** Takes a text's lines as they stream by, and keeps four bytes for each word. */
 export class SentenceCollector {

@@ -8,7 +8,7 @@ import { jsonLines } from "./json-lines";
 import { LIMITS } from "../../lib/io/formats/limits";
 import { runningText, type AddText, type CorpusFormat } from "./running-text";
 import { quote, readLines, type ReadOptions } from "../../lib/io/formats/text-lines";
-import { forEachWord } from "./word-splitting";
+import { forEachWord } from "../text/word-splitting";
 import { isTaggedText, TEXT_TAG } from "./word-tags";
 
 /** How often each spelling stands in a file, and a phrase that says how it was read. */
