@@ -2,8 +2,13 @@ import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join, sep } from "node:path";
 
-/** The folders of all code that computes. They lie side by side, as sources and in dist/. */
-const LIBRARY = ["lib", "extras"].map((home) => join(__dirname, "..", "..", home, sep));
+/**
+ * The folders of all code that computes, and of the kernel's hooks, which each `await` of a cell
+ * calls. They lie side by side, as sources and in dist/.
+ */
+const LIBRARY = ["lib", "extras", "workbench"].map((home) =>
+  join(__dirname, "..", "..", home, sep),
+);
 
 export const isInLibrary = (file: string): boolean => LIBRARY.some((home) => file.startsWith(home));
 

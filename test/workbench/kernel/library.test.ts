@@ -36,7 +36,7 @@ describe(
     test("tensors, matrices, DataFrames and the library's values keep their types", async () => {
       const kept = `import { Matrix, MatrixTransposeView, SVD } from "ml-matrix";
       import { DataFrame } from "danfojs-node";
-      import { createRandom, lexiconPreset } from "ortholab";
+      import { createRandom, lexiconPreset } from "ortholab/papers";
       const tensor = tf.tensor2d([[1, 2]]), buffer = tensor.bufferSync(), weights = tf.variable(tensor);
       const svd = new SVD(Matrix.eye(2)), view = new MatrixTransposeView(Matrix.eye(2));
       const frame = new DataFrame([{ a: 1, b: 2 }]), groups = frame.groupby(["a"]);
