@@ -3,6 +3,24 @@
  * @module ortholab/words
  */
 export * from "../lib/words";
+// Those of these that the papers' library also has are wrappers, which take more kinds of mapping.
+export type { Corrections } from "../extras/lexicons/mapping/corrections";
+export {
+  evaluate,
+  type LexiconEvaluation,
+  type Prediction,
+  type Translator,
+} from "../extras/lexicons/mapping/evaluation";
+export { saveLexicon, type SaveLexiconOptions } from "../extras/lexicons/mapping/lexicon-file";
+export {
+  createMapping,
+  type LexiconEntry,
+  type Mapping,
+  type MappingParts,
+} from "../extras/lexicons/mapping/mapping";
+export { loadMapping, saveMapping } from "../extras/lexicons/mapping/mapping-file";
+export type { Retrieval, Translation } from "../extras/lexicons/mapping/retrieval";
+export type { Health, Round, Training } from "../extras/lexicons/mapping/training";
 export {
   intoTargetSpace,
   restrictTargets,
@@ -14,7 +32,6 @@ export {
   saveReviewSheet,
   type ReviewOptions,
 } from "../extras/glossaries/review-sheet";
-export { createMapping, loadMapping } from "../extras/lexicons/create-mapping";
 export type { MatchRule, NeighbourPair } from "../extras/lexicons/csls-matching";
 export { induceLexicon, type InducedMapping } from "../extras/lexicons/induce-lexicon";
 export type { InduceLexiconOptions } from "../extras/lexicons/induction-options";

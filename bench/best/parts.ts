@@ -6,7 +6,7 @@ import { induceLexicon } from "../../extras/lexicons/induce-lexicon";
 import { fitLogit } from "../../extras/lexicons/conditional-logit";
 import { DEFAULT_CALIBRATION, DEFAULT_WEIGHTS } from "../../extras/lexicons/reranker";
 import { examples, fitCalibration, type Example } from "../../extras/lexicons/tuning";
-import { evaluate, type LexiconEvaluation } from "../../lib/words/mapping/evaluation";
+import { evaluate, type LexiconEvaluation } from "../../extras/lexicons/mapping/evaluation";
 import { measureApart } from "../measuring";
 import type { Measured } from "./measure";
 import { identicalVecmap, supervisedVecmap } from "./vecmap";

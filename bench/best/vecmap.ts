@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { writeAtomically } from "../../lib/core/files";
 import type { Dictionary, Embeddings } from "../../lib/core/language-data";
 import { coveredPairs } from "../../lib/words/mapping/coverage";
-import type { Translator } from "../../lib/words/mapping/evaluation";
+import type { Translator } from "../../extras/lexicons/mapping/evaluation";
 import { rowsByWord } from "../../lib/core/embeddings";
 import { runPeer } from "../peer";
 

@@ -6,7 +6,7 @@ import type { Dictionary, Embeddings } from "../../lib/core/language-data";
 import { saveEmbeddings } from "../../lib/io/formats/vector-writer";
 import { similarityAdjustment } from "../../lib/words/paper/adjustment";
 import { evaluate } from "../../lib/words/mapping/evaluation";
-import { createMapping } from "../../extras/lexicons/create-mapping";
+import { createMapping } from "../../lib/words/mapping/mapping";
 import type { Mapping } from "../../lib/words/mapping/mapping";
 import { identicalWords, numerals } from "../../lib/words/mapping/seeds";
 import { selfLearn, type SelfLearnOptions } from "../../lib/words/self-learning";

@@ -11,10 +11,9 @@ import { untranslatedRows } from "../lexicons/candidates";
 import { findHubs, hubness, nearestScores } from "../lexicons/csls-matching";
 import { power } from "../lexicons/linear-maps";
 import { logSumExp, rank, type Reranker } from "../lexicons/reranker";
-import { openWithReranking } from "../lexicons/reranking";
 import { rerankerCandidates } from "../lexicons/tuning";
-import { Mapping } from "../../lib/words/mapping/mapping";
-import type { Retrieval } from "../../lib/words/mapping/retrieval";
+import { wrapMapping, type Mapping } from "../lexicons/mapping/mapping";
+import type { Retrieval } from "../lexicons/mapping/retrieval";
 import { applyTransform } from "../../lib/words/mapping/transform";
 
 /** The words that `intoTargetSpace` fits its way back on. */
@@ -71,7 +70,7 @@ export async function reverseMapping(
       rejected: swapped(corrections?.rejected),
     },
   };
-  return new Mapping(parts, openWithReranking);
+  return wrapMapping(parts);
 }
 
 /**
@@ -155,7 +154,7 @@ export function restrictTargets(mapping: Mapping, words: readonly string[]): Map
     rows.map((row) => target.words[row]),
   );
   const retrieval = restrictRetrieval(mapping, rows);
-  return new Mapping({ ...mapping, target: restricted, retrieval }, openWithReranking);
+  return wrapMapping({ ...mapping, target: restricted, retrieval });
 }
 
 /**

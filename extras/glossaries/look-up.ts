@@ -5,9 +5,10 @@ import { spellingScore } from "../respelling/edit-model";
 import { folded } from "../respelling/translation-spelling";
 import { transliterate } from "../respelling/transliteration";
 import { spellingSearch } from "../lexicons/candidates";
-import { asListed, Pins } from "../../lib/words/mapping/corrections";
-import type { Mapping, TranslateOptions } from "../../lib/words/mapping/mapping";
-import type { Translation } from "../../lib/words/mapping/retrieval";
+import { asListed, Verdicts } from "../lexicons/mapping/corrections";
+import type { Mapping } from "../lexicons/mapping/mapping";
+import type { TranslateOptions } from "../../lib/words/mapping/mapping";
+import type { Translation } from "../lexicons/mapping/retrieval";
 
 /** A known word stands in for an unknown one if they share this much of their letter triples. */
 const LEAST_OVERLAP = 0.5;
@@ -100,8 +101,8 @@ export function lookUp(
 ): Translation[][] {
   const { k } = parseOptions("lookUp", schema, options);
   const known = new Set(mapping.source.words);
-  const pins = new Pins(mapping.corrections, known, new Set(mapping.target.words));
-  for (const word of pins.accepted.keys()) known.add(word);
+  const verdicts = new Verdicts(mapping.corrections, mapping);
+  for (const word of verdicts.accepted.keys()) known.add(word);
   const keys = words.map((word) => asListed(word, known));
   let guessers: ((word: string, k: number) => Translation[])[] | undefined;
   return mapping.translateAll(keys, options).map((found, at) => {
@@ -113,6 +114,6 @@ export function lookUp(
     const distinct = guesses.filter(
       (one, n) => guesses.findIndex(({ word }) => word === one.word) === n,
     );
-    return pins.apply(keys[at], distinct).slice(0, k);
+    return verdicts.apply(keys[at], distinct).slice(0, k);
   });
 }

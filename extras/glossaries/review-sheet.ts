@@ -10,8 +10,8 @@ import { parseOptions } from "../../lib/core/options";
 import { LIMITS } from "../../lib/io/formats/limits";
 import { quote, readLines } from "../../lib/io/formats/text-lines";
 import { loadDictionary } from "../readers/load-dictionary";
-import type { Corrections } from "../../lib/words/mapping/corrections";
-import type { Mapping } from "../../lib/words/mapping/mapping";
+import type { Corrections } from "../lexicons/mapping/corrections";
+import type { Mapping } from "../lexicons/mapping/mapping";
 import { lookUp } from "./look-up";
 
 /** Options of `saveReviewSheet`. */

@@ -8,7 +8,7 @@ import { runTask } from "../../lib/core/task";
 import { crossProduct, multiply } from "../../lib/engine/algebra";
 import { svd } from "../../lib/engine/svd";
 import { diagnose, DIAGNOSED_WORDS } from "../../lib/words/mapping/collapse";
-import { Mapping, type Health } from "../../lib/words/mapping/mapping";
+import type { Health } from "./mapping/training";
 import { applyTransform } from "../../lib/words/mapping/transform";
 import type { Pairs } from "./csls-matching";
 import { learnGradually } from "./gradual-learning";
@@ -20,7 +20,7 @@ const HEAD_START = 1.2;
 const STANDARD_ERRORS = 3;
 
 const linksKeptUnder = ([source, target]: Embeddings[], transforms: Maps): number =>
-  diagnose(new Mapping({ source, target, transforms })).linksKept;
+  diagnose({ source, target, transforms }).linksKept;
 
 export const linksKeptBy = (sides: Embeddings[], pairs: Pairs): number =>
   linksKeptUnder(sides, fitMaps(sides[0], sides[1], pairs));

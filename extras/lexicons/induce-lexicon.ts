@@ -4,10 +4,11 @@ import { notify, warn, type TaskOptions } from "../../lib/core/host";
 import type { Embeddings, WordPair } from "../../lib/core/language-data";
 import { provenanceOf } from "../../lib/core/provenance";
 import { startEngine } from "../../lib/engine/backend";
-import { listedPairs } from "../../lib/words/mapping/corrections";
-import { meanConfidence } from "../../lib/words/mapping/evaluation";
-import { Mapping, type Health, type Training } from "../../lib/words/mapping/mapping";
-import type { Retrieval } from "../../lib/words/mapping/retrieval";
+import { listedPairs } from "./mapping/corrections";
+import { meanConfidence } from "./mapping/evaluation";
+import { wrapMapping, type Mapping } from "./mapping/mapping";
+import type { Health, Training } from "./mapping/training";
+import type { Retrieval } from "./mapping/retrieval";
 import { rowPairs } from "../../lib/words/mapping/seeds";
 import { applyTransform } from "../../lib/words/mapping/transform";
 import { untranslatedRows } from "./candidates";
@@ -21,7 +22,7 @@ import { COMMON_WORDS, initialDictionary, zip, type Start } from "./initial-dict
 import { FIRM, fitMaps, padding, preprocessing, type Maps } from "./linear-maps";
 import { refine, type Refinement } from "./refinement";
 import { healthPenalty, weighted, type PairFeatures } from "./reranker";
-import { buildReranker, openWithReranking } from "./reranking";
+import { buildReranker } from "./reranking";
 import { examples } from "./tuning";
 
 /** What `induceLexicon` gives: a mapping that is sure to have its training record. */
@@ -64,7 +65,7 @@ async function inducedWeights(
   const rest = pairs.filter(([source]) => source % HELD_OUT_EVERY !== 0);
   if (heldOut.length === 0 || rest.length === 0) return settings.weights;
   const { maps, retrieval } = await finalFit(problem, rest, task);
-  const mapping = new Mapping({ source: x, target: z, transforms: maps, retrieval });
+  const mapping = wrapMapping({ source: x, target: z, transforms: maps, retrieval });
   const dictionary = heldOut.map(([from, to]): WordPair => [x.words[from], z.words[to]]);
   return fitLogit(examples(mapping, dictionary), settings.weights);
 }
@@ -113,8 +114,7 @@ async function learn(
   if (retrieval.kind !== "rerank") return learned;
   const bias = retrieval.calibration.bias - healthPenalty(health, collapsed);
   retrieval.calibration = { ...retrieval.calibration, bias };
-  const mapping = (): Mapping =>
-    new Mapping({ source: x, target: z, transforms: maps, retrieval }, openWithReranking);
+  const mapping = (): Mapping => wrapMapping({ source: x, target: z, transforms: maps, retrieval });
   const endings = givenEndings(problem, mapping());
   if (endings) retrieval.endings = endings;
   return { ...learned, estimatedAccuracy: meanConfidence(mapping()) };
@@ -177,5 +177,5 @@ export async function induceLexicon(
   const provenance = provenanceOf({ ...options, ...settings }, [source, target], engine);
   const training = { ...learned, objective, provenance };
   const parts = { source, target, transforms, retrieval, training, corrections };
-  return new Mapping(parts, openWithReranking) as InducedMapping;
+  return wrapMapping(parts) as InducedMapping;
 }

@@ -4,7 +4,7 @@ import { InputError } from "../../lib/core/errors";
 import type { TaskOptions } from "../../lib/core/host";
 import type { Embeddings } from "../../lib/core/language-data";
 import { anyValue, parseOptions, taskOptions } from "../../lib/core/options";
-import { correctionsSchema, type Corrections } from "../../lib/words/mapping/corrections";
+import { correctionsSchema, type Corrections } from "./mapping/corrections";
 import type { Seeds } from "../../lib/words/mapping/seeds";
 import type { MatchRule, Pairs } from "./csls-matching";
 import type { WhitenedFit } from "./linear-maps";

@@ -3,7 +3,7 @@ import type { Resumable } from "../../lib/core/cache";
 import { asMatrix, commonest } from "../../lib/core/embeddings";
 import type { TaskOptions } from "../../lib/core/host";
 import { runTask } from "../../lib/core/task";
-import type { Round } from "../../lib/words/mapping/mapping";
+import type { Round } from "./mapping/training";
 import { applyTransform } from "../../lib/words/mapping/transform";
 import {
   matchNeighbours,

@@ -1,5 +1,5 @@
 import type { EditModel } from "../respelling/edit-model";
-import type { Health } from "../../lib/words/mapping/mapping";
+import type { Health } from "./mapping/training";
 
 /** What the reranker knows of a source word and one of its candidate translations. */
 export interface PairFeatures {
@@ -68,12 +68,6 @@ export interface Reranker {
   ranks?: number[];
   /** For such a selection: one score that stands in the softmax for all the targets left out. */
   unlisted?: number;
-}
-
-declare module "../../lib/words/mapping/retrieval" {
-  interface RetrievalKinds {
-    rerank: Reranker;
-  }
 }
 
 /** One model for every pair of languages, fitted on development words: see bench/best, `weights`. */

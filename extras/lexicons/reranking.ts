@@ -4,7 +4,7 @@ import type { Embeddings } from "../../lib/core/language-data";
 import { sliceRows } from "../../lib/engine/algebra";
 import type { TopK } from "../../lib/engine/top-k";
 import { TILE_QUERIES } from "../../lib/engine/neighbours";
-import { openRetriever, type Retrieval, type Retriever } from "../../lib/words/mapping/retrieval";
+import type { Retriever } from "../../lib/words/mapping/retrieval";
 import { learnSpelling } from "../respelling/translation-spelling";
 import { CandidateIndex } from "./candidates";
 import { hubness, nearestScores, type Pairs } from "./csls-matching";
@@ -32,9 +32,8 @@ export async function buildReranker(
   };
 }
 
-/** What a `Mapping` needs in order to open a reranker as well as the plain kinds of retrieval. */
-export function openWithReranking(retrieval: Retrieval, target: Embeddings): Retriever {
-  if (retrieval.kind !== "rerank") return openRetriever(retrieval, target);
+/** `target` is in the shared space. */
+export function byReranker(target: Embeddings, retrieval: Reranker): Retriever {
   const index = new CandidateIndex(target, retrieval);
   return {
     translate: (queries, k) =>

@@ -2,7 +2,7 @@ import { InputError } from "../../lib/core/errors";
 import { warn } from "../../lib/core/host";
 import type { Dictionary } from "../../lib/core/language-data";
 import { coveredWords } from "../../lib/words/mapping/evaluation";
-import { Mapping } from "../../lib/words/mapping/mapping";
+import { wrapMapping, type Mapping } from "./mapping/mapping";
 import { asMatrix, rowsByWord, selectWords } from "../../lib/core/embeddings";
 import { fitLogit } from "./conditional-logit";
 import {
@@ -13,7 +13,6 @@ import {
   type PairFeatures,
   type Reranker,
 } from "./reranker";
-import { openWithReranking } from "./reranking";
 import { CandidateIndex } from "./candidates";
 
 /** A possible translation, with what the reranker knows of it. */
@@ -107,8 +106,5 @@ export function tuneReranker(mapping: Mapping, development: Dictionary): Mapping
   }
   const weights = fitLogit(found, reranker.weights);
   const calibration = fitCalibration(found, weights, DEFAULT_CALIBRATION);
-  return new Mapping(
-    { ...mapping, retrieval: { ...reranker, weights, calibration } },
-    openWithReranking,
-  );
+  return wrapMapping({ ...mapping, retrieval: { ...reranker, weights, calibration } });
 }

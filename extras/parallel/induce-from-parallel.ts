@@ -8,14 +8,11 @@ import { provenanceOf } from "../../lib/core/provenance";
 import { runTask } from "../../lib/core/task";
 import { spellingScorer, type EditModel } from "../respelling/edit-model";
 import { CLEARLY_RELATED, folded, learnSpelling } from "../respelling/translation-spelling";
-import {
-  correctionsSchema,
-  listedPairs,
-  type Corrections,
-} from "../../lib/words/mapping/corrections";
-import { meanConfidence } from "../../lib/words/mapping/evaluation";
-import { Mapping, type Round, type Training } from "../../lib/words/mapping/mapping";
-import type { Retrieval } from "../../lib/words/mapping/retrieval";
+import { correctionsSchema, listedPairs, type Corrections } from "../lexicons/mapping/corrections";
+import { meanConfidence } from "../lexicons/mapping/evaluation";
+import { wrapMapping, type Mapping } from "../lexicons/mapping/mapping";
+import type { Round, Training } from "../lexicons/mapping/training";
+import type { Retrieval } from "../lexicons/mapping/retrieval";
 import { rowPairs } from "../../lib/words/mapping/seeds";
 import { isAligned } from "./alignment-check";
 import { rateLinks } from "./link-confidence";
@@ -149,10 +146,10 @@ export async function induceFromParallel(
   const [objective, before] = [history.at(-1)!.objective, history.at(-2)!.objective];
   const training = {
     ...{ seeds: 0, objective, history, converged: objective < 1.02 * before, collapsed },
-    estimatedAccuracy: meanConfidence(new Mapping({ source, target, retrieval })),
+    estimatedAccuracy: meanConfidence(wrapMapping({ source, target, retrieval })),
     provenance: provenanceOf({ rounds, spelling, seed: 0 }, text),
   };
-  return Object.assign(new Mapping({ source, target, retrieval, training, corrections }), {
+  return Object.assign(wrapMapping({ source, target, retrieval, training, corrections }), {
     training,
   });
 }

@@ -1,6 +1,6 @@
 // From expected links to each word's ranked translations and their confidences.
 import type { ParallelText } from "../../lib/core/language-data";
-import type { RetrievalKinds } from "../../lib/words/mapping/retrieval";
+import type { Links } from "../lexicons/mapping/retrieval";
 import type { PairTable } from "./pair-table";
 import { IDENTICAL_BONUS } from "./word-alignment";
 
@@ -15,7 +15,7 @@ export function rateLinks(
   table: PairTable,
   twins: Int32Array,
   collapsed: boolean,
-): RetrievalKinds["links"] {
+): Links {
   const { sources, targets, counts, bonuses } = table;
   const slots = table.slots(Infinity, LEAST_LINKS);
   const spelling = (slot: number): number =>

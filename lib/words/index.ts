@@ -1,6 +1,5 @@
 // The second paper: self-learning, its two spelling methods, and mappings.
 export type { FitRule, InductionRule, PairScores, RowPair, ScoredPair } from "./hooks";
-export type { Corrections } from "./mapping/corrections";
 export { diagnose, type Diagnosis } from "./mapping/collapse";
 export { developmentSplit } from "./mapping/development-split";
 export { errorAnalysis, type ErrorAnalysis, type ErrorGroup } from "./mapping/error-analysis";
@@ -14,9 +13,8 @@ export {
   type Translator,
 } from "./mapping/evaluation";
 export { featureNames, letterCounts, type WordFeatures } from "./mapping/features";
-export { saveLexicon, type SaveLexiconOptions } from "./mapping/lexicon-file";
 export {
-  type Health,
+  createMapping,
   type LexiconEntry,
   type Mapping,
   type MappingParts,
@@ -24,7 +22,6 @@ export {
   type Training,
   type TranslateOptions,
 } from "./mapping/mapping";
-export { saveMapping } from "./mapping/mapping-file";
 export { normalise } from "./mapping/normalisation";
 export type { Retrieval, RetrievalRule, Translation } from "./mapping/retrieval";
 export { identicalWords, numerals, resampleSeeds, type Seeds } from "./mapping/seeds";

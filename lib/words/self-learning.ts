@@ -97,7 +97,7 @@ export async function selfLearn(
   if (!isLent) [trimmed?.values ?? x.vectors, z.vectors].forEach(release);
   transforms.source.push({ kind: "linear", matrix: w });
 
-  const diagnosis = diagnose(new Mapping({ source, target, transforms }));
+  const diagnosis = diagnose({ source, target, transforms });
   const { collapsed } = diagnosis;
   if (warnings && collapsed) warn(collapseMessage(diagnosis, options));
   if (warnings && !converged) {

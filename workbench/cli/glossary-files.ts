@@ -1,6 +1,6 @@
 import { loadWords } from "../../extras/readers/load-words";
 import { checkUnreviewed, loadCorrections } from "../../extras/glossaries/review-sheet";
-import { mergeCorrections, type Corrections } from "../../lib/words/mapping/corrections";
+import { mergeCorrections, type Corrections } from "../../extras/lexicons/mapping/corrections";
 import { isGiven } from "./outputs";
 
 interface Flags {

@@ -5,9 +5,10 @@ import { saveEmbeddings } from "../../lib/io/formats/vector-writer";
 import { intoTargetSpace } from "../../extras/glossaries/derived-mappings";
 import { lookUp } from "../../extras/glossaries/look-up";
 import { saveReviewSheet } from "../../extras/glossaries/review-sheet";
-import type { Accuracy, LexiconEvaluation } from "../../lib/words/mapping/evaluation";
-import { saveLexicon } from "../../lib/words/mapping/lexicon-file";
-import type { LexiconEntry, Mapping } from "../../lib/words/mapping/mapping";
+import type { Accuracy } from "../../lib/words/mapping/evaluation";
+import type { LexiconEvaluation } from "../../extras/lexicons/mapping/evaluation";
+import { saveLexicon } from "../../extras/lexicons/mapping/lexicon-file";
+import type { LexiconEntry, Mapping } from "../../extras/lexicons/mapping/mapping";
 import { SIDES, vectorFile, type InduceFlags } from "./induce-flags";
 import { isGiven, isStandardOutput } from "./outputs";
 

@@ -1,6 +1,6 @@
 import type { FloatMatrix } from "../../core/matrix";
 import { searchOnce } from "../../engine/neighbours";
-import type { Mapping, Side } from "./mapping";
+import type { SharedSpace, Side } from "./mapping";
 import { meanDirection } from "./normalisation";
 import { identicalWords, type Seeds } from "./seeds";
 import { applyTransform } from "./transform";
@@ -23,7 +23,10 @@ const LINKS = 5;
 /** On the bundled vectors, runs that translate next to nothing reach 0.02, and working ones 0.08. */
 const LEAST_KEPT = 0.025;
 
-function commonVectors(mapping: Mapping, side: Side): { mapped: FloatMatrix; links: number[][] } {
+function commonVectors(
+  mapping: SharedSpace,
+  side: Side,
+): { mapped: FloatMatrix; links: number[][] } {
   const common = commonest(mapping[side], DIAGNOSED_WORDS);
   const unit = { kind: "unit" } as const;
   const mapped = asMatrix(applyTransform(common, [...mapping.transforms[side], unit]));
@@ -38,7 +41,7 @@ function commonVectors(mapping: Mapping, side: Side): { mapped: FloatMatrix; lin
 }
 
 /** Judges a mapping without gold data: true translations keep their neighbours, and false ones do not. */
-export function diagnose(mapping: Mapping): Diagnosis {
+export function diagnose(mapping: SharedSpace): Diagnosis {
   const [x, z] = [commonVectors(mapping, "source"), commonVectors(mapping, "target")];
   const forward = searchOnce(x.mapped, z.mapped, 1).indices;
   const backward = searchOnce(z.mapped, x.mapped, 1).indices;

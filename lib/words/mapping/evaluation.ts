@@ -3,7 +3,6 @@ import { InputError } from "../../core/errors";
 import { warn } from "../../core/host";
 import { parseOptions } from "../../core/options";
 import type { Provenance } from "../../core/provenance";
-import { spread } from "../../../extras/respelling/edit-context";
 import { editDistance } from "../../spelling/edit-distance";
 import { createRandom } from "../../core/random";
 import type { Dictionary } from "../../core/language-data";
@@ -47,7 +46,6 @@ export interface Prediction {
   spelling: (typeof SPELLINGS)[number];
   /** The place of the first right answer, or 0 if there is none in the top 10. */
   place: number;
-  confidence?: number;
 }
 
 /** Shares run from 0 to 1, and are NaN for no words. */
@@ -158,17 +156,15 @@ export function evaluate(
     const right = gold.get(source)!;
     const ranked = identity && targetRows.has(source) ? identityFirst(source, found) : found;
     const place = ranked.slice(0, 10).findIndex(({ word }) => right.includes(word)) + 1;
-    const { word: predicted = "", confidence } = ranked[0] ?? {};
     return {
       source,
       frequencyRank: sourceRows.get(source)! + 1,
-      predicted,
+      predicted: ranked[0]?.word ?? "",
       gold: right,
       correct: place === 1,
       identical: right.includes(source),
       spelling: spellingOf(source, right),
       place,
-      ...(confidence === undefined ? {} : { confidence }),
     };
   });
 
@@ -196,14 +192,4 @@ export function evaluate(
     predictions: { enumerable: false },
     provenance: { value: translator.training?.provenance },
   });
-}
-
-/** The mean confidence of an even sample of the commonest words, leaving out numerals and punctuation. */
-export function meanConfidence(translator: Translator): number {
-  const [COMMON, SAMPLE] = [10_000, 500];
-  const common = translator.source.words.slice(0, COMMON);
-  const lettered = common.filter((word) => /\p{L}/u.test(word));
-  const words = spread(lettered.length > 0 ? lettered : common, SAMPLE);
-  const found = translator.translateAll(words, { k: 1 });
-  return found.reduce((sum, [first]) => sum + (first?.confidence ?? 0), 0) / words.length;
 }

@@ -5,13 +5,13 @@ import { parseOptions } from "../../core/options";
 import type { Provenance } from "../../core/provenance";
 import { runTask } from "../../core/task";
 import { takeRows } from "../../engine/algebra";
+import { startEngine } from "../../engine/backend";
 import { TILE_QUERIES } from "../../engine/neighbours";
 import type { Embeddings } from "../../core/language-data";
-import { Pins, type Corrections } from "./corrections";
 import type { WordFeatures } from "./features";
 import {
+  byDotProduct,
   byRule,
-  openRetriever,
   type Retrieval,
   type RetrievalRule,
   type Retriever,
@@ -19,19 +19,9 @@ import {
 } from "./retrieval";
 import { PooledRetriever } from "./retriever-pool";
 import { applyTransform, widthAfter, type Transform } from "./transform";
-import { asMatrix, noVector, rowsByWord } from "../../core/embeddings";
+import { asMatrix, checkVectors, noVector, rowsByWord } from "../../core/embeddings";
 
 export type Side = "source" | "target";
-
-/** How far a run rose above chance, judged with no gold data. */
-export interface Health {
-  /** As in `diagnose`. */
-  linksKept: number;
-  /** The most that was kept by runs from random seeds, on the same vectors and on shuffled ones. */
-  chance: number;
-  /** From 0 to 1: what is left of `linksKept` after chance and its sampling error. */
-  excess: number;
-}
 
 /** One new W, and the dictionary induced from it. */
 export interface Round {
@@ -39,9 +29,8 @@ export interface Round {
    * "full": every source word got its best target of all, so the objective is the paper's.
    * "sample": so did a random sample of source words, and the objective is theirs.
    * "shortlist": source words chose among their candidates, so the objective is a lower bound.
-   * "frequent": only the commonest words of each side took part, as in `induceLexicon`.
    */
-  kind: "full" | "sample" | "shortlist" | "frequent";
+  kind: "full" | "sample" | "shortlist";
   objective: number;
   /** Source words that were scored against the whole target vocabulary. */
   scanned: number;
@@ -54,21 +43,15 @@ export interface Training {
   /** The number of seed pairs: 0 for a run that was given its first W. */
   seeds: number;
   /** Which of its solvers `selfLearn` ran. */
-  solver?: "exact" | "shortlist";
+  solver: "exact" | "shortlist";
   /** That of the last round: the total score of its pairs, per source word. */
   objective: number;
   history: Round[];
   /** False if a cap ended the run before its stopping rule did. */
   converged: boolean;
-  /** Judged without gold data: see `diagnose`, or `health` if it is there. */
+  /** Judged without gold data: see `diagnose`. */
   collapsed: boolean;
-  /** Of `induceLexicon`: the start that won, and how far the run rose above chance. */
-  start?: "seeds" | "identical" | "unsupervised";
-  health?: Health;
-  /** With no gold data: the mean confidence of a sample of the 10,000 commonest source words. */
-  estimatedAccuracy?: number;
-  /** Missing from a mapping that an older release saved. */
-  provenance?: Provenance;
+  provenance: Provenance;
 }
 
 /** What `createMapping` takes. */
@@ -81,8 +64,6 @@ export interface MappingParts {
   /** Default: the dot product. */
   retrieval?: Retrieval | RetrievalRule;
   training?: Training;
-  /** They overrule the retrieval and the identity rule. */
-  corrections?: Corrections;
 }
 
 /** The options of `translate` and `translateAll`. */
@@ -101,11 +82,9 @@ export interface LexiconEntry {
   source: string;
   target: string;
   score: number;
-  confidence?: number;
-  basis?: Translation["basis"];
 }
 
-const schema = z.strictObject({
+export const translateOptions = z.strictObject({
   k: z.int().min(1).default(1),
   identity: z.boolean().default(false),
 });
@@ -120,13 +99,11 @@ export class Mapping {
   readonly transforms: { source: Transform; target: Transform };
   readonly retrieval: Retrieval;
   readonly training?: Training;
-  readonly corrections?: Corrections;
-  readonly #pins: Pins;
   readonly #rows: Record<Side, Map<string, number>>;
   readonly #retriever: PooledRetriever;
 
-  /** Use `createMapping`, which starts the engine and can `open` every kind of retrieval. */
-  constructor(parts: MappingParts, open: typeof openRetriever = openRetriever) {
+  /** Use `createMapping`, which starts the engine. `open` makes the search that `translate` runs. */
+  constructor(parts: MappingParts, open: (mapping: Mapping) => Retriever = openRetriever) {
     const { source, target, transforms = {}, retrieval = { kind: "dot" }, training } = parts;
     this.source = source;
     this.target = target;
@@ -134,9 +111,7 @@ export class Mapping {
     this.retrieval =
       typeof retrieval === "function" ? { kind: "rule", rule: retrieval } : retrieval;
     this.training = training;
-    this.corrections = parts.corrections;
     this.#rows = { source: rowsByWord(source.words), target: rowsByWord(target.words) };
-    this.#pins = new Pins(parts.corrections, this.#rows.source, this.#rows.target);
     const from = widthAfter(this.transforms.source, source.width);
     const to = widthAfter(this.transforms.target, target.width);
     if (from !== to) {
@@ -145,19 +120,12 @@ export class Mapping {
           `width, but give ${from || "none"} and ${to || "none"}.`,
       );
     }
-    this.#retriever = new PooledRetriever(
-      () =>
-        this.retrieval.kind === "rule"
-          ? byRule(this.retrieval.rule, this.mapped("source"), this.mapped("target"))
-          : open(this.retrieval, this.mapped("target")),
-      target.words.length * to,
-    );
+    this.#retriever = new PooledRetriever(() => open(this), target.words.length * to);
   }
 
-  /** The best targets of a source word. Throws if the word has no vector, and no accepted translation. */
+  /** The best targets of a source word. Throws if the word has no vector. */
   translate(word: string, options: TranslateOptions = {}): Translation[] {
-    if (!this.#rows.source.has(word) && !this.#pins.accepted.has(word))
-      throw noVector(this.source, word);
+    if (!this.#rows.source.has(word)) throw noVector(this.source, word);
     return this.translateAll([word], options)[0];
   }
 
@@ -171,10 +139,9 @@ export class Mapping {
     }
   }
 
-  /** Every source word, and any other that has an accepted pair, with the translation that `evaluate` would score. */
+  /** Every source word with the translation that `evaluate` would score. */
   async lexicon(options: TaskOptions & { identity?: boolean } = {}): Promise<LexiconEntry[]> {
-    const added = [...this.#pins.accepted.keys()].filter((word) => !this.#rows.source.has(word));
-    const words = [...this.source.words, ...added];
+    const { words } = this.source;
     const retriever = this.#retriever.borrow();
     return runTask({ label: "Translating", total: words.length }, options, async (advance) => {
       const entries: LexiconEntry[] = [];
@@ -226,7 +193,7 @@ export class Mapping {
     words: readonly string[],
     options: TranslateOptions,
   ): Translation[][] {
-    const { k, identity } = parseOptions("translate", schema, options);
+    const { k, identity } = parseOptions("translate", translateOptions, options);
     const known = words.filter((word) => this.#rows.source.has(word));
     const rows = known.map((word) => this.#rows.source.get(word)!);
     const given = {
@@ -235,24 +202,41 @@ export class Mapping {
       vectors: takeRows(asMatrix(this.source), rows).data,
     };
     const vectors = asMatrix(applyTransform(given, this.transforms.source));
-    const spare = known.reduce(
-      (most, word) => Math.max(most, this.#pins.rejected.get(word)?.length ?? 0),
-      0,
-    );
-    const found = retriever.translate({ words: known, rows, vectors }, k + spare);
+    const found = retriever.translate({ words: known, rows, vectors }, k);
     let next = 0;
     return words.map((word) => {
-      const isKnown = this.#rows.source.has(word);
-      const ranked = isKnown ? found[next++] : [];
-      const isCopied = isKnown && identity && this.#rows.target.has(word);
-      return this.#pins.apply(word, isCopied ? identityFirst(word, ranked) : ranked).slice(0, k);
+      if (!this.#rows.source.has(word)) return [];
+      const ranked = found[next++];
+      return identity && this.#rows.target.has(word) ? identityFirst(word, ranked) : ranked;
     });
   }
 }
 
+/** What a mapping does to vectors, whatever its retrieval. */
+export type SharedSpace = Pick<Mapping, "source" | "target" | "transforms">;
+
+function openRetriever(mapping: Mapping): Retriever {
+  const [{ retrieval }, target] = [mapping, mapping.mapped("target")];
+  if (retrieval.kind === "dot") return byDotProduct(target.words, asMatrix(target));
+  if (retrieval.kind === "rule") return byRule(retrieval.rule, mapping.mapped("source"), target);
+  throw new InputError(
+    `The retrieval should be { kind: "dot" } or a function, but its kind is "${retrieval["kind"]}".`,
+  );
+}
+
+/**
+ * A mapping from its parts. With no transforms, it opens vectors that another tool has mapped.
+ * `createMapping({ ...mapping, retrieval })` changes one part of an existing mapping.
+ */
+export async function createMapping(parts: MappingParts): Promise<Mapping> {
+  [parts.source, parts.target].forEach(checkVectors);
+  await startEngine();
+  return new Mapping(parts);
+}
+
 /** The word itself takes the score of the translation that it displaces, so scores still fall. */
 export function identityFirst(word: string, ranked: Translation[]): Translation[] {
-  if (ranked[0]?.word === word || ranked[0]?.basis === "accepted") return ranked;
+  if (ranked[0]?.word === word) return ranked;
   const own = {
     ...ranked.find((found) => found.word === word),
     word,

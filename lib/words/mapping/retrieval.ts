@@ -1,23 +1,15 @@
 import { InputError } from "../../core/errors";
 import type { FloatMatrix } from "../../core/matrix";
-import { multiply, sliceRows, transpose, zeroMatrix } from "../../engine/algebra";
+import { multiply, sliceRows, transpose } from "../../engine/algebra";
 import { TopK } from "../../engine/top-k";
 import { NeighbourIndex } from "../../engine/neighbours";
 import type { Embeddings } from "../../core/language-data";
-import type { EditModel } from "../../../extras/respelling/edit-model";
 import { asMatrix } from "../../core/embeddings";
 
 /** A target word that was retrieved for a source word. */
 export interface Translation {
   word: string;
   score: number;
-  /** The estimated probability that it is right, from a retrieval that can tell. */
-  confidence?: number;
-  /**
-   * Missing from an ordinary translation. "accepted" is one of the mapping's corrections. The others are
-   * `lookUp`'s guesses for a word outside the vocabulary.
-   */
-  basis?: "accepted" | "subwords" | "spelling";
 }
 
 /**
@@ -30,22 +22,8 @@ export type RetrievalRule = (
   target: Embeddings,
 ) => (dots: Float32Array, word: string) => ArrayLike<number>;
 
-/** A folder with a kind of its own adds it to this interface, and gives `Mapping` a way to open it. */
-export interface RetrievalKinds {
-  dot: { kind: "dot" };
-  /** Twice the dot product, less the target's mean similarity to its nearest source words. */
-  csls: { kind: "csls"; hubness: Float32Array };
-  /** Pairs of rows that a word aligner linked, with the confidence of each, read either way. */
-  links: { kind: "links"; editModel?: EditModel } & Record<
-    "sources" | "targets" | "forward" | "backward",
-    Float32Array
-  >;
-  /** What a mapping makes of a `RetrievalRule`. It cannot be saved. */
-  rule: { kind: "rule"; rule: RetrievalRule };
-}
-
-/** How a mapping ranks targets: `{ kind: "dot" }`, `{ kind: "csls", hubness }`, a `Reranker` or a rule. */
-export type Retrieval = RetrievalKinds[keyof RetrievalKinds];
+/** How a mapping ranks targets: by the dot product, as the paper does, or by your own rule. */
+export type Retrieval = { kind: "dot" } | { kind: "rule"; rule: RetrievalRule };
 
 /** Some source words: their spellings, their rows in the vocabulary, and their mapped vectors. */
 export interface Queries {
@@ -63,16 +41,7 @@ export interface Retriever {
 /** A rule sees the dot products of this many source words at a time. */
 const RULE_QUERIES = 256;
 
-function withColumn(matrix: FloatMatrix, value: (row: number) => number): FloatMatrix {
-  const wide = zeroMatrix(matrix.rows, matrix.columns + 1);
-  for (let row = 0; row < matrix.rows; row++) {
-    wide.data[row * wide.columns] = value(row);
-    wide.data.set(sliceRows(matrix, row, row + 1).data, row * wide.columns + 1);
-  }
-  return wide;
-}
-
-function byDotProduct(words: string[], targets: FloatMatrix): Retriever {
+export function byDotProduct(words: string[], targets: FloatMatrix): Retriever {
   const index = new NeighbourIndex(targets);
   return {
     translate({ rows, vectors }, wanted) {
@@ -85,38 +54,6 @@ function byDotProduct(words: string[], targets: FloatMatrix): Retriever {
       );
     },
     dispose: () => index.dispose(),
-  };
-}
-
-/** One more column turns 2 x·z − r(z) into twice a dot product. */
-function byCsls(target: Embeddings, hubness: Float32Array): Retriever {
-  const plain = byDotProduct(
-    target.words,
-    withColumn(asMatrix(target), (row) => -hubness[row] / 2),
-  );
-  return {
-    translate: (queries, k) =>
-      plain
-        .translate({ ...queries, vectors: withColumn(queries.vectors, () => 1) }, k)
-        .map((found) => found.map(({ word, score }) => ({ word, score: 2 * score }))),
-    dispose: plain.dispose,
-  };
-}
-
-function byLinks(
-  words: string[],
-  { sources, targets, forward }: RetrievalKinds["links"],
-): Retriever {
-  const links: number[][] = [];
-  for (const link of [...forward.keys()].sort((a, b) => forward[b] - forward[a])) {
-    (links[sources[link]] ??= []).push(link);
-  }
-  const translation = (link: number): Translation => {
-    return { word: words[targets[link]], score: forward[link], confidence: forward[link] };
-  };
-  return {
-    translate: ({ rows }, k) => rows.map((row) => (links[row] ?? []).slice(0, k).map(translation)),
-    dispose() {},
   };
 }
 
@@ -161,20 +98,4 @@ export function byRule(rule: RetrievalRule, source: Embeddings, target: Embeddin
     },
     dispose() {},
   };
-}
-
-/** `target` is already in the shared space. */
-export function openRetriever(retrieval: Retrieval, target: Embeddings): Retriever {
-  switch (retrieval.kind) {
-    case "dot":
-      return byDotProduct(target.words, asMatrix(target));
-    case "csls":
-      return byCsls(target, retrieval.hubness);
-    case "links":
-      return byLinks(target.words, retrieval);
-    default:
-      throw new InputError(
-        `This mapping retrieves by "${retrieval.kind}", which needs a newer ortholab.`,
-      );
-  }
 }

@@ -1,13 +1,13 @@
 import { InputError } from "../../core/errors";
 import type { LabelledMatrix } from "../../core/matrix";
-import type { Mapping } from "../mapping/mapping";
+import type { SharedSpace } from "../mapping/mapping";
 
 /**
  * The block of W that takes letter counts to letter counts (§6), for those of the given letters or
  * features that the extension has a column for. The target letters default to the source letters.
  */
 export function letterMap(
-  mapping: Mapping,
+  mapping: SharedSpace,
   sourceLetters: Iterable<string>,
   targetLetters?: Iterable<string>,
 ): LabelledMatrix {

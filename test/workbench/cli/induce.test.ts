@@ -5,7 +5,7 @@ import { before, test } from "node:test";
 import { gunzipSync } from "node:zlib";
 import { loadEmbeddings } from "../../../extras/readers/load-embeddings";
 import { saveEmbeddings } from "../../../lib/io/formats/vector-writer";
-import { loadMapping } from "../../../extras/lexicons/create-mapping";
+import { loadMapping } from "../../../extras/lexicons/mapping/mapping-file";
 import { makeLanguages } from "../../lib/words/languages";
 import { BIN, scratchFolder, start } from "../../helpers";
 

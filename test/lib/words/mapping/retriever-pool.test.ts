@@ -5,7 +5,7 @@ import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 import * as tf from "@tensorflow/tfjs";
 import { NeighbourIndex } from "../../../../lib/engine/neighbours";
-import { createMapping } from "../../../../extras/lexicons/create-mapping";
+import { createMapping } from "../../../../lib/words/mapping/mapping";
 import { PooledRetriever } from "../../../../lib/words/mapping/retriever-pool";
 import { makeLanguages } from "../languages";
 

@@ -7,10 +7,10 @@ import {
   decodeSafetensors,
   encodeSafetensors,
   type StoredTensor,
-} from "../../io/formats/safetensors";
-import { InputError } from "../../core/errors";
-import { writeOutput } from "../../core/files";
-import type { Mapping, MappingParts } from "./mapping";
+} from "../../../lib/io/formats/safetensors";
+import { InputError } from "../../../lib/core/errors";
+import { writeOutput } from "../../../lib/core/files";
+import { createMapping, type Mapping, type MappingParts } from "./mapping";
 
 const FORMAT = "ortholab-mapping";
 /** 2 adds corrections, and rules of the reranker that a reader of 1 would silently leave out. */
@@ -74,7 +74,7 @@ function decodeMapping(file: Buffer): MappingParts {
   );
 }
 
-export async function readMappingParts(path: string): Promise<MappingParts> {
+async function readParts(path: string): Promise<MappingParts> {
   try {
     const file = await readFile(path);
     return decodeMapping(file.subarray(0, GZIP.length).equals(GZIP) ? gunzipSync(file) : file);
@@ -83,4 +83,9 @@ export async function readMappingParts(path: string): Promise<MappingParts> {
       cause,
     });
   }
+}
+
+/** Opens what `saveMapping` wrote. A damaged file, or one of a newer format, is refused. */
+export async function loadMapping(path: string): Promise<Mapping> {
+  return createMapping(await readParts(path));
 }

@@ -1,7 +1,7 @@
 import { stringify } from "csv-stringify/sync";
-import { InputError } from "../../core/errors";
-import { writeOutput } from "../../core/files";
-import { warn } from "../../core/host";
+import { InputError } from "../../../lib/core/errors";
+import { writeOutput } from "../../../lib/core/files";
+import { warn } from "../../../lib/core/host";
 import type { LexiconEntry } from "./mapping";
 
 /** The options of `saveLexicon`. */

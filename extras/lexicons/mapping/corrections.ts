@@ -1,6 +1,7 @@
 import { z } from "zod";
-import type { Dictionary } from "../../core/language-data";
-import { respell } from "../../io/formats/case-folding";
+import type { Dictionary } from "../../../lib/core/language-data";
+import { respell } from "../../../lib/io/formats/case-folding";
+import type { Side } from "../../../lib/words/mapping/mapping";
 import type { Translation } from "./retrieval";
 
 /** Pairs that a person has checked. Their words need not be in the vocabularies. */
@@ -46,13 +47,14 @@ export function listedPairs(
 }
 
 /** Corrections by source word, as the vocabularies spell it. An accepted target stays as it was typed. */
-export class Pins {
+export class Verdicts {
   readonly accepted = new Map<string, string[]>();
   readonly rejected = new Map<string, string[]>();
   readonly #target: Vocabulary;
 
-  constructor(corrections: Corrections | undefined, source: Vocabulary, target: Vocabulary) {
-    this.#target = target;
+  constructor(corrections: Corrections | undefined, sides: Record<Side, { words: string[] }>) {
+    const source = new Set(corrections && sides.source.words);
+    this.#target = new Set(corrections && sides.target.words);
     const merged = mergeCorrections(correctionsSchema.optional().parse(corrections));
     for (const verdict of ["accepted", "rejected"] as const) {
       for (const [from, to] of merged[verdict]!) {
