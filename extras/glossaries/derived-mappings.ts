@@ -5,7 +5,7 @@ import { warn, type TaskOptions } from "../../lib/core/host";
 import type { Dictionary, Embeddings } from "../../lib/core/language-data";
 import { crossProduct, multiply } from "../../lib/engine/algebra";
 import { svd } from "../../lib/engine/svd";
-import { quote } from "../../lib/io/formats/text-lines";
+import { quote } from "../readers/text-lines";
 import { reverseEditModel } from "../respelling/translation-spelling";
 import { untranslatedRows } from "../lexicons/candidates";
 import { findHubs, hubness, nearestScores } from "../lexicons/csls-matching";

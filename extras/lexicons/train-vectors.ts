@@ -16,11 +16,11 @@ import type { Embeddings } from "../../lib/core/language-data";
 import { parseOptions, taskOptions } from "../../lib/core/options";
 import { homePath, packageRoot } from "../../lib/core/paths";
 import { runTask } from "../../lib/core/task";
-import { locate } from "../../lib/io/datasets/catalogue";
-import { LIMITS } from "../../lib/io/formats/limits";
+import { locate } from "../readers/locate";
+import { LIMITS } from "../readers/limits";
 import { runningText } from "../readers/running-text";
-import { readLines } from "../../lib/io/formats/text-lines";
-import { readVectors } from "../../lib/io/formats/vector-file";
+import { readLines } from "../readers/text-lines";
+import { readVectors } from "../readers/vector-file";
 import { tokensOf } from "../text/word-splitting";
 
 /** Options of `trainVectors`. */

@@ -4,10 +4,10 @@ import { InputError } from "../../lib/core/errors";
 import { notify, warn, type TaskOptions } from "../../lib/core/host";
 import type { ParallelText } from "../../lib/core/language-data";
 import { parseOptions, taskOptions } from "../../lib/core/options";
-import { locate } from "../../lib/io/datasets/catalogue";
-import { LIMITS } from "../../lib/io/formats/limits";
+import { locate } from "../readers/locate";
+import { LIMITS } from "../readers/limits";
 import { SentenceCollector } from "./sentences";
-import { quote, readLines } from "../../lib/io/formats/text-lines";
+import { quote, readLines } from "../readers/text-lines";
 import { tmxReader } from "./tmx";
 
 /** How `loadParallel` reads its files. */

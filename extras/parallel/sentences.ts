@@ -1,6 +1,6 @@
 import { InputError } from "../../lib/core/errors";
 import type { Sentences } from "../../lib/core/language-data";
-import { LIMITS } from "../../lib/io/formats/limits";
+import { LIMITS } from "../readers/limits";
 import { tokensOf } from "../text/word-splitting";
 
 /** Takes a text's lines as they stream by, and keeps four bytes for each word. */

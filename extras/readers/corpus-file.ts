@@ -1,13 +1,13 @@
 import { InputError } from "../../lib/core/errors";
 import type { Role } from "./columns";
 import { conllu } from "./conllu";
-import { FileWarnings } from "../../lib/io/formats/file-warnings";
+import { FileWarnings } from "./file-warnings";
 import { frequencyList } from "./frequency-list";
 import { hunspell } from "./hunspell";
 import { jsonLines } from "./json-lines";
-import { LIMITS } from "../../lib/io/formats/limits";
+import { LIMITS } from "./limits";
 import { runningText, type AddText, type CorpusFormat } from "./running-text";
-import { quote, readLines, type ReadOptions } from "../../lib/io/formats/text-lines";
+import { quote, readLines, type ReadOptions } from "./text-lines";
 import { forEachWord } from "../text/word-splitting";
 import { isTaggedText, TEXT_TAG } from "./word-tags";
 

@@ -3,9 +3,9 @@ import { warn } from "../../lib/core/host";
 import type { Dictionary, WordPair } from "../../lib/core/language-data";
 import { looksNumeric, trimSpaces } from "./cells";
 import type { Role } from "./columns";
-import { FileWarnings } from "../../lib/io/formats/file-warnings";
+import { FileWarnings } from "./file-warnings";
 import { looksLikeJson } from "./json-lines";
-import { LIMITS } from "../../lib/io/formats/limits";
+import { LIMITS } from "./limits";
 import {
   COLUMNS_OPTION,
   columnsOf,
@@ -14,7 +14,7 @@ import {
   rowReader,
   type Table,
 } from "./table";
-import { quote, readLines, type ReadOptions } from "../../lib/io/formats/text-lines";
+import { quote, readLines, type ReadOptions } from "./text-lines";
 
 const ADVICE = `name the ${COLUMNS_OPTION}, such as source,tag,target`;
 

@@ -2,7 +2,7 @@ import { InputError } from "../../lib/core/errors";
 import { warn } from "../../lib/core/host";
 import { GROUPED, looksNumeric, WHOLE } from "./cells";
 import { shareOf, type Role } from "./columns";
-import type { FileWarnings } from "../../lib/io/formats/file-warnings";
+import type { FileWarnings } from "./file-warnings";
 import type { AddText, CorpusFormat } from "./running-text";
 import {
   COLUMNS_OPTION,
@@ -12,7 +12,7 @@ import {
   rowReader,
   type Table,
 } from "./table";
-import { quote } from "../../lib/io/formats/text-lines";
+import { quote } from "./text-lines";
 import { tagsOf, withoutTags } from "./word-tags";
 
 /** Unicode keeps each script's digits in a run from 0 to 9. */

@@ -1,6 +1,6 @@
 import { InputError } from "../../lib/core/errors";
 import type { AddText, CorpusFormat } from "./running-text";
-import { quote } from "../../lib/io/formats/text-lines";
+import { quote } from "./text-lines";
 
 const TEXT_FIELDS = ["text", "sentence", "content", "body"];
 

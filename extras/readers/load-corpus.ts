@@ -1,9 +1,15 @@
 import { basename } from "node:path";
 import { z } from "zod";
-import { notify, type TaskOptions } from "../../lib/core/host";
+import { notify } from "../../lib/core/host";
 import type { Corpus } from "../../lib/core/language-data";
-import { parseOptions, taskOptions } from "../../lib/core/options";
-import { locate } from "../../lib/io/datasets/catalogue";
+import { parseOptions } from "../../lib/core/options";
+import {
+  commonestFirst,
+  corpusSchema,
+  loadNamedCorpus,
+  type NamedCorpusOptions,
+} from "../../lib/io/named-data";
+import { isDataName } from "./locate";
 import { respell } from "../../lib/io/formats/case-folding";
 import { OTHER_COLUMNS } from "./columns";
 import { readWordCounts } from "./corpus-file";
@@ -16,20 +22,14 @@ export type CorpusColumn =
   "word" | "count" | "rank" | "score" | "tag" | "language" | "skip" | "text";
 
 /** How `loadCorpus` reads a file and spells its words. */
-export interface CorpusOptions extends TaskOptions {
-  /** Default: true. */
-  lowerCase?: boolean;
-  /** Reads é as e, ά as α and ς as σ. Other scripts keep their letters. Default: false. */
-  foldAccents?: boolean;
+export interface CorpusOptions extends NamedCorpusOptions {
   /** Of a file. Default: "utf-8". */
   encoding?: string;
   /** A file's columns in order, such as ["rank", "count", "word"]. Default: told from the file. */
   columns?: readonly CorpusColumn[];
 }
 
-const schema = taskOptions.extend({
-  lowerCase: z.boolean().default(true),
-  foldAccents: z.boolean().default(false),
+const schema = corpusSchema.extend({
   encoding: z.string().optional(),
   columns: z
     .array(z.enum(["word", ...OTHER_COLUMNS, "text"]))
@@ -57,21 +57,19 @@ function wholeCounts(counts: number[]): number[] {
  * words commonest first, with whole counts. See docs/formats.md.
  */
 export async function loadCorpus(source: string, options: CorpusOptions = {}): Promise<Corpus> {
-  const settings = parseOptions("loadCorpus", schema, options);
-  const path = locate("corpus", source);
-  if (path !== source) options = { ...options, encoding: "utf-8", columns: ["word", "count"] };
-  const { counts: spellings, format } = await readWordCounts(path, options);
+  const { encoding, columns, ...settings } = parseOptions("loadCorpus", schema, options);
+  if (isDataName("corpus", source)) return loadNamedCorpus(source, settings as NamedCorpusOptions);
+  const { counts: spellings, format } = await readWordCounts(source, {
+    ...options,
+    encoding,
+    columns,
+  });
   const counts = new Map<string, number>();
   for (const [spelling, count] of spellings) {
     const word = respell(spelling, settings);
     counts.set(word, (counts.get(word) ?? 0) + count);
   }
-  if (path === source) notify(`Read ${path} as ${format}: ${counts.size} distinct words.`);
-  // Ties go by spelling, so that the order of the lines never changes a result.
-  const entries = [...counts].sort((a, b) => b[1] - a[1] || (a[0] < b[0] ? -1 : 1));
-  return {
-    name: basename(source),
-    words: entries.map(([word]) => word),
-    counts: wholeCounts(entries.map(([, count]) => count)),
-  };
+  notify(`Read ${source} as ${format}: ${counts.size} distinct words.`);
+  const corpus = commonestFirst(basename(source), counts);
+  return { ...corpus, counts: wholeCounts(corpus.counts) };
 }

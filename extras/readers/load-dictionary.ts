@@ -3,9 +3,11 @@ import { InputError } from "../../lib/core/errors";
 import { notify, type TaskOptions } from "../../lib/core/host";
 import type { Dictionary } from "../../lib/core/language-data";
 import { parseOptions, taskOptions } from "../../lib/core/options";
-import { DICTIONARY_PARTS, locate, type DictionaryPart } from "../../lib/io/datasets/catalogue";
+import { DICTIONARY_PARTS, namesOf, type DictionaryPart } from "../../lib/io/datasets/catalogue";
+import { loadNamedDictionary } from "../../lib/io/named-data";
 import { OTHER_COLUMNS } from "./columns";
 import { readDictionary } from "./dictionary-file";
+import { isDataName } from "./locate";
 
 /** What a column of a dictionary holds. Only "source" and "target" are read. */
 export type DictionaryColumn =
@@ -50,8 +52,14 @@ export async function loadDictionary(
     throw new InputError(`loadDictionary: expected the part "dev" or "test", got "${part}".`);
   }
   parseOptions("loadDictionary", schema, options);
-  const path = locate("dictionary", source, part);
-  const { dictionary, format } = await readDictionary(path, part ? { columns: SIDES } : options);
-  if (!part) notify(`Read ${path} as ${format}: ${dictionary.length} pairs.`);
+  const names = namesOf("dictionary");
+  if (part && !names.includes(source)) {
+    throw new InputError(
+      `Only a named dictionary has a "${part}" part, and "${source}" is none of: ${names.join(", ")}.`,
+    );
+  }
+  if (part || isDataName("dictionary", source)) return loadNamedDictionary(source, part!);
+  const { dictionary, format } = await readDictionary(source, options);
+  notify(`Read ${source} as ${format}: ${dictionary.length} pairs.`);
   return dictionary;
 }

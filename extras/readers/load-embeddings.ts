@@ -1,17 +1,19 @@
 import { basename } from "node:path";
 import { z } from "zod";
-import { notify, type TaskOptions } from "../../lib/core/host";
+import { notify } from "../../lib/core/host";
 import type { Embeddings } from "../../lib/core/language-data";
-import { parseOptions, taskOptions } from "../../lib/core/options";
-import { locate } from "../../lib/io/datasets/catalogue";
-import { readBundledVectors } from "../../lib/io/formats/vector-bundle";
-import { readVectors } from "../../lib/io/formats/vector-file";
+import { parseOptions } from "../../lib/core/options";
+import {
+  embeddingsSchema,
+  loadNamedEmbeddings,
+  type NamedEmbeddingsOptions,
+} from "../../lib/io/named-data";
+import { isDataName } from "./locate";
+import { readVectors } from "./vector-file";
 import { stripTags, warnOfTags } from "./word-tags";
 
 /** How `loadEmbeddings` reads a file. */
-export interface EmbeddingsOptions extends TaskOptions {
-  /** Keeps the first this many words, and reads no further. Default: all. */
-  limit?: number;
+export interface EmbeddingsOptions extends NamedEmbeddingsOptions {
   /** Of a file. Default: "utf-8". */
   encoding?: string;
   /**
@@ -21,10 +23,7 @@ export interface EmbeddingsOptions extends TaskOptions {
   stripTags?: boolean | RegExp;
 }
 
-const schema = taskOptions.extend({
-  limit: z
-    .union([z.int().positive(), z.literal(Infinity)], "expected a whole number above 0")
-    .optional(),
+const schema = embeddingsSchema.extend({
   encoding: z.string().optional(),
   stripTags: z
     .union([z.boolean(), z.instanceof(RegExp)], "expected true, false or a RegExp")
@@ -40,19 +39,16 @@ export async function loadEmbeddings(
   options: EmbeddingsOptions = {},
 ): Promise<Embeddings> {
   parseOptions("loadEmbeddings", schema, options);
-  const path = locate("vectors", source);
-  const name = basename(source);
-  if (path !== source) {
-    const read = path.endsWith(".int8.gz") ? readBundledVectors : readVectors;
-    const { words, width, vectors } = await read(path, { ...options, encoding: "utf-8" });
-    return { name, words, width, vectors };
+  if (isDataName("vectors", source)) {
+    const { limit, signal, onProgress } = options;
+    return loadNamedEmbeddings(source, { limit, signal, onProgress });
   }
-  const { format, ...found } = await readVectors(path, options);
-  let embeddings = { name, ...found };
-  if (options.stripTags) embeddings = stripTags(path, embeddings, options.stripTags);
-  else warnOfTags(path, embeddings.words);
+  const { format, ...found } = await readVectors(source, options);
+  let embeddings = { name: basename(source), ...found };
+  if (options.stripTags) embeddings = stripTags(source, embeddings, options.stripTags);
+  else warnOfTags(source, embeddings.words);
   notify(
-    `Read ${path} as ${format}: ${embeddings.words.length} words, ${found.width} numbers each.`,
+    `Read ${source} as ${format}: ${embeddings.words.length} words, ${found.width} numbers each.`,
   );
   return embeddings;
 }

@@ -3,8 +3,8 @@ import { z } from "zod";
 import { InputError } from "../../lib/core/errors";
 import type { TaskOptions } from "../../lib/core/host";
 import { parseOptions, taskOptions } from "../../lib/core/options";
-import { LIMITS } from "../../lib/io/formats/limits";
-import { quote, readLines } from "../../lib/io/formats/text-lines";
+import { LIMITS } from "./limits";
+import { quote, readLines } from "./text-lines";
 
 /** How `loadWords` reads a file. */
 export interface WordsOptions extends TaskOptions {

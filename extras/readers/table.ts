@@ -9,7 +9,7 @@ import {
   shareOf,
   type Role,
 } from "./columns";
-import type { FileWarnings } from "../../lib/io/formats/file-warnings";
+import type { FileWarnings } from "./file-warnings";
 
 const SAMPLE_LINES = 200;
 const MAX_SAMPLE_LINE = 2000;

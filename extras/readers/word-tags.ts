@@ -2,8 +2,8 @@ import { InputError } from "../../lib/core/errors";
 import { warn } from "../../lib/core/host";
 import type { Embeddings } from "../../lib/core/language-data";
 import { isLanguageCode, shareOf } from "./columns";
-import { FileWarnings } from "../../lib/io/formats/file-warnings";
-import { quote } from "../../lib/io/formats/text-lines";
+import { FileWarnings } from "./file-warnings";
+import { quote } from "./text-lines";
 
 /** As in /c/en/river, en:river or eng_river. */
 const PREFIX = /^((\/c)?\/[a-z-]+\/|[a-z]{2,3}(::?|[_/|]))(?=.)/;

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { InputError } from "../../lib/core/errors";
 import { writeOutput } from "../../lib/core/files";
-import { readLines } from "../../lib/io/formats/text-lines";
+import { readLines } from "../readers/text-lines";
 import type { EditModel } from "./edit-model";
 
 const MAX_CHARACTERS = 200_000_000;

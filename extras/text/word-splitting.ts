@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from "node:util";
 import { decodeHTMLStrict } from "entities";
 import { respell } from "../../lib/io/formats/case-folding";
-import { LIMITS } from "../../lib/io/formats/limits";
+import { LIMITS } from "../readers/limits";
 
 const TAG = /<(?:[/?]?[A-Za-z]|![-A-Za-z])[^<>]{0,2000}>|<!\[CDATA\[/g;
 /**

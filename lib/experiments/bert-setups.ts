@@ -3,7 +3,7 @@ import { halves, trigrams } from "../letters/bert/corpus-splits";
 import { prepareText, type CorpusPair, type TrainingText } from "../letters/bert/training-text";
 import { InputError } from "../core/errors";
 import { hasData } from "../io/datasets/catalogue";
-import { loadCorpus } from "../../extras/readers/load-corpus";
+import { loadNamedCorpus } from "../io/named-data";
 import type { Corpus } from "../core/language-data";
 import { alphabets } from "../spelling/alphabet";
 import { encipher, fakeLanguages, type FakeLanguage } from "../spelling/fake-language";
@@ -37,7 +37,7 @@ export function loadBertCorpus(
 ): Promise<Corpus> {
   const full = `${language}-europarl`;
   const chosen = name === "paper" && hasData(full) ? full : language;
-  return loadCorpus(chosen, { lowerCase, foldAccents: language === "el" });
+  return loadNamedCorpus(chosen, { lowerCase, foldAccents: language === "el" });
 }
 
 function control(english: Corpus, fake: FakeLanguage, cut = (half: Corpus) => half): CorpusPair {

@@ -2,8 +2,7 @@ import { InputError } from "../core/errors";
 import { warn } from "../core/host";
 import { allRows, takeRows } from "../engine/algebra";
 import { hasData } from "../io/datasets/catalogue";
-import { loadDictionary } from "../../extras/readers/load-dictionary";
-import { loadEmbeddings } from "../../extras/readers/load-embeddings";
+import { loadNamedDictionary, loadNamedEmbeddings } from "../io/named-data";
 import type { Dictionary, Embeddings } from "../core/language-data";
 import { coveredPairs } from "../words/mapping/coverage";
 import { selfLearn, type LearnedMapping, type SelfLearnOptions } from "../words/self-learning";
@@ -115,11 +114,11 @@ export async function lexiconSetup(
   const data = preset.name === "paper" ? largestData(language) : bundledData(language);
   const limit = sweep ? preset.sweepWords : preset.words;
   const load = async (name: string): Promise<Embeddings> =>
-    narrowed(await loadEmbeddings(name, { limit }), preset.width);
+    narrowed(await loadNamedEmbeddings(name, { limit }), preset.width);
   const [source, target] = [await load(data.source), await load(data.target)];
   const { dictionary } = data;
   const covered = coveredPairs(
-    await loadDictionary(dictionary, "dev"),
+    await loadNamedDictionary(dictionary, "dev"),
     new Set(source.words),
     new Set(target.words),
   );
@@ -134,7 +133,7 @@ export async function lexiconSetup(
     target,
     development: developmentSplit(covered).development,
     training: covered,
-    test: await loadDictionary(dictionary, "test"),
+    test: await loadNamedDictionary(dictionary, "test"),
     options: {
       ...(sweep ? preset.sweepOptions : preset.options),
       seeds: "numerals",

@@ -7,3 +7,10 @@ export {
   type DictionaryPart,
 } from "./datasets/catalogue";
 export { saveEmbeddings } from "./formats/vector-writer";
+export {
+  loadNamedCorpus,
+  loadNamedDictionary,
+  loadNamedEmbeddings,
+  type NamedCorpusOptions,
+  type NamedEmbeddingsOptions,
+} from "./named-data";

@@ -1,6 +1,6 @@
 import { warn } from "../../lib/core/host";
 import type { Embeddings } from "../../lib/core/language-data";
-import { quote } from "../../lib/io/formats/text-lines";
+import { quote } from "../../extras/readers/text-lines";
 import { saveEmbeddings } from "../../lib/io/formats/vector-writer";
 import { intoTargetSpace } from "../../extras/glossaries/derived-mappings";
 import { lookUp } from "../../extras/glossaries/look-up";

@@ -1,7 +1,7 @@
 import { rowsByWord } from "../../lib/core/embeddings";
 import { InputError } from "../../lib/core/errors";
 import { warn } from "../../lib/core/host";
-import { STANDARD_INPUT } from "../../lib/io/formats/bytes";
+import { STANDARD_INPUT } from "../../extras/readers/input-bytes";
 import { createMapping } from "../../extras/lexicons/mapping/mapping";
 import { loadMapping } from "../../extras/lexicons/mapping/mapping-file";
 import { restrictTargets, reverseMapping } from "../../extras/glossaries/derived-mappings";

@@ -1,7 +1,7 @@
 import { InputError } from "../../lib/core/errors";
 import { warn } from "../../lib/core/host";
 import { runTask } from "../../lib/core/task";
-import { quote } from "../../lib/io/formats/text-lines";
+import { quote } from "../../extras/readers/text-lines";
 import { loadDictionary } from "../../extras/readers/load-dictionary";
 import { loadWords } from "../../extras/readers/load-words";
 import { loadEditModel, saveEditModel } from "../../extras/respelling/edit-model-file";

@@ -2,9 +2,8 @@ import { createReadStream, existsSync } from "node:fs";
 import { basename, join, posix } from "node:path";
 import { InputError } from "../../core/errors";
 import { runTask } from "../../core/task";
-import type { TransferOptions } from "./download";
+import { MAX_BYTES, type TransferOptions } from "./download";
 import { gunzipped } from "../formats/bytes";
-import { LIMITS } from "../formats/limits";
 
 /**
  * Puts the files called `names` from a .tar.gz directly into `folder`. The archive's own paths,
@@ -16,7 +15,7 @@ export async function unpack(
   names: string[],
   options: TransferOptions,
 ): Promise<void> {
-  const { maxBytes = LIMITS.downloadBytes } = options;
+  const { maxBytes = MAX_BYTES } = options;
   const label = basename(archive);
   const { extract } = await import("tar");
   let room = maxBytes;

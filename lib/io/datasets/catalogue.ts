@@ -1,7 +1,6 @@
-import { existsSync, statSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { InputError } from "../../core/errors";
-import { warn } from "../../core/host";
 import { homePath, packageRoot } from "../../core/paths";
 
 /** Which loader reads a data set. */
@@ -67,31 +66,19 @@ export function hasData(name: string): boolean {
   return listData().some((set) => set.name === name && set.present);
 }
 
-/** The file behind what a loader was given: a path, or else the name of a data set. */
-export function locate(kind: DataKind, source: string, part?: DictionaryPart): string {
-  if (typeof source !== "string") {
-    throw new InputError(`Expected a path or the name of a data set, but got ${typeof source}.`);
-  }
-  const sets = SETS.filter((set) => set.kind === kind);
-  const set = sets.find(({ name }) => name === source);
+export const namesOf = (kind: DataKind): string[] =>
+  SETS.filter((set) => set.kind === kind).map(({ name }) => name);
+
+/** The file of a data set that is on this machine. */
+export function dataPath(kind: DataKind, name: string, part?: DictionaryPart): string {
+  const set = SETS.find((each) => each.kind === kind && each.name === name);
   if (!set) {
-    if (part === undefined && existsSync(source)) return source;
-    const names = sets.map(({ name }) => name).join(", ");
     throw new InputError(
-      part === undefined
-        ? `There is no file "${source}", and no ${kind} of that name. The names are: ${names}.`
-        : `Only a named dictionary has a "${part}" part, and "${source}" is none of: ${names}.`,
+      `There is no ${kind} "${name}". The names are: ${namesOf(kind).join(", ")}.`,
     );
   }
-  if (part === undefined && statSync(source, { throwIfNoEntry: false })?.isFile()) {
-    warn(`Reading the file ./${source}, not the ${kind} that ortholab knows by that name.`);
-    return source;
-  }
-  if (kind === "dictionary" && part === undefined) {
-    throw new InputError(`Say which part of the dictionary "${source}" to read: "dev" or "test".`);
-  }
   if (!set.bundled && !isPresent(set)) {
-    throw new InputError(`"${source}" has not been fetched yet. Run: npx ortholab fetch ${source}`);
+    throw new InputError(`"${name}" has not been fetched yet. Run: npx ortholab fetch ${name}`);
   }
   return pathOf(set, part);
 }

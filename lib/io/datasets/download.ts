@@ -3,14 +3,13 @@ import { rename, rm } from "node:fs/promises";
 import type { IncomingHttpHeaders } from "node:http";
 import { basename } from "node:path";
 import { pipeline } from "node:stream/promises";
-import { setTimeout } from "node:timers/promises";
+import { aborted } from "node:util";
 import { EnvHttpProxyAgent, interceptors, request, type Dispatcher } from "undici";
 import { InputError } from "../../core/errors";
 import { writeAtomically } from "../../core/files";
 import { currentHost, type TaskOptions } from "../../core/host";
 import { runTask, type Advance } from "../../core/task";
 import { gunzipped, isGzip, peek, type Chunks } from "../formats/bytes";
-import { LIMITS } from "../formats/limits";
 import { findPart, partPath, versionOf } from "./resumable";
 
 export interface TransferOptions extends TaskOptions {
@@ -19,15 +18,9 @@ export interface TransferOptions extends TaskOptions {
   retrySeconds?: number;
 }
 
-/** Tries in a row that bring the download no further. */
-const MAX_TRIES = 5;
+/** Of one download, or of one archive when unpacked. */
+export const MAX_BYTES = 8_000_000_000;
 const SILENCE_MS = 60_000;
-const BUSY_STATUS = [408, 429, 500, 502, 503, 504];
-const PASSING_FAULT = /^(ECONN|EPIPE|ETIMEDOUT|EAI_AGAIN|UND_ERR_(SOCKET|RES_CONTENT|.*TIMEOUT))/;
-
-/** A fault that another try may not meet. */
-const transient = (reason: string): Error =>
-  Object.assign(new Error(reason), { code: "ECONNRESET" });
 
 const tooLarge = (maxBytes: number): Error => new Error(`it passes the limit of ${maxBytes} bytes`);
 
@@ -43,29 +36,63 @@ interface Transfer {
   path: string;
   maxBytes: number;
   signal?: AbortSignal;
-  dispatcher: Dispatcher;
+  retrySeconds: number;
+  agent: Dispatcher;
 }
 
-/** Asks once for what is missing of the file. Says whether it came with gzip as its encoding. */
-async function tryOnce(transfer: Transfer, advance: Advance): Promise<boolean> {
-  const { url, path, maxBytes, signal, dispatcher } = transfer;
+/** undici follows redirects, waits for a busy server, and asks for the rest of a body that is cut. */
+function withRetries({ agent, retrySeconds }: Transfer, version: () => string): Dispatcher {
+  const timeouts = ["CONNECT", "HEADERS", "BODY"].map((stage) => `UND_ERR_${stage}_TIMEOUT`);
+  return agent.compose(
+    interceptors.redirect({ maxRedirections: 10 }),
+    // undici compares ETags only, and would join two versions of a file that has just a date.
+    (dispatch) => (asked, handler) => {
+      const headers = asked.headers as IncomingHttpHeaders;
+      const condition = headers.range && { "if-range": version() };
+      return dispatch({ ...asked, headers: { ...headers, ...condition } }, handler);
+    },
+    interceptors.retry({
+      maxRetries: 4,
+      minTimeout: 1000 * retrySeconds,
+      statusCodes: [408, 429, 500, 502, 503, 504],
+      errorCodes: [
+        "ECONNRESET",
+        "ECONNREFUSED",
+        "EPIPE",
+        "ETIMEDOUT",
+        "EAI_AGAIN",
+        "UND_ERR_SOCKET",
+        ...timeouts,
+      ],
+    }),
+  );
+}
+
+/** Asks for what is missing of the file. Says whether it came with gzip as its encoding. */
+async function fetchRest(transfer: Transfer, advance: Advance): Promise<boolean> {
+  const { url, path, maxBytes, signal } = transfer;
   const part = await findPart(url);
-  const range = part && { range: `bytes=${part.size}-`, "if-range": part.version };
+  let version = part?.version;
+  const dispatcher = withRetries(transfer, () => version ?? '"unknown"');
+  const range = part && { range: `bytes=${part.size}-` };
   const asked = { "accept-encoding": "identity", "user-agent": "ortholab", ...range };
-  const response = await request(url, { dispatcher, signal, headers: asked });
+  const answer = request(url, { dispatcher, signal, headers: asked });
+  // undici hears a stop only after its wait between two tries.
+  if (signal) await Promise.race([answer, aborted(signal, answer)]);
+  signal?.throwIfAborted();
+  const response = await answer;
   const { statusCode: status, body } = response;
   const headers = response.headers as IncomingHttpHeaders;
   try {
-    const version = versionOf(headers);
+    version = versionOf(headers);
     const [, from, whole] = /^bytes (\d+)-\d+\/(\d+)$/.exec(headers["content-range"] ?? "") ?? [];
     const resumes = status === 206 && version === part?.version && Number(from) === part?.size;
-    if (BUSY_STATUS.includes(status)) throw transient(`the server answered ${status}`);
     if (String(headers["content-type"]).startsWith("text/html") && status === 200) {
       throw new Error("the server sent a web page instead of the file");
     }
     if (part && !resumes && [200, 206, 416].includes(status)) {
       await rm(part.path, { force: true });
-      if (status !== 200) throw transient("the file changed on the server");
+      if (status !== 200) return await fetchRest(transfer, advance);
     }
     if (status !== 200 && !resumes) throw new Error(`the server answered ${status}`);
 
@@ -94,7 +121,7 @@ async function tryOnce(transfer: Transfer, advance: Advance): Promise<boolean> {
       counted,
       createWriteStream(kept, { flags: resumes ? "r+" : "w", start, flush: true }),
     );
-    if (size < total) throw transient("the connection ended early");
+    if (size < total) throw new Error("the connection ended early");
     await rename(kept, path);
     return isEncoded;
   } finally {
@@ -129,39 +156,37 @@ function proxyAgent(): Dispatcher {
  * cut it goes on where it was, in this run or a later one, if the server's file is still the same.
  */
 export async function download(url: string, path: string, options: TransferOptions): Promise<void> {
-  const {
-    signal = currentHost().signal,
-    maxBytes = LIMITS.downloadBytes,
-    retrySeconds = 1,
-  } = options;
+  const { signal = currentHost().signal, maxBytes = MAX_BYTES, retrySeconds = 1 } = options;
   const keptBytes = async (): Promise<number> => (await findPart(url))?.size ?? 0;
   let furthest = await keptBytes();
   const plan = { label: `Downloading ${basename(path)}`, alreadyDone: furthest };
   let agent: Dispatcher | undefined;
   try {
     agent = proxyAgent();
-    const dispatcher = agent.compose(interceptors.redirect({ maxRedirections: 10 }));
-    const transfer = { url, path, maxBytes, signal, dispatcher };
+    const transfer = { url, path, maxBytes, signal, retrySeconds, agent };
     const isEncoded = await runTask(plan, options, async (advance) => {
-      for (let tries = 1; ; tries++) {
+      for (;;) {
         try {
-          return await tryOnce(transfer, advance);
+          return await fetchRest(transfer, advance);
         } catch (error) {
+          // undici counts its tries over the whole file, but a download that gets further goes on.
           const size = await keptBytes();
-          if (size > furthest) [furthest, tries] = [size, 1];
-          const { code = "" } = error as NodeJS.ErrnoException;
-          if (tries === MAX_TRIES || !PASSING_FAULT.test(code)) throw error;
-          await advance(size, { note: "trying again" });
-          await setTimeout(1000 * retrySeconds * 2 ** (tries - 1), undefined, { signal });
+          if (size <= furthest || signal?.aborted) throw error;
+          furthest = size;
         }
       }
     });
     if (isEncoded) await decode(transfer);
   } catch (error) {
     signal?.throwIfAborted();
-    const { message, code } = error as NodeJS.ErrnoException;
+    const {
+      message,
+      code,
+      statusCode = 0,
+    } = error as NodeJS.ErrnoException & { statusCode?: number };
+    const reason = statusCode >= 400 ? `the server answered ${statusCode}` : message || code;
     const advice = (await keptBytes()) > 0 ? " Run the command again to resume." : "";
-    throw new InputError(`Could not download ${url}: ${message || code}.${advice}`);
+    throw new InputError(`Could not download ${url}: ${reason}.${advice}`);
   } finally {
     await agent?.destroy();
   }

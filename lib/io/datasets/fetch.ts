@@ -1,8 +1,8 @@
 import { mkdir, mkdtemp, rename, rm } from "node:fs/promises";
 import { InputError } from "../../core/errors";
 import { homePath } from "../../core/paths";
-import { readDictionary } from "../../../extras/readers/dictionary-file";
-import { readVectors } from "../formats/vector-file";
+import { readWordPairs } from "../formats/word-pairs";
+import { readWord2vec } from "../formats/word2vec";
 import { listData, type DataSet } from "./catalogue";
 import type { TransferOptions } from "./download";
 import { RECIPES } from "./recipes";
@@ -37,8 +37,8 @@ export async function fetchData(name: string, options: FetchOptions = {}): Promi
   try {
     const files = await RECIPES[`${kind} ${family}`](languages, { ...options, folder });
     for (const path of Object.values(files)) {
-      if (kind === "vectors") await readVectors(path, options);
-      if (kind === "dictionary") await readDictionary(path, options);
+      if (kind === "vectors") await readWord2vec(path, options);
+      if (kind === "dictionary") await readWordPairs(path, options);
     }
     for (const [file, path] of Object.entries(files)) await rename(path, homePath("data", file));
     return true;

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { writeAtomically } from "../../core/files";
-import { readWordCounts } from "../../../extras/readers/corpus-file";
 import { unpack } from "./archive";
 import { download, type TransferOptions } from "./download";
+import { countEuroparl } from "./europarl";
 import { exportSpacyVectors } from "./spacy-vectors";
 
 const VECMAP = "http://ixa2.si.ehu.es/martetxe/vecmap";
@@ -56,15 +56,8 @@ const europarl: Recipe = async (language, place) => {
   const files: Record<string, string> = {};
   for (const side of sides) {
     const path = join(place.folder, textOf(side));
-    // As in the bundled counts, words hold the language's own letters only: an apostrophe or a
-    // word in the other script would give the alignment away.
-    const inScript = side === "el" ? /^\p{Script=Greek}+$/u : /^[^\P{Script=Latin}ªº]+$/u;
-    const { counts } = await readWordCounts(path, { ...place, columns: ["text"] });
-    const lines = [...counts].flatMap(([word, count]) =>
-      word
-        .split("'")
-        .flatMap((part) => (inScript.test(part.normalize("NFC")) ? `${part}\t${count}\n` : [])),
-    );
+    const counts = await countEuroparl(path, side, place);
+    const lines = counts.map(([word, count]) => `${word}\t${count}\n`);
     await writeAtomically(path, lines.join(""));
     files[`${side}-europarl.tsv`] = path;
   }

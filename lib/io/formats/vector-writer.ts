@@ -1,10 +1,8 @@
 import { InputError } from "../../core/errors";
 import { writeOutput } from "../../core/files";
-import type { TaskOptions } from "../../core/host";
+import { warn, type TaskOptions } from "../../core/host";
 import { runTask, type Advance } from "../../core/task";
 import { formatDecimals, MAX_DECIMAL_BYTES } from "./decimals";
-import { FileWarnings } from "./file-warnings";
-import { quote } from "./text-lines";
 import type { Embeddings } from "../../core/language-data";
 
 const NUMBERS_PER_WRITE = 100_000;
@@ -21,7 +19,7 @@ function checkWritable({ words, width, vectors }: Embeddings): void {
   }
   const broken = vectors.findIndex((value) => !Number.isFinite(value));
   if (broken >= 0) {
-    const word = quote(words[Math.floor(broken / width)]);
+    const word = JSON.stringify(words[Math.floor(broken / width)]);
     throw new InputError(
       `saveEmbeddings: expected finite numbers, got ${vectors[broken]} for ${word}.`,
     );
@@ -30,13 +28,12 @@ function checkWritable({ words, width, vectors }: Embeddings): void {
 
 /** vecmap and gensim end a word at its first space, so phrases are joined as word2vec joins them. */
 function withoutSpaces(words: string[], path: string): string[] {
-  const warnings = new FileWarnings(path);
-  const joined = words.map((word, row) => {
-    const written = word.replace(/[ \t\r\n]/g, "_");
-    if (written !== word) warnings.add('words written with "_" for each space', `row ${row}`, word);
-    return written;
-  });
-  warnings.report();
+  const joined = words.map((word) => word.replace(/[ \t\r\n]/g, "_"));
+  const phrases = words.filter((word, row) => word !== joined[row]);
+  if (phrases.length > 0) {
+    const first = JSON.stringify(phrases[0]);
+    warn(`${path}: words written with "_" for each space: ${phrases.length}, such as ${first}.`);
+  }
   return joined;
 }
 

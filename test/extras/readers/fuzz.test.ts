@@ -76,17 +76,17 @@ test("damaged corpora give words of letters with whole counts, or a message", ()
   ));
 
 test("whatever bytes the number parser accepts, JavaScript reads as the same numbers", () => {
-  const row = Buffer.from(" -0.123456 9.87654321 1.5e-3 0.25 -7.0625 3");
+  const row = Buffer.from("-0.123456 9.87654321 1.5e-3 0.25 -7.0625 3");
   const change = fc.tuple(
     fc.nat(row.length - 1),
     fc.oneof(fc.nat(255), fc.integer({ min: 43, max: 58 })),
   );
   const property = fc.property(fc.array(change, { maxLength: 2 }), (changes) => {
-    const bytes = Buffer.concat([row, Buffer.from("\n")]);
+    const bytes = Buffer.from(row);
     for (const [at, byte] of changes) bytes[at] = byte;
     const numbers = new Float32Array(6);
-    if (!parseDecimals(bytes, 0, row.length, numbers, 0, 6)) return assert.ok(changes.length > 0);
-    const fields = bytes.toString("latin1").match(/[^ \t\r\n]+/g)!;
+    if (!parseDecimals(bytes.toString("latin1"), numbers)) return assert.ok(changes.length > 0);
+    const fields = bytes.toString("latin1").match(/\S+/g)!;
     assert.deepEqual(numbers, Float32Array.from(fields, Number));
   });
   fc.assert(property, { seed: 1, numRuns: 20 * RUNS });

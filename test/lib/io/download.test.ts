@@ -76,6 +76,13 @@ for (const header of ["etag", "last-modified"]) {
     assert.deepEqual(site.starts, [0, 1200, 2400, 3600, 4800, 6000, 7200, 8400]);
     assert.deepEqual(readdirSync(homePath("data")), []);
   });
+
+  test(`a file that changes during a cut is not joined to the old one, by its ${header}`, async () => {
+    const site = await fileServer(header);
+    site.cutAfter = 4000;
+    servers[0].once("request", () => Object.assign(site, { content: NEW, cutAfter: Infinity }));
+    assert.deepEqual(await get(site.url), NEW);
+  });
 }
 
 for (const [when, change, starts] of [
@@ -109,6 +116,15 @@ test("a busy server is asked five times, and a missing file once", async () => {
   await refuses(get(`http://${host}/a.txt`), /answered 404/);
   await refuses(get(`http://${host}/a.txt`), /answered 503/);
   assert.deepEqual(statuses, []);
+});
+
+test("a stop ends the wait between two tries", async () => {
+  const stop = new AbortController();
+  const host = await serve((_, response) => {
+    response.writeHead(503).end(() => setTimeout(50).then(() => stop.abort()));
+  });
+  const stopped = get(`http://${host}/a.txt`, { signal: stop.signal, retrySeconds: 1 });
+  await assert.rejects(stopped, { name: "AbortError" });
 });
 
 test("gzip as an encoding is taken off, and a file's own gzip is not", async () => {

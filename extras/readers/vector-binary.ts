@@ -1,6 +1,6 @@
 import { isUtf8 } from "node:buffer";
-import { InputError } from "../../core/errors";
-import type { Chunks } from "./bytes";
+import { InputError } from "../../lib/core/errors";
+import type { Chunks } from "../../lib/io/formats/bytes";
 import { LIMITS } from "./limits";
 import { quote } from "./text-lines";
 import type { VectorTable } from "./vector-table";

@@ -19,6 +19,4 @@ export const LIMITS = {
   width: 16_384,
   /** Numbers in all the vectors that one call keeps: 4 GB of float32. */
   numbers: 1_000_000_000,
-  /** Bytes that one download, or one archive when unpacked, may take. */
-  downloadBytes: 8_000_000_000,
 } as const;

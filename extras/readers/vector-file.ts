@@ -1,7 +1,8 @@
 import type { TextDecoder } from "node:util";
-import { InputError } from "../../core/errors";
-import type { Embeddings } from "../../core/language-data";
-import { peek, readBytes, type Chunks } from "./bytes";
+import { InputError } from "../../lib/core/errors";
+import type { Embeddings } from "../../lib/core/language-data";
+import { peek, type Chunks } from "../../lib/io/formats/bytes";
+import { readInput } from "./input-bytes";
 import { LIMITS } from "./limits";
 import { createDecoder, ENCODING_ADVICE, quote, type ReadOptions } from "./text-lines";
 import { readBinaryRows } from "./vector-binary";
@@ -94,7 +95,7 @@ export function readVectors(
   { encoding = "utf-8", limit = Infinity, ...task }: ReadOptions & { limit?: number },
 ): Promise<Omit<Embeddings, "name"> & { format: string }> {
   let decoder = createDecoder(encoding, { fatal: false });
-  return readBytes(path, task, async (bytes) => {
+  return readInput(path, task, async (bytes) => {
     // Rows are parsed as bytes, which needs an encoding whose spaces and digits are ASCII's.
     if (decoder.encoding.startsWith("utf-16")) {
       bytes = asUtf8(bytes, decoder);

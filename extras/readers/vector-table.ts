@@ -1,9 +1,9 @@
 import { isUtf8 } from "node:buffer";
 import type { TextDecoder } from "node:util";
-import { InputError } from "../../core/errors";
+import { InputError } from "../../lib/core/errors";
 import { LIMITS } from "./limits";
 import { FileWarnings } from "./file-warnings";
-import type { Embeddings } from "../../core/language-data";
+import type { Embeddings } from "../../lib/core/language-data";
 
 /** A header is believed, and its memory taken, only once this many rows have borne it out. */
 const FIRST_ROWS = 256;

@@ -1,11 +1,11 @@
-import { InputError } from "../../core/errors";
-import type { Chunks } from "./bytes";
-import { parseDecimals } from "./decimals";
+import { InputError } from "../../lib/core/errors";
+import { byteLines, type Chunks } from "../../lib/io/formats/bytes";
+import { parseDecimals } from "../../lib/io/formats/decimals";
 import { LIMITS } from "./limits";
 import { quote } from "./text-lines";
 import type { VectorTable } from "./vector-table";
 
-const [TAB, LINE_FEED, SPACE] = Buffer.from("\t\n ");
+const [TAB, SPACE] = Buffer.from("\t ");
 const NUMBER = /^[-+]?(\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?$/i;
 const NOT_FINITE = /^[-+]?(nan|inf)$/i;
 /** What a vector holds and a phrase such as "route 66" or "web 2.0" does not. */
@@ -61,21 +61,17 @@ function addUnusualRow(table: VectorTable, bytes: Buffer, place: string): void {
   table.add(Buffer.from(word, "latin1"), place);
 }
 
-function addRow(table: VectorTable, bytes: Buffer, start: number, end: number, line: number): void {
-  let wordEnd = start;
-  while (wordEnd < end && bytes[wordEnd] !== SPACE && bytes[wordEnd] !== TAB) wordEnd++;
-  if (wordEnd > start && wordEnd < end && !table.isPastHeader) {
+function addRow(table: VectorTable, bytes: Buffer, place: string): void {
+  const wordEnd = bytes.findIndex((byte) => byte === SPACE || byte === TAB);
+  if (wordEnd > 0 && !table.isPastHeader) {
     const offset = table.nextOffset();
-    if (parseDecimals(bytes, wordEnd, end, table.vectors, offset, table.plan.width)) {
-      return table.add(bytes.subarray(start, wordEnd), `line ${line}`);
+    const row = table.vectors.subarray(offset, offset + table.plan.width);
+    const separator = bytes.includes(SPACE, wordEnd + 1) ? " " : "\t";
+    if (parseDecimals(bytes.toString("latin1", wordEnd + 1), row, separator)) {
+      return table.add(bytes.subarray(0, wordEnd), place);
     }
   }
-  addUnusualRow(table, bytes.subarray(start, end), `line ${line}`);
-}
-
-async function* withFinalLineFeed(chunks: Chunks): Chunks {
-  yield* chunks;
-  yield Buffer.of(LINE_FEED);
+  addUnusualRow(table, bytes, place);
 }
 
 /** Fills `table` from rows of a word and its numbers. `line` is the number of the first. */
@@ -84,27 +80,15 @@ export async function readTextRows(
   chunks: Chunks,
   line: number,
 ): Promise<void> {
-  const checkLength = (length: number): void => {
-    if (length <= LIMITS.line) return;
-    throw new InputError(
-      `${table.plan.path}, line ${line}: longer than the limit of ${LIMITS.line} bytes.`,
-    );
-  };
-  let unfinished: Buffer = Buffer.alloc(0);
-  for await (const chunk of withFinalLineFeed(chunks)) {
-    let start = 0;
-    for (let end; (end = chunk.indexOf(LINE_FEED, start)) >= 0; start = end + 1, line++) {
-      if (start === 0) {
-        const joined = Buffer.concat([unfinished, chunk.subarray(0, end + 1)]);
-        checkLength(joined.length - 1);
-        addRow(table, joined, 0, joined.length - 1, line);
-      } else {
-        checkLength(end - start);
-        addRow(table, chunk, start, end, line);
+  for await (const rows of byteLines(chunks, LIMITS.line)) {
+    for (const row of rows) {
+      if (row.length > LIMITS.line) {
+        throw new InputError(
+          `${table.plan.path}, line ${line}: longer than the limit of ${LIMITS.line} bytes.`,
+        );
       }
+      addRow(table, row, `line ${line++}`);
       if (table.isFull) return;
     }
-    unfinished = start === 0 ? Buffer.concat([unfinished, chunk]) : chunk.subarray(start);
-    checkLength(unfinished.length);
   }
 }

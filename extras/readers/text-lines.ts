@@ -1,7 +1,7 @@
 import { TextDecoder } from "node:util";
-import { InputError } from "../../core/errors";
-import type { TaskOptions } from "../../core/host";
-import { readBytes } from "./bytes";
+import { InputError } from "../../lib/core/errors";
+import type { TaskOptions } from "../../lib/core/host";
+import { readInput } from "./input-bytes";
 
 /** Enough lines to tell a layout by, however the bytes happen to arrive. */
 const MIN_BATCH = 200;
@@ -71,7 +71,7 @@ export async function readLines(
     );
   }
 
-  await readBytes(path, task, async (chunks) => {
+  await readInput(path, task, async (chunks) => {
     for await (const chunk of chunks) {
       const text = decode(chunk);
       if (text === "") continue;

@@ -1,4 +1,4 @@
-import { warn } from "../../core/host";
+import { warn } from "../../lib/core/host";
 import { quote } from "./text-lines";
 
 /** Counts what is odd in one file, so that each kind gets one warning with its first case. */
