@@ -36,7 +36,7 @@ async function measure([from, to, seed, times]: string[]): Promise<Run> {
   const { hide, reveal } = cipher(target.words, createRandom(Number(seed)));
   const words = target.words.map(hide);
   const [{ pairs, confidence }, seconds] = await timed(() =>
-    alignLetters(source, { ...target, words }, { seed: Number(seed), cache: false }),
+    alignLetters(source, { ...target, words }, { blind: true, seed: Number(seed), cache: false }),
   );
   for (const pair of pairs) pair.target = reveal(pair.target);
   const { correct, missed } = scoreAlignment(

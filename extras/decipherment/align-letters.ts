@@ -36,6 +36,7 @@ import { decoyWords } from "./language-model";
 import {
   inAlphabeticalOrder,
   inOwnScripts,
+  normalised,
   stems,
   truncated,
   wordLists,
@@ -45,10 +46,12 @@ import {
 /** Options of `alignLetters`. */
 export interface AlignLettersOptions extends DecipherOptions, CacheOptions {
   /**
-   * False first tries a romanisation of both scripts, which the data can overrule, as `ortholab align`
-   * does. Abjads, abugidas and syllabaries need it. Default: true, which never compares code points.
+   * Use no romanisation, and never compare code points. That works between alphabets only. Default: false,
+   * which first tries a romanisation of both scripts that the data can overrule.
    */
   blind?: boolean;
+  /** Read é, ά and ς as letters of their own, not as e, α and σ. Default: false. */
+  keepAccents?: boolean;
   /** Letters, strings or words that you know to correspond. A source letter's hint is its answer. */
   hints?: readonly WordPair[];
   /** Warn when the result as a whole is unsure. Default: true. */
@@ -69,7 +72,7 @@ export interface LetterAlignment {
   model: EditModel;
   /** The guess, from trigrams or a prior, that the mining set out from. */
   key: LetterKey;
-  provenance?: Provenance;
+  provenance: Provenance;
 }
 
 /** Under this confidence, an alignment is a guess. */
@@ -94,7 +97,8 @@ const KEY_VOTES = 0.01;
 const SUBSTRING_VOTES = { merged: 0.05, split: 1 };
 
 const schema = decipherSchema.extend({
-  blind: z.boolean().default(true),
+  blind: z.boolean().default(false),
+  keepAccents: z.boolean().default(false),
   hints: z.array(z.tuple([z.string().min(1), z.string()])).default([]),
   warnings: z.boolean().default(true),
   cache: z.boolean().optional(),
@@ -106,6 +110,7 @@ interface Settings {
   seed: number;
   restarts: number;
   blind: boolean;
+  keepAccents: boolean;
   hints: WordPair[];
 }
 
@@ -124,7 +129,7 @@ async function* starts(
     return { model: prior, prior, key: { ...key, logLikelihood } };
   }
   if (!blind) {
-    const prior = await withHints(await romanisationPrior(source.words, target.words), hints);
+    const prior = await withHints(romanisationPrior(source.words, target.words), hints);
     yield { ...fromPrior(prior), isRomanised: true };
   }
   const hinted =
@@ -166,11 +171,14 @@ async function firstModel(
 }
 
 async function align(
-  [source, target]: WordList[],
+  corpora: Corpus[],
   given: Settings,
   advance: Advance,
-): Promise<LetterAlignment> {
-  const settings = { ...given, hints: readHints(given.hints, [source, target]) };
+): Promise<Omit<LetterAlignment, "provenance">> {
+  const foldAccents = !given.keepAccents;
+  const read = corpora.map((corpus) => normalised(corpus, foldAccents));
+  const [source, target] = wordLists(given.blind ? read : inOwnScripts(read));
+  const settings = { ...given, hints: readHints(given.hints, [source, target], foldAccents) };
   let step = 0;
   const tick: Tick = (rounds) => advance(Math.min(STEPS, (step += rounds)));
   const { key, isRomanised, ...start } = await firstModel([source, target], settings, tick);
@@ -224,8 +232,8 @@ async function align(
 
 /**
  * Aligns two scripts from two word lists alone: it deciphers a first key from letter trigrams, then
- * mines cognates and learns an edit model from them in turn. Hangul is read as jamo. Load the lists
- * with `foldAccents`, or else ι and ί compete for the same partner.
+ * mines cognates and learns an edit model from them in turn. Hangul is read as jamo, and
+ * accents are folded, or else ι and ί would compete for the same partner.
  *
  * It reads the commonest 300,000 words, of up to 48 letters. The two alphabets' sizes may multiply to
  * 65,536, and words with rarer letters are left out; if that is over a tenth of them, it is an error.
@@ -236,19 +244,19 @@ export async function alignLetters(
   target: Corpus,
   options: AlignLettersOptions = {},
 ): Promise<LetterAlignment> {
-  const { seed, restarts, blind, hints, warnings } = parseOptions("alignLetters", schema, options);
-  const settings = { seed, restarts, blind, hints };
+  const { seed, restarts, blind, keepAccents, hints, warnings } = parseOptions(
+    "alignLetters",
+    schema,
+    options,
+  );
+  const settings = { seed, restarts, blind, keepAccents, hints };
   const inputs = {
     settings,
     corpora: [source, target].map(({ words, counts }) => [words, counts]),
   };
   const alignment = await cached(inputs, options, () =>
     runTask({ label: "Aligning letters", total: STEPS }, options, (advance) =>
-      align(
-        wordLists(blind ? [source, target] : inOwnScripts([source, target])),
-        settings,
-        advance,
-      ),
+      align([source, target], settings, advance),
     ),
   );
   if (alignment.confidence < UNSURE && warnings) {

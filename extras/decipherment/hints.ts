@@ -4,20 +4,28 @@ import { fitsLattice } from "../respelling/edit-lattice";
 import type { EditModel } from "../respelling/edit-model";
 import { trainEditModel } from "../respelling/edit-training";
 import { toJamo } from "../respelling/scripts";
+import { wordKey } from "../text/normalisation";
 import type { WordList } from "./word-list";
 
 /** A hint counts as this many mined pairs. */
 const HINT_WEIGHT = 10;
 
 /** The hints in the lists' letters. One that has others is most often the wrong way round. */
-export function readHints(hints: readonly WordPair[], lists: WordList[]): WordPair[] {
+export function readHints(
+  hints: readonly WordPair[],
+  lists: WordList[],
+  foldAccents: boolean,
+): WordPair[] {
+  const lowerCase = lists.map(({ letters }) => !/\p{Lu}/u.test(letters.join("")));
   return hints.map((hint) => {
-    const pair = hint.map(toJamo) as WordPair;
+    const pair = hint.map((text, side) =>
+      toJamo(wordKey(text, { lowerCase: lowerCase[side], foldAccents })),
+    ) as WordPair;
     pair.forEach((text, side) => {
-      const stranger = [...text].find((letter) => !lists[side].letters.includes(letter));
-      if (stranger === undefined) return;
+      const unknown = [...text].find((letter) => !lists[side].letters.includes(letter));
+      if (unknown === undefined) return;
       throw new InputError(
-        `The hint ${JSON.stringify(hint.join(" "))} holds ${JSON.stringify(stranger)}, which is no letter of the ${["source", "target"][side]}. Put the source first in each hint.`,
+        `The hint ${JSON.stringify(hint.join(" "))} holds ${JSON.stringify(unknown)}, which is no letter of the ${["source", "target"][side]}. Put the source first in each hint.`,
       );
     });
     return pair;

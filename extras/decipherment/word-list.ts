@@ -5,6 +5,7 @@ import { alphabetOf } from "../../lib/spelling/alphabet";
 import { MAX_EDIT_LETTERS } from "../respelling/edit-lattice";
 import { alphabetLimit, letterProbabilities, MAX_ALPHABET } from "../respelling/edit-training";
 import { foreignLetters, toJamo } from "../respelling/scripts";
+import { wordKey } from "../text/normalisation";
 
 /**
  * The distinct words of a corpus, with letters numbered and words ordered by statistics alone.
@@ -49,6 +50,16 @@ function rankLetters({ words, counts }: Corpus): string[] {
 export function wordLists(corpora: Corpus[]): WordList[] {
   const sizes = corpora.map((corpus) => alphabetOf(corpus).length);
   return corpora.map((corpus, side) => wordList(corpus, alphabetLimit(sizes[1 - side])));
+}
+
+/** The corpus as its words are compared. Those that become equal add up their counts. */
+export function normalised({ name, words, counts }: Corpus, foldAccents: boolean): Corpus {
+  const totals = new Map<string, number>();
+  words.forEach((word, n) => {
+    const key = wordKey(word, { lowerCase: false, foldAccents });
+    totals.set(key, (totals.get(key) ?? 0) + counts[n]);
+  });
+  return { name, words: [...totals.keys()], counts: [...totals.values()] };
 }
 
 /** Each corpus without its words in the other's script, which would be the best cognates of all. */

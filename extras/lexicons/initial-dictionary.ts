@@ -78,7 +78,7 @@ export async function cognateSeeds(
     counts: Array.from(spelled, (_, row) => spelled.size - row),
   });
   try {
-    const quietly = { ...options, blind: false, warnings: false };
+    const quietly = { ...options, warnings: false };
     const found = await alignLetters(corpus(source.name, a), corpus(target.name, b), quietly);
     if (found.confidence < UNSURE) return [];
     return found.cognates.map((pair) => [a.get(pair.source)!, b.get(pair.target)!]);

@@ -1,7 +1,8 @@
 // Edit models to set out from, made from two word lists and no pairs.
+import { romanised } from "../text/nearest-letters";
 import type { Edit, EditModel, LetterProbabilities } from "./edit-model";
 import { letterProbabilities, startingModel } from "./edit-training";
-import { romaniser, toJamo } from "./scripts";
+import { toJamo } from "./scripts";
 
 /** The most pairs of a letter and a substring that a prior holds, for each side. */
 const MAX_SUBSTRING_EDITS = 40_000;
@@ -110,16 +111,15 @@ function likeness(one: Reading, other: Reading, isSubstring: boolean): number {
  * An edit model from no pairs at all: the letters of two word lists are alike as far as their
  * romanisations by any-ascii are. Give it to `trainEditModel` as a `prior`, which data then overrules.
  */
-export async function romanisationPrior(
+export function romanisationPrior(
   sourceWords: readonly string[],
   targetWords: readonly string[],
-): Promise<EditModel> {
+): EditModel {
   const [VOWEL_GAP, GAP, ENDING, ANY] = [0.2, 0.02, 0.05, 0.05];
-  const romanise = await romaniser();
   const readings = new Map<string, Reading>();
   function read(piece: string): Reading {
     if (!readings.has(piece)) {
-      const [roman, sounds] = [romanise(piece), broadSounds(romanise(piece))];
+      const [roman, sounds] = [romanised(piece), broadSounds(romanised(piece))];
       readings.set(piece, { roman, sounds, consonants: sounds.replace(/[aeiou]/g, "") });
     }
     return readings.get(piece)!;

@@ -1,4 +1,4 @@
-// What is known of scripts without any data: how Hangul is built, and how a letter sounds.
+// What is known of scripts without any pairs: how Hangul is built, and whose a letter is.
 
 /** Syllables, and the letters as a keyboard types them alone. */
 const HANGUL = /[\uac00-\ud7a3\u3131-\u318e]+/g;
@@ -38,13 +38,4 @@ export function foreignLetters(own: [string, number][], other: [string, number][
     ([one, share]) => overlap < SAME_SCRIPT && theirs.get(one)! > share,
   );
   return new Set(foreign.map(([letter]) => letter));
-}
-
-/** Loads any-ascii's tables, and gives a function that writes a word in a to z. */
-export async function romaniser(): Promise<(word: string) => string> {
-  const { default: anyAscii } = await import("any-ascii");
-  return (word) =>
-    anyAscii(word)
-      .toLowerCase()
-      .replace(/[^a-z]/g, "");
 }

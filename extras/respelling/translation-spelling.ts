@@ -1,5 +1,5 @@
 import type { WordPair } from "../../lib/core/language-data";
-import { respell } from "../../lib/io/formats/case-folding";
+import { wordKey } from "../text/normalisation";
 import { fitsLattice } from "./edit-lattice";
 import { spellingScore, type EditModel } from "./edit-model";
 import { trainEditModel } from "./edit-training";
@@ -12,7 +12,7 @@ export const CLEARLY_RELATED = 5;
 
 /** Spelling is compared without case or accents, which would only thin out the edit model's counts. */
 export function folded(word: string): string {
-  return /^[a-z]*$/.test(word) ? word : respell(word, { lowerCase: true, foldAccents: true });
+  return /^[a-z]*$/.test(word) ? word : wordKey(word, { foldAccents: true });
 }
 
 /** A model of `folded` words, from translations of which some are cognates. Undefined if too few are. */

@@ -1,11 +1,11 @@
 import { z } from "zod";
 import { InputError } from "../../lib/core/errors";
 import { parseOptions } from "../../lib/core/options";
-import { respell } from "../../lib/io/formats/case-folding";
+import { withCapitalsOf } from "../text/casing";
 import { contextModels, otherSide, type Side } from "./edit-context";
-import { MAX_EDIT_LETTERS } from "./edit-lattice";
 import { asRead, usualSpelling, type EditContext, type EditModel } from "./edit-model";
 import { networkScore } from "./edit-network";
+import { casingLanguage, inShortRuns, isCased, partReader, type Part } from "./model-reading";
 import { BOUNDARY } from "./ngram-model";
 import { canFollow, foreignLetters, isWellFormed, placeInSyllable } from "./scripts";
 
@@ -91,11 +91,23 @@ function listChoices(model: EditModel, from: Side): Choices {
   return choices;
 }
 
-const listed = new WeakMap<EditModel, Partial<Record<Side, Choices>>>();
+/** What a model needs to spell from one of its sides. */
+interface Speller {
+  choices: Choices;
+  partsOf(text: string): Part[];
+}
 
-function choicesOf(model: EditModel, from: Side): Choices {
-  if (!listed.has(model)) listed.set(model, {});
-  return (listed.get(model)![from] ??= listChoices(model, from));
+const spellers = new WeakMap<EditModel, Partial<Record<Side, Speller>>>();
+
+function spellerOf(model: EditModel, from: Side): Speller {
+  function prepare(): Speller {
+    const choices = listChoices(model, from);
+    const letters = [...model[`${from}Letters`].map(([letter]) => letter), ...choices.keys()];
+    const known = letters.filter((one) => [...one].length === 1 && choices.has(one));
+    return { choices, partsOf: partReader(model, from, known) };
+  }
+  if (!spellers.has(model)) spellers.set(model, {});
+  return (spellers.get(model)![from] ??= prepare());
 }
 
 function likeliest(hypotheses: Hypothesis[], beam: number): Hypothesis[] {
@@ -131,9 +143,7 @@ function search(model: EditModel, letters: string[], choices: Choices, beam: num
     let found: Hypothesis[] = read === 0 ? [{ state: ngrams.start, probability: 1, place: 0 }] : [];
     for (let length = 1; length <= Math.min(2, read); length++) {
       const piece = letters.slice(read - length, read).join("");
-      // Spaces, hyphens and digits stand as they are, unless the pairs say otherwise.
-      const copied = length === 1 ? [{ symbol: BOUNDARY, written: piece, odds: 1 }] : [];
-      found = found.concat(extend(beams[read - length], choices.get(piece) ?? copied, 0));
+      found = found.concat(extend(beams[read - length], choices.get(piece) ?? [], 0));
     }
     let fresh = (found = likeliest(found, beam));
     for (let run = 0; run < INSERTIONS_IN_A_ROW; run++) {
@@ -159,46 +169,52 @@ function pathWeight(context: EditContext, from: Side, path: Choice[]): number {
   return Math.exp((1 - weight) * ngrams + weight * networkScore(context, from, symbols));
 }
 
-const isCased = (model: EditModel, from: Side): boolean =>
-  model[`${from}Letters`].some(([letter]) => /\p{Lu}/u.test(letter));
+export const unknownLetters = (model: EditModel, word: string, reverse = false): string[] =>
+  spellerOf(model, reverse ? "target" : "source")
+    .partsOf(word)
+    .flatMap(({ unknown }) => unknown);
 
-/** The letters of a word that a model can read, if need be without their accents, and the others. */
-function readLetters(
-  model: EditModel,
-  word: string,
-  from: Side,
-): { known: string[]; unknown: string[] } {
-  const choices = choicesOf(model, from);
-  const isReadable = (letter: string): boolean =>
-    choices.has(letter) || !/[\p{L}\p{M}]/u.test(letter);
-  const plain = respell(word, { lowerCase: !isCased(model, from), foldAccents: false });
-  const letters = [...asRead(model, plain)];
-  const readings = letters.map((letter) =>
-    isReadable(letter)
-      ? [letter]
-      : [...letter.normalize("NFKD").replace("ς", "σ")].filter(isReadable),
-  );
-  return { known: readings.flat(), unknown: letters.filter((_, at) => readings[at].length === 0) };
+/** Adds up the scores of equal spellings, and gives the best `k`. */
+function best(spellings: Transliteration[], k: number): Transliteration[] {
+  const scores = new Map<string, number>();
+  for (const { target, score } of spellings) scores.set(target, (scores.get(target) ?? 0) + score);
+  return Array.from(scores, ([target, score]) => ({ target, score }))
+    .sort((a, b) => b.score - a.score)
+    .slice(0, k);
 }
 
-export const unknownLetters = (model: EditModel, word: string, reverse = false): string[] =>
-  readLetters(model, word, reverse ? "target" : "source").unknown;
+function spellRun(model: EditModel, from: Side, letters: string[], k: number): Transliteration[] {
+  const found = search(model, letters, spellerOf(model, from).choices, Math.max(BEAM, 2 * k));
+  const spellings = found.flatMap((last) => {
+    const path: Choice[] = [];
+    for (let at = last; at.choice; at = at.before!) path.unshift(at.choice);
+    const target = path
+      .map(({ written }) => written)
+      .join("")
+      .normalize("NFC");
+    if (!target || !isWellFormed(target)) return [];
+    return { target, score: pathWeight(model.context!, from, path) };
+  });
+  const total = spellings.reduce((sum, { score }) => sum + score, 0);
+  return best(spellings, k).map(({ target, score }) => ({ target, score: score / total }));
+}
 
-/** Gives `written` the capitals of `word`: all of them, or those that open its parts. */
-function withCapitalsOf(word: string, written: string): string {
-  if (/^[^\p{Ll}]*\p{Lu}[^\p{Ll}]*\p{Lu}[^\p{Ll}]*$/u.test(word)) return written.toUpperCase();
-  const parts = word.split(/[ -]/);
-  let part = 0;
-  return written.replace(/(?<=^|[ -])./gu, (first) =>
-    /^\p{Lu}/u.test(parts[part++] ?? "") ? first.toUpperCase() : first,
-  );
+/** The best `k` ways to write some parts one after the other. A part with no spelling is left out. */
+function joined(parts: Transliteration[][], k: number): Transliteration[] {
+  const append = (starts: Transliteration[], ends: Transliteration[]): Transliteration[] =>
+    starts.flatMap((start) =>
+      ends.map((end) => ({ target: start.target + end.target, score: start.score * end.score })),
+    );
+  const spelled = parts.filter(({ length }) => length > 0);
+  return spelled.length > 0 ? spelled.reduce((starts, ends) => best(append(starts, ends), k)) : [];
 }
 
 /**
- * The likeliest spellings of a word in the other script, best first, by a model that was trained with
- * `context`. They hold no letter of the word's own script: one that the model has never seen is read
- * without its accents, or else left out. A word with no known letter, or of over 48, gets none. If the
- * model knows no capitals, the word's are carried over. Hangul is written in syllables.
+ * The likeliest spellings of a word or a name in the other script, best first, by a model that was trained
+ * with `context`. Spaces, digits and signs stand as they are, unless the pairs say otherwise. A letter that
+ * the model has never seen is read as its nearest known one, or else left out, and a text with no known
+ * letter gets no spelling. If the model knows no capitals, the text's are carried over. Hangul is
+ * written in syllables.
  */
 export function transliterations(
   model: EditModel,
@@ -210,29 +226,19 @@ export function transliterations(
     throw new InputError("transliterations: this model has no context. Use trainTransliterator.");
   }
   const from = reverse ? "target" : "source";
-  const [choices, letters] = [choicesOf(model, from), readLetters(model, word, from).known];
-  if (letters.length > MAX_EDIT_LETTERS || !letters.some((letter) => choices.has(letter)))
-    return [];
-
-  const scores = new Map<string, number>();
-  for (const last of search(model, letters, choices, Math.max(BEAM, 2 * k))) {
-    const path: Choice[] = [];
-    for (let at = last; at.choice; at = at.before!) path.unshift(at.choice);
-    const target = path
-      .map(({ written }) => written)
-      .join("")
-      .normalize("NFC");
-    if (!target || !isWellFormed(target)) continue;
-    scores.set(target, (scores.get(target) ?? 0) + pathWeight(model.context, from, path));
-  }
-  const total = [...scores.values()].reduce((sum, score) => sum + score, 0);
-  return [...scores]
-    .sort((a, b) => b[1] - a[1])
-    .slice(0, k)
-    .map(([target, score]) => ({
-      target: isCased(model, from) ? target : withCapitalsOf(word, target),
-      score: score / total,
+  const language = casingLanguage(model, otherSide(from));
+  function spellPart({ text, letters }: Part): Transliteration[] {
+    if (!letters) return [{ target: text, score: 1 }];
+    const runs = inShortRuns(letters).map((run) => spellRun(model, from, run, k));
+    return joined(runs, k).map(({ target, score }) => ({
+      target: isCased(model, from) ? target : withCapitalsOf(text, target, language),
+      score,
     }));
+  }
+  const parts = spellerOf(model, from).partsOf(word);
+  const spellings = parts.map(spellPart);
+  const isSpelled = parts.some(({ letters }, n) => letters && spellings[n].length > 0);
+  return isSpelled ? joined(spellings, k) : [];
 }
 
 /**

@@ -3,7 +3,8 @@ import { InputError } from "../../lib/core/errors";
 import { warn, type TaskOptions } from "../../lib/core/host";
 import type { WordPair } from "../../lib/core/language-data";
 import { parseOptions, taskOptions } from "../../lib/core/options";
-import { respell } from "../../lib/io/formats/case-folding";
+import { casingLanguageOf, lowerCased } from "../text/casing";
+import { ordinarySpelling } from "../text/normalisation";
 import { SIDES, TRANSLITERATION_ORDER } from "./edit-context";
 import type { EditModel } from "./edit-model";
 import { trainEditModel, type EditModelOptions } from "./edit-training";
@@ -34,11 +35,14 @@ export async function trainTransliterator(
   const { blind, networks } = parseOptions("trainTransliterator", schema, options);
   if (wordPairs.length === 0)
     throw new InputError("trainTransliterator: expected pairs, got none.");
-  const plain = (word: string): string =>
-    toJamo(respell(word, { lowerCase: !blind, foldAccents: false }));
-  const pairs = wordPairs.map((pair) => pair.map(plain) as WordPair);
-  const [sources, targets] = [0, 1].map((side) => pairs.map((pair) => pair[side]));
-  const prior = blind ? flatPrior([sources, targets]) : await romanisationPrior(sources, targets);
+  // The model writes these letters too, so apostrophes and joiners stay as the pairs have them.
+  const [sources, targets] = [0, 1].map((side) => {
+    const words = wordPairs.map((pair) => ordinarySpelling(pair[side]));
+    const language = casingLanguageOf(words);
+    return words.map((word) => toJamo(blind ? word : lowerCased(word, language)));
+  });
+  const pairs = sources.map((source, n): WordPair => [source, targets[n]]);
+  const prior = blind ? flatPrior([sources, targets]) : romanisationPrior(sources, targets);
   const model = await trainEditModel(pairs, {
     signal: options.signal,
     onProgress: options.onProgress,

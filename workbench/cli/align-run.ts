@@ -3,7 +3,6 @@ import { alignLetters } from "../../extras/decipherment/align-letters";
 import { maxAlignment, type LetterPair } from "../../lib/letters/similarity/matchers";
 import { InputError } from "../../lib/core/errors";
 import { loadCorpus, type CorpusColumn } from "../../extras/readers/load-corpus";
-import { respell } from "../../lib/io/formats/case-folding";
 import { loadDictionary } from "../../extras/readers/load-dictionary";
 import type { Provenance } from "../../lib/core/provenance";
 import type { Corpus, WordPair } from "../../lib/core/language-data";
@@ -35,21 +34,22 @@ const NOTHING = "∅";
 /** A longer table mostly lists stray signs of other scripts. */
 const LONG_TABLE = 100;
 
-/** Spelled as the texts are. */
-async function loadHints({ hints, encoding, keepAccents }: AlignFlags): Promise<WordPair[]> {
+async function loadHints({ hints, encoding }: AlignFlags): Promise<WordPair[]> {
   const pairs = hints === undefined ? [] : await loadDictionary(hints, { encoding });
-  const spelling = { lowerCase: true, foldAccents: !keepAccents };
-  return pairs.map(([source, target]) => [
-    respell(source, spelling),
-    target === NOTHING ? "" : respell(target, spelling),
-  ]);
+  return pairs.map(([source, target]) => [source, target === NOTHING ? "" : target]);
 }
 
 async function align([source, target]: Corpus[], flags: AlignFlags): Promise<Outcome> {
-  const { method, tokens, seed, cache } = flags;
+  const { method, blind, keepAccents, tokens, seed, cache } = flags;
   if (method === "best") {
-    const [blind, hints] = [flags.blind ?? false, await loadHints(flags)];
-    const alignment = await alignLetters(source, target, { blind, hints, seed, cache });
+    const hints = await loadHints(flags);
+    const alignment = await alignLetters(source, target, {
+      blind,
+      keepAccents,
+      hints,
+      seed,
+      cache,
+    });
     const { pairs, confidence, cognates, provenance } = alignment;
     return { pairs, confidence, cognates, provenance };
   }

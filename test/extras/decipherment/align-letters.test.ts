@@ -23,7 +23,7 @@ import { alignSpelling, spellingScore } from "../../../extras/respelling/edit-mo
 import { transliterate } from "../../../extras/respelling/transliteration";
 import { trainEditModel } from "../../../extras/respelling/edit-training";
 
-const fresh = { cache: false };
+const fresh = { cache: false, blind: true };
 const warnings: string[] = [];
 setHost({ onWarning: (message) => warnings.push(message) });
 

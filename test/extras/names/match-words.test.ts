@@ -80,7 +80,7 @@ test("lists with nothing in common get a warning", async () => {
 test("align reads a syllabary's signs as strings, and Hangul as jamo", async () => {
   const answers = async (code: string) => {
     const [english, other] = sidesOf(await placeNames(code)).map(listOf);
-    const { pairs, confidence } = await alignLetters(other, english, { ...fresh, blind: false });
+    const { pairs, confidence } = await alignLetters(other, english, fresh);
     assert.ok(confidence > 0.5, code);
     return Object.fromEntries(pairs.map(({ source, target }) => [source, target]));
   };

@@ -69,6 +69,36 @@ test("capitals, hyphens and digits carry over, and unknown letters do not", asyn
   assert.deepEqual(transliterations(model, "東京"), []);
 });
 
+test("a name of any length is spelled word by word, between its own signs", async () => {
+  const model = await russian;
+  const name = "The United Kingdom of Great Britain and Northern Ireland (O’Brien)";
+  const wordByWord = name.replace(/\p{L}+/gu, (word) => transliterate(model, word));
+  assert.equal(transliterate(model, name), wordByWord);
+  assert.match(transliterate(model, "malabo".repeat(40)), /^[а-я]{200,}$/);
+});
+
+test("every way to type a word gives one spelling, in both directions", async () => {
+  const model = await russian;
+  for (const [typed, plain] of [
+    ["Łukasz Søren", "Lukasz Soren"],
+    ["\u200eOs\u00adlo", "Oslo"],
+    ["Ｓoﬁa", "Sofia"],
+  ]) {
+    assert.deepEqual(transliterations(model, typed), transliterations(model, plain));
+  }
+  const japanese = await trainTransliterator(await placeNames("ja"), { networks: [] });
+  const back = (word: string) => transliterations(japanese, word, { reverse: true });
+  assert.equal(back("ロンドン")[0].target, "london");
+  for (const typed of ["ﾛﾝﾄﾞﾝ", "ろんどん", "ロンドン\u200f".normalize("NFD")]) {
+    assert.deepEqual(back(typed), back("ロンドン"));
+  }
+});
+
+test("a Georgian name opens with no capital", async () => {
+  const model = await trainTransliterator(await placeNames("ka"), { networks: [] });
+  assert.equal(transliterate(model, "Marina"), "მარინა");
+});
+
 test("a saved model spells as it did, and other files are refused", async () => {
   const [model, path] = [await korean, join(scratchFolder(), "model.json.gz")];
   await saveEditModel(path, model);
