@@ -27,11 +27,8 @@ export {
   reverseMapping,
 } from "../extras/glossaries/derived-mappings";
 export { lookUp } from "../extras/glossaries/look-up";
-export {
-  loadCorrections,
-  saveReviewSheet,
-  type ReviewOptions,
-} from "../extras/glossaries/review-sheet";
+export { saveReviewSheet, type ReviewOptions } from "../extras/glossaries/review-sheet";
+export { loadCorrections } from "../extras/glossaries/load-corrections";
 export type { MatchRule, NeighbourPair } from "../extras/lexicons/csls-matching";
 export { induceLexicon, type InducedMapping } from "../extras/lexicons/induce-lexicon";
 export type { InduceLexiconOptions } from "../extras/lexicons/induction-options";

@@ -3,9 +3,10 @@
 import { execFileSync } from "node:child_process";
 import { availableParallelism, cpus } from "node:os";
 import { join } from "node:path";
+import { gzipSync } from "node:zlib";
 import { useTerminal } from "../workbench/cli/terminal";
 import { InputError } from "../lib/core/errors";
-import { writeOutput } from "../lib/core/files";
+import { writeAtomically } from "../lib/core/files";
 import { packageRoot } from "../lib/core/paths";
 import { lexiconLanguages, lexiconMethods } from "../entries/experiments";
 import { gridPoints } from "../lib/experiments/sweep";
@@ -65,7 +66,8 @@ async function main([name, ...filters]: string[]): Promise<void> {
   for (const { options, labels } of points) {
     const file = `${Object.values(labels).reverse().join("-")}.json.gz`;
     const result = { ...labels, made, ...(await run(options as never)) };
-    await writeOutput(join(packageRoot, "data", "recorded", name, file), JSON.stringify(result));
+    const path = join(packageRoot, "data", "recorded", name, file);
+    await writeAtomically(path, gzipSync(JSON.stringify(result)));
     console.log(`Recorded ${name}/${file}`);
   }
 }

@@ -7,13 +7,13 @@ import { parseOptions, taskOptions } from "../../lib/core/options";
 import { locate } from "../readers/locate";
 import { LIMITS } from "../readers/limits";
 import { SentenceCollector } from "./sentences";
-import { quote, readLines } from "../readers/text-lines";
+import { quote, readLines, type ReadOptions } from "../readers/text-lines";
 import { tmxReader } from "./tmx";
 
 /** How `loadParallel` reads its files. */
 export interface ParallelOptions extends TaskOptions {
-  /** Default: "utf-8". */
-  encoding?: string;
+  /** Of all files, or one for each. Default: "utf-8". */
+  encoding?: string | readonly (string | undefined)[];
   /** Of a TMX file: the source's code and the target's, such as ["en", "de"]. Default: its two, `srclang` first. */
   languages?: readonly string[];
   /** Of a TSV file, in order: "source" and "target", and "skip" for any other. Default: just those two. */
@@ -21,7 +21,7 @@ export interface ParallelOptions extends TaskOptions {
 }
 
 const schema = taskOptions.extend({
-  encoding: z.string().optional(),
+  encoding: z.union([z.string(), z.array(z.string().optional())]).optional(),
   languages: z.array(z.string()).length(2).optional(),
   columns: z
     .array(z.string())
@@ -30,6 +30,11 @@ const schema = taskOptions.extend({
       'expected "source" and "target"',
     )
     .optional(),
+});
+
+const forFile = ({ encoding, ...options }: ParallelOptions, at: number): ReadOptions => ({
+  ...options,
+  encoding: typeof encoding === "string" ? encoding : encoding?.[at],
 });
 
 const isTmx = (lines: string[]): boolean =>
@@ -74,7 +79,7 @@ async function readPairs(
 ): Promise<void> {
   const visit = (...texts: string[]): void => texts.forEach((text, side) => sides[side].add(text));
   let read: Reader | undefined;
-  await readLines(path, options, LIMITS.corpusLine, (lines) => {
+  await readLines(path, forFile(options, 0), LIMITS.corpusLine, (lines) => {
     if (!read && (isTmx(lines) ? options.columns : options.languages)) {
       throw new InputError(`${path}: languages are for a TMX file, and columns for a TSV file.`);
     }
@@ -107,7 +112,7 @@ export async function loadParallel(
     );
   } else {
     for (const [side, path] of paths.entries()) {
-      await readLines(path, options, LIMITS.corpusLine, (lines) => {
+      await readLines(path, forFile(options, side), LIMITS.corpusLine, (lines) => {
         if (sides[side].size === 0 && isTmx(lines))
           throw new InputError(`${path} is TMX, which holds both languages. Give it alone.`);
         for (const line of lines) sides[side].add(line);

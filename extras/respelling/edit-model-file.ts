@@ -1,9 +1,10 @@
 import { z } from "zod";
 import { InputError } from "../../lib/core/errors";
-import { writeOutput } from "../../lib/core/files";
+import { writeOutput, type OutputForm } from "../../lib/core/outputs";
 import { readLines } from "../readers/text-lines";
 import type { EditModel } from "./edit-model";
 
+export const EDIT_MODEL_FORM: OutputForm = { start: /^\{"version":\d+,"edits":/ };
 const MAX_CHARACTERS = 200_000_000;
 
 const step = z.object({ source: z.string(), target: z.string() });
@@ -44,7 +45,7 @@ const schema = z.object({
 
 /** Writes a model as JSON, gzipped if the name ends in .gz. A context holds the training pairs. */
 export function saveEditModel(path: string, model: EditModel): Promise<void> {
-  return writeOutput(path, JSON.stringify(model));
+  return writeOutput(path, JSON.stringify(model), EDIT_MODEL_FORM);
 }
 
 /** Reads what `saveEditModel` wrote. */

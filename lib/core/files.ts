@@ -4,28 +4,27 @@ import { writeFile as writeToDescriptor, type Stats } from "node:fs";
 import * as fs from "node:fs/promises";
 import { hostname } from "node:os";
 import { basename, dirname, isAbsolute, join, sep } from "node:path";
-import { pipeline } from "node:stream";
 import { promisify } from "node:util";
-import { createGzip } from "node:zlib";
 import { InputError } from "./errors";
 
 type Chunk = string | Uint8Array;
 type Chunks = Iterable<Chunk> | AsyncIterable<Chunk>;
+export type Content = Chunk | Chunks;
+/** Moves a finished file to its place. */
+type Rename = (finished: string, path: string) => Promise<void>;
 
 /** NAME.ortholab_MACHINE_PROCESS_RANDOM.partial, which no user's own file is called. */
 const PARTIAL_NAME = /\.ortholab_([0-9a-f]{8})_(\d+)_[0-9a-f]{8}\.partial$/;
 const WEEK_MS = 7 * 24 * 3600 * 1000;
+const MACHINE = createHash("sha256").update(hostname()).digest("hex").slice(0, 8);
 
 const ignore = (): undefined => undefined;
 
-const chunksOf = (content: Chunk | Chunks): Chunks =>
+export const chunksOf = (content: Content): Chunks =>
   typeof content === "string" || content instanceof Uint8Array ? [content] : content;
 
-/** Names where our process ids hold: this host, and within it this container. */
-async function machineName(): Promise<string> {
-  const container = await fs.readlink("/proc/self/ns/pid").catch(() => "");
-  return createHash("sha256").update(`${hostname()} ${container}`).digest("hex").slice(0, 8);
-}
+export const isDescriptor = (path: string): boolean =>
+  /^\/(dev\/std(out|err)|(dev|proc\/self)\/fd\/\d+)$/.test(path);
 
 function isRunning(pid: number): boolean {
   try {
@@ -37,11 +36,10 @@ function isRunning(pid: number): boolean {
 
 /** Removes what killed writers left in `folder`. Another machine's must have lain for a week. */
 export async function removeAbandoned(folder: string): Promise<void> {
-  const here = await machineName();
   for (const name of await fs.readdir(folder).catch(() => [])) {
     const [, machine, pid] = PARTIAL_NAME.exec(name) ?? [];
     const file = machine && (await fs.lstat(join(folder, name)).catch(ignore));
-    if (file && (machine === here ? !isRunning(+pid) : Date.now() - file.mtimeMs > WEEK_MS)) {
+    if (file && (machine === MACHINE ? !isRunning(+pid) : Date.now() - file.mtimeMs > WEEK_MS)) {
       await fs.rm(join(folder, name)).catch(ignore);
     }
   }
@@ -72,9 +70,14 @@ let filesInProgress = 0;
 /** Whether ending this process now would lose a file that is being saved. */
 export const isSaving = (): boolean => filesInProgress > 0;
 
-async function replaceFile(path: string, chunks: Chunks, old?: Stats): Promise<void> {
+async function replaceFile(
+  path: string,
+  chunks: Chunks,
+  rename: Rename,
+  old?: Stats,
+): Promise<void> {
   await removeAbandoned(dirname(path));
-  const writer = `ortholab_${await machineName()}_${process.pid}_${randomUUID().slice(0, 8)}`;
+  const writer = `ortholab_${MACHINE}_${process.pid}_${randomUUID().slice(0, 8)}`;
   // Cut, so that the longest name that a folder allows can still be written.
   const partial = join(dirname(path), `${basename(path).slice(0, 60)}.${writer}.partial`);
   filesInProgress++;
@@ -86,7 +89,7 @@ async function replaceFile(path: string, chunks: Chunks, old?: Stats): Promise<v
       await fs.chown(partial, old.uid, -1).catch(ignore);
       await fs.chmod(partial, old.mode & 0o777).catch(ignore);
     }
-    await fs.rename(partial, path);
+    await rename(partial, path);
   } finally {
     filesInProgress--;
     await fs.rm(partial, { force: true });
@@ -97,8 +100,13 @@ async function replaceFile(path: string, chunks: Chunks, old?: Stats): Promise<v
  * Writes beside `path` and renames, so that a kill, a full disk or an error from `content` leaves
  * the old file whole. The new file keeps the old one's permissions. A pipe, a device, /dev/stdout
  * and /dev/fd/N are written in place. `content` may be a stream or a generator of any size.
+ * It replaces whatever is there, so a file that a user named goes through `writeOutput`.
  */
-export async function writeAtomically(path: string, content: Chunk | Chunks): Promise<void> {
+export async function writeAtomically(
+  path: string,
+  content: Content,
+  rename: Rename = fs.rename,
+): Promise<void> {
   const old = await fs.stat(path).catch((error: NodeJS.ErrnoException) => {
     if (error.code === "ELOOP") throw error;
     return undefined;
@@ -112,20 +120,11 @@ export async function writeAtomically(path: string, content: Chunk | Chunks): Pr
     if (typeof destination === "number" && (destination <= 2 || !old?.isFIFO())) {
       await writeThrough(destination, chunks);
     } else if (old && !old.isFile()) await fs.writeFile(path, chunks);
-    else await replaceFile(String(destination), chunks, old);
+    else await replaceFile(String(destination), chunks, rename, old);
   } catch (error) {
     // A failed write, as on a full disk, does not say which file it was.
     const failure = error as NodeJS.ErrnoException;
     if (["write", "fsync"].includes(failure?.syscall ?? "")) failure.message += ` '${path}'`;
     throw error;
   }
-}
-
-/** `writeAtomically` for a file that a user named: it is gzipped if the name ends in .gz. */
-export function writeOutput(path: string, content: Chunk | Chunks): Promise<void> {
-  async function* gzipped(): AsyncGenerator<Chunk> {
-    // An error in either stream reaches whoever reads the last, so the callback has nothing to do.
-    yield* pipeline(chunksOf(content), createGzip(), ignore);
-  }
-  return writeAtomically(path, /\.gz$/i.test(path) ? gzipped() : content);
 }

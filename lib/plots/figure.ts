@@ -1,6 +1,6 @@
 import { extname } from "node:path";
 import { InputError } from "../core/errors";
-import { writeAtomically } from "../core/files";
+import { writeOutput } from "../core/outputs";
 import { notify } from "../core/host";
 import { displayable, PLOTLY, type Displayable, type MimeBundle } from "./bundle";
 import type { Panel, PlotlySpec } from "./layout";
@@ -71,7 +71,7 @@ export function createFigure(
     const spec = rounded(figure.spec);
     const { renderPdf, renderPng, renderSvg } = renderer();
     const render = format === ".svg" ? renderSvg : format === ".pdf" ? renderPdf : undefined;
-    await writeAtomically(path, await (render?.(spec) ?? renderPng(spec, 2)));
+    await writeOutput(path, await (render?.(spec) ?? renderPng(spec, 2)));
   }
 
   // Plotly's toolbar would otherwise offer to upload the figure's data.

@@ -1,8 +1,8 @@
 // A whole table as CSV, Markdown or LaTeX. No text of a cell is read as a formula or as markup.
 import { extname } from "node:path";
-import { stringify } from "csv-stringify/sync";
 import { InputError } from "../core/errors";
-import { writeAtomically } from "../core/files";
+import { writeOutput } from "../core/outputs";
+import { saveSpreadsheet } from "../core/spreadsheet";
 import { namesAndRows, toGrid, type DataFrameLike, type Grid } from "./grid";
 
 type Rows = readonly object[] | DataFrameLike;
@@ -63,13 +63,11 @@ export async function saveTable(
         typeof value === "number" ? value : (cells[at - 1]?.[column] ?? value),
       ),
     );
-    // Without the mark, Excel does not read the file as UTF-8.
-    const csv = stringify(exact, { bom: true, quoted_string: true, escape_formulas: true });
-    return writeAtomically(path, csv);
+    return saveSpreadsheet(path, exact);
   }
   const write = { ".md": markdown, ".tex": latex }[format];
   if (!write) {
     throw new InputError(`save: expected a path that ends in .csv, .md or .tex, got "${path}"`);
   }
-  await writeAtomically(path, `${write(toGrid(rows, limits), title).join("\n")}\n`);
+  await writeOutput(path, `${write(toGrid(rows, limits), title).join("\n")}\n`);
 }

@@ -6,15 +6,15 @@ import { loadCorpus, type CorpusColumn } from "../../extras/readers/load-corpus"
 import { loadDictionary } from "../../extras/readers/load-dictionary";
 import type { Provenance } from "../../lib/core/provenance";
 import type { Corpus, WordPair } from "../../lib/core/language-data";
+import { checkFiles, encodingOf, type EncodingFlags } from "./files";
 
-export interface AlignFlags {
+export interface AlignFlags extends EncodingFlags {
   method: "bert" | "best";
   blind?: boolean;
   hints?: string;
   keepAccents?: boolean;
   tokens?: number;
   seed?: number;
-  encoding?: string;
   columns?: CorpusColumn[];
   sourceColumns?: CorpusColumn[];
   targetColumns?: CorpusColumn[];
@@ -34,8 +34,9 @@ const NOTHING = "∅";
 /** A longer table mostly lists stray signs of other scripts. */
 const LONG_TABLE = 100;
 
-async function loadHints({ hints, encoding }: AlignFlags): Promise<WordPair[]> {
-  const pairs = hints === undefined ? [] : await loadDictionary(hints, { encoding });
+async function loadHints(flags: AlignFlags): Promise<WordPair[]> {
+  if (flags.hints === undefined) return [];
+  const pairs = await loadDictionary(flags.hints, { encoding: encodingOf(flags.hints, flags) });
   return pairs.map(([source, target]) => [source, target === NOTHING ? "" : target]);
 }
 
@@ -83,16 +84,18 @@ function describe({ pairs, confidence, cognates }: Outcome): string[] {
 }
 
 export async function runAlign(source: string, target: string, flags: AlignFlags): Promise<void> {
-  const { method, keepAccents, encoding } = flags;
+  const { method, keepAccents } = flags;
   if (flags.tokens !== undefined && method !== "bert") {
     throw new InputError(`--tokens has no effect with --method ${method}.`);
   }
   if (flags.hints !== undefined && method === "bert") {
     throw new InputError("--hints has no effect with --method bert.");
   }
+  await checkFiles([source, target, flags.hints], [], flags);
   const corpora: Corpus[] = [];
   for (const [side, name] of [source, target].entries()) {
     const columns = [flags.sourceColumns, flags.targetColumns][side] ?? flags.columns;
+    const encoding = encodingOf(name, flags);
     corpora.push(await loadCorpus(name, { foldAccents: !keepAccents, encoding, columns }));
   }
   const outcome = await align(corpora, flags);

@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import type { AlignFlags } from "./align-run";
 import { choice, commaList, wholeNumber } from "./arguments";
+import { encodingOption } from "./files";
 
 export function addAlign(program: Command): void {
   program
@@ -16,7 +17,7 @@ export function addAlign(program: Command): void {
     .option("--keep-accents", "read é, ά and ς as letters of their own")
     .option("--tokens <count>", "how long BERT trains (default: 3000000)", wholeNumber)
     .option("--seed <number>", "fixes every random choice (default: 1)", wholeNumber)
-    .option("--encoding <name>", "of the input files (default: utf-8)")
+    .addOption(encodingOption())
     .option("--columns <names>", "of both files, such as rank,word,count, or text", commaList)
     .option("--source-columns <names>", "the same for the source alone", commaList)
     .option("--target-columns <names>", "the same for the target alone", commaList)

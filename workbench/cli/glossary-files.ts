@@ -1,34 +1,20 @@
 import { loadWords } from "../../extras/readers/load-words";
-import { checkUnreviewed, loadCorrections } from "../../extras/glossaries/review-sheet";
+import { loadCorrections } from "../../extras/glossaries/load-corrections";
 import { mergeCorrections, type Corrections } from "../../extras/lexicons/mapping/corrections";
-import { isGiven } from "./outputs";
+import { encodingOf, type EncodingFlags } from "./files";
 
-interface Flags {
-  corrections?: string[];
-  encoding?: string;
-}
-
-export async function readCorrections({
-  corrections,
-  encoding,
-}: Flags): Promise<Corrections | undefined> {
+export async function readCorrections(
+  flags: EncodingFlags & { corrections?: string[] },
+): Promise<Corrections | undefined> {
   const sets: Corrections[] = [];
-  for (const path of corrections ?? []) sets.push(await loadCorrections(path, { encoding }));
-  return corrections && mergeCorrections(...sets);
+  for (const path of flags.corrections ?? []) {
+    sets.push(await loadCorrections(path, { encoding: encodingOf(path, flags) }));
+  }
+  return flags.corrections && mergeCorrections(...sets);
 }
 
 export const readWordList = async (
   path: string | undefined,
-  { encoding }: Flags,
+  flags: EncodingFlags,
 ): Promise<string[] | undefined> =>
-  path === undefined ? undefined : loadWords(path, { encoding });
-
-export async function checkReviewsKept(flags: {
-  review?: string;
-  spreadsheet?: string;
-  out?: string;
-}): Promise<void> {
-  for (const path of [flags.review, flags.spreadsheet, flags.out].filter(isGiven)) {
-    await checkUnreviewed(path, path === flags.review);
-  }
-}
+  path === undefined ? undefined : loadWords(path, { encoding: encodingOf(path, flags) });

@@ -1,9 +1,8 @@
-import { join } from "node:path";
 import { InputError } from "../../lib/core/errors";
 import type { DictionaryColumn } from "../../extras/readers/load-dictionary";
-import { checkOutputs, isGiven } from "./outputs";
+import type { EncodingFlags } from "./files";
 
-export interface InduceFlags {
+export interface InduceFlags extends EncodingFlags {
   method: string;
   parallel?: boolean;
   text?: boolean;
@@ -33,7 +32,6 @@ export interface InduceFlags {
   spreadsheet?: string;
   vectors?: string;
   save?: string;
-  encoding?: string;
   columns?: DictionaryColumn[];
   seedsColumns?: DictionaryColumn[];
   testColumns?: DictionaryColumn[];
@@ -43,7 +41,6 @@ export interface InduceFlags {
   json?: boolean;
 }
 
-export const SIDES = ["source", "target"] as const;
 const PAPER_FLAGS = ["solver", "maxRounds", "maxMinutes"] as const;
 const BEST_FLAGS = ["cutoff", "supervised", "minConfidence"] as const;
 
@@ -57,7 +54,6 @@ const NEEDS = {
 
 const flagOf = (name: string): string =>
   `--${name.replace(/[A-Z]/, (letter) => `-${letter.toLowerCase()}`)}`;
-export const vectorFile = (folder: string, side: string): string => join(folder, `${side}.vec`);
 export const extendsVectors = (method: string): boolean =>
   ["extension", "combined"].includes(method);
 export const adjustsScores = (method: string): boolean =>
@@ -65,13 +61,13 @@ export const adjustsScores = (method: string): boolean =>
 
 /** Mistakes that would otherwise show only after a long run, or never. */
 export function checkFlags(names: string[], flags: InduceFlags): void {
-  const { method, vectors } = flags;
-  const idle = [
+  const { method } = flags;
+  const unused = [
     ...(extendsVectors(method) ? [] : (["extension"] as const)),
     ...(adjustsScores(method) ? [] : (["similarity", "deletions"] as const)),
     ...(method === "best" ? PAPER_FLAGS : BEST_FLAGS),
   ].find((name) => flags[name] !== undefined);
-  if (idle) throw new InputError(`${flagOf(idle)} has no effect with --method ${method}.`);
+  if (unused) throw new InputError(`${flagOf(unused)} has no effect with --method ${method}.`);
   for (const [name, needed] of Object.entries(NEEDS)) {
     if (name in flags && !flags[needed]) throw new InputError(`${flagOf(name)} needs --${needed}.`);
   }
@@ -90,10 +86,4 @@ export function checkFlags(names: string[], flags: InduceFlags): void {
   if (flags.seeds === "unsupervised" && method !== "best") {
     throw new InputError(`--seeds unsupervised needs --method best, but the method is ${method}.`);
   }
-
-  const vectorFiles = isGiven(vectors) ? SIDES.map((side) => vectorFile(vectors, side)) : [];
-  const outputs = [flags.out, flags.spreadsheet, flags.save, flags.review, ...vectorFiles];
-  const { seeds, test, sourceWords, targetWords, corrections = [] } = flags;
-  const inputs = [...names, seeds, test, sourceWords, targetWords, ...corrections];
-  checkOutputs(outputs.filter(isGiven), inputs.filter(isGiven));
 }

@@ -1,16 +1,33 @@
+import { join } from "node:path";
 import { warn } from "../../lib/core/host";
 import type { Embeddings } from "../../lib/core/language-data";
+import { SCORED_WORDS } from "../../lib/core/spreadsheet";
 import { quote } from "../../extras/readers/text-lines";
-import { saveEmbeddings } from "../../lib/io/formats/vector-writer";
+import { saveEmbeddings, VECTOR_FORM } from "../../lib/io/formats/vector-writer";
 import { intoTargetSpace } from "../../extras/glossaries/derived-mappings";
 import { lookUp } from "../../extras/glossaries/look-up";
-import { saveReviewSheet } from "../../extras/glossaries/review-sheet";
+import { REVIEW_FORM, saveReviewSheet } from "../../extras/glossaries/review-sheet";
 import type { Accuracy } from "../../lib/words/mapping/evaluation";
 import type { LexiconEvaluation } from "../../extras/lexicons/mapping/evaluation";
-import { saveLexicon } from "../../extras/lexicons/mapping/lexicon-file";
+import { LEXICON_FORM, saveLexicon } from "../../extras/lexicons/mapping/lexicon-file";
 import type { LexiconEntry, Mapping } from "../../extras/lexicons/mapping/mapping";
-import { SIDES, vectorFile, type InduceFlags } from "./induce-flags";
-import { isGiven, isStandardOutput } from "./outputs";
+import { MAPPING_FORM } from "../../extras/lexicons/mapping/mapping-file";
+import { isGiven, isStandardOutput, writeEach, type Output } from "./files";
+import type { InduceFlags } from "./induce-flags";
+
+type Side = "source" | "target";
+
+const vectorFile = ({ vectors }: InduceFlags, side: Side): string | undefined =>
+  isGiven(vectors) ? join(vectors, `${side}.vec`) : undefined;
+
+export const outputsOf = (flags: InduceFlags): Output[] => [
+  [flags.save, MAPPING_FORM],
+  [flags.spreadsheet, SCORED_WORDS],
+  [flags.out, LEXICON_FORM],
+  [flags.review, REVIEW_FORM],
+  [vectorFile(flags, "source"), VECTOR_FORM],
+  [vectorFile(flags, "target"), VECTOR_FORM],
+];
 
 interface Induced {
   mapping: Mapping;
@@ -38,21 +55,20 @@ async function lexiconOf(
 
 export async function writeOutputs(induced: Induced, flags: InduceFlags): Promise<void> {
   const { mapping, restricted, sourceWords: words } = induced;
-  const { out, spreadsheet, vectors, review, identity, minConfidence = 0 } = flags;
+  const { out, spreadsheet, review, identity, minConfidence = 0 } = flags;
   const all = out || spreadsheet ? await lexiconOf(induced, identity) : [];
   const entries = all.filter(({ confidence = 0 }) => confidence >= minConfidence);
-  if (spreadsheet) await saveLexicon(spreadsheet, entries, { format: "spreadsheet" });
-  if (out) await saveLexicon(out, entries);
-  if (review) await saveReviewSheet(review, restricted, { count: flags.reviewSize, words });
-  if (!vectors) return;
-  for (const side of SIDES) {
-    const asGiven = (): Embeddings =>
-      side === "source" ? intoTargetSpace(mapping) : mapping.target;
-    await saveEmbeddings(
-      vectorFile(vectors, side),
-      flags.keepTarget ? asGiven() : mapping.mapped(side),
-    );
+  function vectorsOf(side: Side): Embeddings {
+    if (!flags.keepTarget) return mapping.mapped(side);
+    return side === "source" ? intoTargetSpace(mapping) : mapping.target;
   }
+  await writeEach(
+    [spreadsheet, (path) => saveLexicon(path, entries, { format: "spreadsheet" })],
+    [out, (path) => saveLexicon(path, entries)],
+    [review, (path) => saveReviewSheet(path, restricted, { count: flags.reviewSize, words })],
+    [vectorFile(flags, "source"), (path) => saveEmbeddings(path, vectorsOf("source"))],
+    [vectorFile(flags, "target"), (path) => saveEmbeddings(path, vectorsOf("target"))],
+  );
 }
 
 const percent = (share: number): string => `${(100 * share).toFixed(1)}%`;

@@ -17,27 +17,29 @@ import { saveMapping } from "../../extras/lexicons/mapping/mapping-file";
 import { induceFromParallel } from "../../extras/parallel/induce-from-parallel";
 import { selfLearn } from "../../lib/words/self-learning";
 import { trainVectors } from "../../extras/lexicons/train-vectors";
-import { checkReviewsKept, readCorrections, readWordList } from "./glossary-files";
+import { checkFiles, encodingOf, isGiven, writeEach } from "./files";
+import { readCorrections, readWordList } from "./glossary-files";
 import { adjustsScores, checkFlags, extendsVectors, type InduceFlags } from "./induce-flags";
-import { printReport, writeOutputs } from "./induce-outputs";
-import { isGiven } from "./outputs";
+import { outputsOf, printReport, writeOutputs } from "./induce-outputs";
 
 type Seeds = InduceLexiconOptions["seeds"];
 
 const SEED_RULES = ["numerals", "identical", "unsupervised"];
 
 async function readSeeds(flags: InduceFlags): Promise<Seeds> {
-  const { seeds, encoding, seedsColumns: columns = flags.columns } = flags;
+  const { seeds, seedsColumns: columns = flags.columns } = flags;
   if (seeds === undefined || SEED_RULES.includes(seeds)) return seeds as Seeds;
   return hasData(seeds)
     ? loadDictionary(seeds, "dev")
-    : loadDictionary(seeds, { encoding, columns });
+    : loadDictionary(seeds, { encoding: encodingOf(seeds, flags), columns });
 }
 
 async function readTest(flags: InduceFlags): Promise<Dictionary | undefined> {
-  const { test, encoding, testColumns: columns = flags.columns } = flags;
+  const { test, testColumns: columns = flags.columns } = flags;
   if (test === undefined) return undefined;
-  return hasData(test) ? loadDictionary(test, "test") : loadDictionary(test, { encoding, columns });
+  return hasData(test)
+    ? loadDictionary(test, "test")
+    : loadDictionary(test, { encoding: encodingOf(test, flags), columns });
 }
 
 /** Refuses a test that covers no word, and warns of one that the seeds give away. */
@@ -89,7 +91,8 @@ async function learn(
 }
 
 async function readVectors(name: string, flags: InduceFlags): Promise<Embeddings> {
-  const { limit, encoding, seed, cache } = flags;
+  const { limit, seed, cache } = flags;
+  const encoding = encodingOf(name, flags);
   const stripTags = flags.stripPattern ?? flags.stripTags;
   if (!flags.text) return loadEmbeddings(name, { limit, encoding, stripTags });
   return commonest(await trainVectors(name, { encoding, seed, cache }), limit ?? Infinity);
@@ -115,7 +118,8 @@ async function fromParallel(
   test?: Dictionary,
   corrections?: Corrections,
 ): Promise<Mapping> {
-  const { encoding, languages, textColumns: columns, cache } = flags;
+  const { languages, textColumns: columns, cache } = flags;
+  const encoding = names.map((name) => encodingOf(name, flags));
   const text = await loadParallel(names, { encoding, languages, columns });
   if (test) checkTest(test, [text.source, text.target], [corrections?.accepted]);
   return induceFromParallel(text, { corrections, cache });
@@ -128,7 +132,8 @@ export async function runInduce(
 ): Promise<void> {
   const names = [source, target].filter(isGiven);
   checkFlags(names, flags);
-  await checkReviewsKept(flags);
+  const lists = [flags.seeds, flags.test, flags.sourceWords, flags.targetWords];
+  await checkFiles([...names, ...lists, ...(flags.corrections ?? [])], outputsOf(flags), flags);
   const [test, corrections] = [await readTest(flags), await readCorrections(flags)];
   const sourceWords = await readWordList(flags.sourceWords, flags);
   const targetWords = await readWordList(flags.targetWords, flags);
@@ -139,7 +144,7 @@ export async function runInduce(
     test,
     corrections,
   );
-  if (flags.save) await saveMapping(flags.save, mapping);
+  await writeEach([flags.save, (path) => saveMapping(path, mapping)]);
   const restricted = targetWords ? restrictTargets(mapping, targetWords) : mapping;
   await writeOutputs({ mapping, restricted, sourceWords }, flags);
   printReport(mapping, test && evaluate(restricted, test, { identity: flags.identity }), flags);

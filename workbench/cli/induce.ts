@@ -8,6 +8,7 @@ import {
   probability,
   wholeNumber,
 } from "./arguments";
+import { encodingOption } from "./files";
 import type { InduceFlags } from "./induce-flags";
 
 const METHODS = ["baseline", "extension", "similarity", "combined", "best"];
@@ -61,7 +62,7 @@ export function addInduce(program: Command): void {
     .option("--review <file>", "write a sheet of the translations that are most worth checking")
     .option("--review-size <words>", "its length (default: 200)", wholeNumber)
     .option("--save <file>", "save the mapping, for translate and loadMapping")
-    .option("--encoding <name>", "of the input files (default: utf-8)")
+    .addOption(encodingOption())
     .option("--columns <names>", "of both dictionaries, such as score,source,target", commaList)
     .option("--seeds-columns <names>", "the same for --seeds alone", commaList)
     .option("--test-columns <names>", "the same for --test alone", commaList)

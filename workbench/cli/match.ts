@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { wholeNumber } from "./arguments";
+import { encodingOption } from "./files";
 import type { MatchFlags } from "./match-run";
 
 export function addMatch(program: Command): void {
@@ -14,7 +15,7 @@ export function addMatch(program: Command): void {
     .option("--save <file>", "write the learned model, for transliterate --model")
     .option("--spreadsheet <file>", "write the result as CSV in which no word runs as a formula")
     .option("--seed <number>", "fixes every random choice (default: 1)", wholeNumber)
-    .option("--encoding <name>", "of the input files (default: utf-8)")
+    .addOption(encodingOption())
     .option("--no-cache", "do not reuse an earlier run")
     .option("--json", "print one JSON object")
     .action(async (source: string, target: string, flags: MatchFlags) => {

@@ -1,5 +1,4 @@
-import { stringify } from "csv-stringify/sync";
-import { writeOutput } from "../../lib/core/files";
+import { saveSpreadsheet, SCORED_WORDS } from "../../lib/core/spreadsheet";
 
 /** One answer for a word. An empty target stands for none. */
 export type Answer = [source: string, target: string, score: string, basis?: string];
@@ -15,12 +14,5 @@ export const answerOf = (
 export const asLines = (answers: Answer[]): string =>
   [headerOf(answers), ...answers].map((row) => row.join("\t")).join("\n");
 
-export const saveSpreadsheet = (path: string, answers: Answer[]): Promise<void> =>
-  writeOutput(
-    path,
-    stringify([headerOf(answers), ...answers], {
-      bom: true,
-      quoted_string: true,
-      escape_formulas: true,
-    }),
-  );
+export const saveAnswers = (path: string, answers: Answer[]): Promise<void> =>
+  saveSpreadsheet(path, [headerOf(answers), ...answers], { form: SCORED_WORDS });

@@ -5,8 +5,10 @@ import { Option, type Command } from "commander";
 import { InputError } from "../../lib/core/errors";
 import { writeAtomically } from "../../lib/core/files";
 import { currentHost } from "../../lib/core/host";
+import { writeOutput } from "../../lib/core/outputs";
 import { PRESET_NAMES, presetName } from "../../lib/experiments/preset";
 import { wholeNumber } from "./arguments";
+import { checkFiles, type Output } from "./files";
 
 interface Flags {
   preset?: string;
@@ -39,27 +41,31 @@ function placeForRun(path: string, original: Buffer): string {
   }
 }
 
-/** Refuses before any work, when one copy would replace another or a notebook itself. */
-function checkCopies(paths: string[], { out, inPlace }: Flags): void {
+/** Refuses before any work, when a copy would replace another, a notebook, or an edited copy. */
+async function checkCopies(paths: string[], { out, inPlace }: Flags): Promise<void> {
   const names = paths.map((path) => basename(path));
   const twin = names.find((name, position) => names.indexOf(name) !== position);
   if (twin) throw new InputError(`Two notebooks are named ${twin}: run them with an --out each.`);
-  for (const path of inPlace ? [] : paths) {
-    if (isSameFile(join(out, basename(path)), path)) {
+  const outputs: Output[] = [[join(out, "index.html")]];
+  for (const path of paths) {
+    const copy = join(out, basename(path));
+    if (!isSameFile(copy, path)) outputs.push([copy]);
+    else if (!inPlace) {
       throw new InputError(`--out ${out} would replace ${path}. If you mean that, add --in-place.`);
     }
   }
+  await checkFiles(paths, outputs);
 }
 
 export const defaultFolder = (): string => (existsSync("notebooks") ? "notebooks" : ".");
 
 export async function runNotebooks(given: string[], flags: Flags): Promise<void> {
   const { runNotebook } = await import("../runner/runner.js");
-  const { writeNotebook } = await import("../runner/notebook.js");
+  const { notebookText } = await import("../runner/notebook.js");
   const preset = presetName(flags.preset);
   const roots = given.length > 0 ? given : [defaultFolder()];
   const paths = roots.flatMap(notebooksAt);
-  checkCopies(paths, flags);
+  await checkCopies(paths, flags);
 
   const { signal } = currentHost();
   const results: object[] = [];
@@ -71,9 +77,9 @@ export async function runNotebooks(given: string[], flags: Flags): Promise<void>
       const notebook = await runNotebook(path, { preset, signal, timeoutSeconds: flags.timeout });
       const inOut = join(flags.out, basename(path));
       const isApart = !isSameFile(inOut, path);
-      if (isApart) await writeNotebook(inOut, notebook);
       const saved = flags.inPlace ? placeForRun(path, original) : undefined;
-      if (saved) await writeNotebook(saved, notebook);
+      if (saved) await writeAtomically(saved, notebookText(notebook));
+      if (isApart) await writeOutput(inOut, notebookText(notebook));
       const copy = isApart ? inOut : (saved ?? path);
       copies[place] = { name: basename(path), notebook };
       const seconds = Math.round(performance.now() - started) / 1000;
@@ -110,7 +116,7 @@ export async function runNotebooks(given: string[], flags: Flags): Promise<void>
   const report = finished.length > 0 ? resolve(flags.out, "index.html") : null;
   if (report) {
     const { renderReport } = await import("../report/report.js");
-    await writeAtomically(report, renderReport(finished));
+    await writeOutput(report, renderReport(finished));
     console.error(`The report of ${finished.length} of ${paths.length} notebooks is ${report}`);
   }
   if (flags.json) console.log(JSON.stringify({ preset, report, notebooks: results }));

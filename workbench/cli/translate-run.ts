@@ -1,20 +1,22 @@
 import { rowsByWord } from "../../lib/core/embeddings";
 import { InputError } from "../../lib/core/errors";
 import { warn } from "../../lib/core/host";
+import { SCORED_WORDS } from "../../lib/core/spreadsheet";
 import { STANDARD_INPUT } from "../../extras/readers/input-bytes";
 import { createMapping } from "../../extras/lexicons/mapping/mapping";
 import { loadMapping } from "../../extras/lexicons/mapping/mapping-file";
 import { restrictTargets, reverseMapping } from "../../extras/glossaries/derived-mappings";
 import { lookUp } from "../../extras/glossaries/look-up";
-import { saveReviewSheet } from "../../extras/glossaries/review-sheet";
+import { REVIEW_FORM, saveReviewSheet } from "../../extras/glossaries/review-sheet";
 import { mergeCorrections } from "../../extras/lexicons/mapping/corrections";
 import { swapAdvice } from "../../lib/words/mapping/coverage";
 import type { Mapping } from "../../extras/lexicons/mapping/mapping";
-import { checkReviewsKept, readCorrections, readWordList } from "./glossary-files";
-import { checkOutputs, isGiven } from "./outputs";
-import { asLines, saveSpreadsheet, type Answer } from "./ranked-words";
+import { wordFinder } from "../../extras/text/normalisation";
+import { readCorrections, readWordList } from "./glossary-files";
+import { checkFiles, writeEach, type EncodingFlags } from "./files";
+import { asLines, saveAnswers, type Answer } from "./ranked-words";
 
-export interface TranslateFlags {
+export interface TranslateFlags extends EncodingFlags {
   k?: number;
   reverse?: boolean;
   sourceWords?: string;
@@ -22,7 +24,6 @@ export interface TranslateFlags {
   corrections?: string[];
   review?: string;
   spreadsheet?: string;
-  encoding?: string;
   json?: boolean;
 }
 
@@ -56,12 +57,15 @@ export async function runTranslate(
   const { k = 5, sourceWords, targetWords, corrections = [], review, spreadsheet } = flags;
   if (k < 1 || k > MAX_TRANSLATIONS)
     throw new InputError(`Expected -k from 1 to ${MAX_TRANSLATIONS}.`);
-  checkOutputs(
-    [review, spreadsheet].filter(isGiven),
-    [path, sourceWords, targetWords, ...corrections].filter(isGiven),
-  );
-  await checkReviewsKept(flags);
   const list = sourceWords ?? (typed.length === 0 ? STANDARD_INPUT : undefined);
+  await checkFiles(
+    [path, list, targetWords, ...corrections],
+    [
+      [review, REVIEW_FORM],
+      [spreadsheet, SCORED_WORDS],
+    ],
+    flags,
+  );
   if (list === STANDARD_INPUT && process.stdin.isTTY) {
     throw new InputError("Give the words to translate after the mapping, or with --source-words.");
   }
@@ -83,13 +87,15 @@ export async function runTranslate(
         ]),
   );
   console.log(flags.json ? JSON.stringify({ words }) : asLines(answers));
-  if (spreadsheet) await saveSpreadsheet(spreadsheet, answers);
-  if (review) await saveReviewSheet(review, mapping, { words: sources, count: sources.length });
+  await writeEach(
+    [spreadsheet, (file) => saveAnswers(file, answers)],
+    [review, (file) => saveReviewSheet(file, mapping, { words: sources, count: sources.length })],
+  );
 
   const isGuess = (basis?: string): boolean => basis !== undefined && basis !== "accepted";
   const unknown = words.filter(({ candidates: [first] }) => !first || isGuess(first.basis));
-  const theirs = new Set(mapping.target.words);
-  if (2 * unknown.filter(({ source }) => theirs.has(source.toLowerCase())).length > words.length) {
+  const findTarget = wordFinder(mapping.target.words);
+  if (2 * unknown.filter(({ source }) => findTarget(source)).length > words.length) {
     warn(
       `These look like words of ${mapping.target.name}. Try ${flags.reverse ? "without " : ""}--reverse.`,
     );

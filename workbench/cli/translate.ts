@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { collect, wholeNumber } from "./arguments";
+import { encodingOption } from "./files";
 import type { TranslateFlags } from "./translate-run";
 
 export function addTranslate(program: Command): void {
@@ -15,7 +16,7 @@ export function addTranslate(program: Command): void {
     .option("--corrections <file>", "a review sheet, or pairs to accept; may be repeated", collect)
     .option("--review <file>", "write a sheet for checking the words' translations")
     .option("--spreadsheet <file>", "write the result as CSV in which no word runs as a formula")
-    .option("--encoding <name>", "of the input files (default: utf-8)")
+    .addOption(encodingOption())
     .option("--json", "print one JSON object")
     .action(async (mapping: string, words: string[], flags: TranslateFlags) => {
       const { runTranslate } = await import("./translate-run.js");

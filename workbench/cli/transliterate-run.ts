@@ -1,20 +1,25 @@
 import { InputError } from "../../lib/core/errors";
 import { warn } from "../../lib/core/host";
+import { SCORED_WORDS } from "../../lib/core/spreadsheet";
 import { runTask } from "../../lib/core/task";
 import { quote } from "../../extras/readers/text-lines";
 import { loadDictionary } from "../../extras/readers/load-dictionary";
 import { loadWords } from "../../extras/readers/load-words";
-import { loadEditModel, saveEditModel } from "../../extras/respelling/edit-model-file";
+import {
+  EDIT_MODEL_FORM,
+  loadEditModel,
+  saveEditModel,
+} from "../../extras/respelling/edit-model-file";
 import { trainTransliterator } from "../../extras/respelling/transliterator";
 import {
   MAX_SPELLINGS,
   transliterations,
   unknownLetters,
 } from "../../extras/respelling/transliteration";
-import { checkOutputs, isGiven } from "./outputs";
-import { answerOf, asLines, saveSpreadsheet } from "./ranked-words";
+import { checkFiles, encodingOf, isGiven, writeEach, type EncodingFlags } from "./files";
+import { answerOf, asLines, saveAnswers } from "./ranked-words";
 
-export interface TransliterateFlags {
+export interface TransliterateFlags extends EncodingFlags {
   pairs?: string;
   model?: string;
   k?: number;
@@ -22,25 +27,32 @@ export interface TransliterateFlags {
   blind?: boolean;
   save?: string;
   spreadsheet?: string;
-  encoding?: string;
   json?: boolean;
 }
 
 export async function runTransliterate(path: string, flags: TransliterateFlags): Promise<void> {
-  const { pairs, k = 5, reverse, blind, save, spreadsheet, encoding } = flags;
+  const { pairs, k = 5, reverse, blind, save, spreadsheet } = flags;
   const teacher = pairs ?? flags.model;
   if (teacher === undefined)
     throw new InputError("Give --pairs to learn from, or a saved --model.");
   if (k < 1 || k > MAX_SPELLINGS) throw new InputError(`Expected -k from 1 to ${MAX_SPELLINGS}.`);
-  checkOutputs([save, spreadsheet].filter(isGiven), [path, teacher]);
-  const sources = await loadWords(path, { encoding });
+  await checkFiles(
+    [path, teacher],
+    [
+      [save, EDIT_MODEL_FORM],
+      [spreadsheet, SCORED_WORDS],
+    ],
+    flags,
+  );
+  const sources = await loadWords(path, { encoding: encodingOf(path, flags) });
+  const encoding = encodingOf(teacher, flags);
   const model = isGiven(pairs)
     ? await trainTransliterator(await loadDictionary(pairs, { encoding, wholeCells: true }), {
         blind,
         networks: [reverse ? "target" : "source"],
       })
     : await loadEditModel(teacher);
-  if (isGiven(save)) await saveEditModel(save, model);
+  await writeEach([save, (file) => saveEditModel(file, model)]);
 
   const plan = { label: "Transliterating", total: sources.length };
   const words = await runTask(plan, {}, async (advance) => {
@@ -57,7 +69,7 @@ export async function runTransliterate(path: string, flags: TransliterateFlags):
     ),
   );
   console.log(flags.json ? JSON.stringify({ words }) : asLines(answers));
-  if (isGiven(spreadsheet)) await saveSpreadsheet(spreadsheet, answers);
+  await writeEach([spreadsheet, (file) => saveAnswers(file, answers)]);
 
   const unread = sources.filter((word) => unknownLetters(model, word, reverse).length > 0);
   if (unread.length > 0) {

@@ -1,5 +1,6 @@
 import { Option, type Command } from "commander";
 import { wholeNumber } from "./arguments";
+import { encodingOption } from "./files";
 import type { TransliterateFlags } from "./transliterate-run";
 
 export function addTransliterate(program: Command): void {
@@ -15,7 +16,7 @@ export function addTransliterate(program: Command): void {
     .option("--blind", "use no romanisation, and read capitals as letters of their own")
     .option("--save <file>", "write the model")
     .option("--spreadsheet <file>", "write the result as CSV in which no word runs as a formula")
-    .option("--encoding <name>", "of the words and the pairs (default: utf-8)")
+    .addOption(encodingOption())
     .option("--json", "print one JSON object")
     .action(async (words: string, flags: TransliterateFlags) => {
       const { runTransliterate } = await import("./transliterate-run.js");

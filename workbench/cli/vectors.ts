@@ -1,17 +1,23 @@
 import type { Command } from "commander";
 import { wholeNumber } from "./arguments";
-import { checkOutputs, isStandardOutput } from "./outputs";
+import {
+  checkFiles,
+  encodingOf,
+  encodingOption,
+  isStandardOutput,
+  type EncodingFlags,
+} from "./files";
 
-interface Flags {
+interface Flags extends EncodingFlags {
   out: string;
   json?: boolean;
 }
 
 async function runVectors(text: string, { out, json, ...options }: Flags): Promise<void> {
-  checkOutputs([out], [text]);
   const { trainVectors } = await import("../../extras/lexicons/train-vectors.js");
-  const { saveEmbeddings } = await import("../../lib/io/formats/vector-writer.js");
-  const vectors = await trainVectors(text, options);
+  const { saveEmbeddings, VECTOR_FORM } = await import("../../lib/io/formats/vector-writer.js");
+  await checkFiles([text], [[out, VECTOR_FORM]], options);
+  const vectors = await trainVectors(text, { ...options, encoding: encodingOf(text, options) });
   await saveEmbeddings(out, vectors);
   const [words, width] = [vectors.words.length, vectors.width];
   const print = isStandardOutput(out) ? console.error : console.log;
@@ -37,7 +43,7 @@ export function addVectors(program: Command): void {
     .option("--min-count <uses>", "rarer words get no vector (default: 5)", wholeNumber)
     .option("--threads <count>", "1 makes a run repeatable (default: all cores)", wholeNumber)
     .option("--seed <number>", "of the random choices (default: 0)", wholeNumber)
-    .option("--encoding <name>", "of the text (default: utf-8)")
+    .addOption(encodingOption())
     .option("--no-cache", "do not reuse an earlier run")
     .option("--json", "print one JSON object")
     .action(runVectors);

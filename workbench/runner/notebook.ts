@@ -1,7 +1,6 @@
 import { createHash } from "node:crypto";
 import { z } from "zod";
 import { InputError } from "../../lib/core/errors";
-import { writeAtomically } from "../../lib/core/files";
 import type { Bundle, ErrorContent } from "../kernel/protocol";
 import { readUtf8 } from "../kernel/sources";
 
@@ -88,11 +87,11 @@ function sortKeys(_: string, value: unknown): unknown {
 }
 
 /** Laid out as Jupyter saves it, so that saving there changes only what was edited. */
-export async function writeNotebook(path: string, notebook: Notebook): Promise<void> {
+export function notebookText(notebook: Notebook): string {
   const cells = notebook.cells.map((cell) => ({
     ...cell,
     source: splitLines(cell.source),
     outputs: cell.outputs?.map(storedOutput),
   }));
-  await writeAtomically(path, `${JSON.stringify({ ...notebook, cells }, sortKeys, 1)}\n`);
+  return `${JSON.stringify({ ...notebook, cells }, sortKeys, 1)}\n`;
 }

@@ -1,7 +1,7 @@
-import { stringify } from "csv-stringify/sync";
 import { InputError } from "../../../lib/core/errors";
-import { writeOutput } from "../../../lib/core/files";
 import { warn } from "../../../lib/core/host";
+import { writeOutput, type OutputForm } from "../../../lib/core/outputs";
+import { saveSpreadsheet, SCORED_WORDS } from "../../../lib/core/spreadsheet";
 import type { LexiconEntry } from "./mapping";
 
 /** The options of `saveLexicon`. */
@@ -14,6 +14,12 @@ export interface SaveLexiconOptions {
    */
   format?: "tsv" | "pairs" | "spreadsheet";
 }
+
+export const LEXICON_FORM: OutputForm = {
+  start: /^[^\t\n]*\t[^\t\n]*\t-?\d+\.\d{6}\n/,
+  row: /^[^\t]*\t[^\t]*\t-?\d+\.\d{6}$/,
+};
+const PAIRS_FORM: OutputForm = { start: /^\S+\t\S+\n/, row: /^\S+\t\S+$/ };
 
 const rounded = (value: number): number => Number(value.toFixed(6));
 
@@ -48,31 +54,14 @@ function tsv(entries: readonly LexiconEntry[]): string {
   return lines.join("");
 }
 
-function spreadsheet(entries: readonly LexiconEntry[]): string {
-  const hasConfidence = entries.some(({ confidence }) => confidence !== undefined);
-  const hasBasis = entries.some(({ basis }) => basis !== undefined);
-  const rows = entries.map(({ score, confidence, ...words }) => ({
-    ...words,
-    score: rounded(score),
-    confidence: confidence && rounded(confidence),
-  }));
-  return stringify(rows, {
-    columns: [
-      "source",
-      "target",
-      "score",
-      ...(hasConfidence ? ["confidence"] : []),
-      ...(hasBasis ? ["basis"] : []),
-    ],
-    header: true,
-    // Without the mark, Excel does not read the file as UTF-8.
-    bom: true,
-    quoted_string: true,
-    escape_formulas: true,
-  });
+function spreadsheet(entries: readonly LexiconEntry[]): unknown[][] {
+  const optional = (["confidence", "basis"] as const).filter((name) =>
+    entries.some((entry) => entry[name] !== undefined),
+  );
+  const columns = ["source", "target", "score", ...optional] as const;
+  const cellOf = (value: unknown): unknown => (typeof value === "number" ? rounded(value) : value);
+  return [[...columns], ...entries.map((entry) => columns.map((name) => cellOf(entry[name])))];
 }
-
-const FORMATS = { tsv, pairs, spreadsheet };
 
 /** Writes what `mapping.lexicon()` gives, or any part of it. A failure keeps the old file. */
 export async function saveLexicon(
@@ -80,10 +69,12 @@ export async function saveLexicon(
   entries: readonly LexiconEntry[],
   { format = "tsv" }: SaveLexiconOptions = {},
 ): Promise<void> {
-  if (!Object.hasOwn(FORMATS, format)) {
-    throw new InputError(
-      `saveLexicon: expected the format tsv, pairs or spreadsheet, got ${format}.`,
-    );
+  if (format === "tsv") return writeOutput(path, tsv(entries), LEXICON_FORM);
+  if (format === "pairs") return writeOutput(path, pairs(entries), PAIRS_FORM);
+  if (format === "spreadsheet") {
+    return saveSpreadsheet(path, spreadsheet(entries), { form: SCORED_WORDS });
   }
-  await writeOutput(path, FORMATS[format](entries));
+  throw new InputError(
+    `saveLexicon: expected the format tsv, pairs or spreadsheet, got ${format}.`,
+  );
 }

@@ -9,10 +9,11 @@ import {
   type StoredTensor,
 } from "../../../lib/io/formats/safetensors";
 import { InputError } from "../../../lib/core/errors";
-import { writeOutput } from "../../../lib/core/files";
+import { writeOutput, type OutputForm } from "../../../lib/core/outputs";
 import { createMapping, type Mapping, type MappingParts } from "./mapping";
 
 const FORMAT = "ortholab-mapping";
+export const MAPPING_FORM: OutputForm = { start: /^.{1,8}\{"__metadata__":\{"format":"ortholab-/s };
 /** 2 adds corrections, and rules of the reranker that a reader of 1 would silently leave out. */
 const VERSION = 2;
 /** Node reads no larger file in one call. */
@@ -55,7 +56,7 @@ export async function saveMapping(path: string, mapping: Mapping): Promise<void>
         "Use fewer words, or export the mapped vectors.",
     );
   }
-  await writeOutput(path, chunks);
+  await writeOutput(path, chunks, MAPPING_FORM);
 }
 
 function decodeMapping(file: Buffer): MappingParts {

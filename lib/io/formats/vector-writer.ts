@@ -1,10 +1,11 @@
 import { InputError } from "../../core/errors";
-import { writeOutput } from "../../core/files";
+import { writeOutput, type OutputForm } from "../../core/outputs";
 import { warn, type TaskOptions } from "../../core/host";
 import { runTask, type Advance } from "../../core/task";
 import { formatDecimals, MAX_DECIMAL_BYTES } from "./decimals";
 import type { Embeddings } from "../../core/language-data";
 
+export const VECTOR_FORM: OutputForm = { start: /^\d+ \d+\n/ };
 const NUMBERS_PER_WRITE = 100_000;
 const LINE_FEED = Buffer.from("\n");
 
@@ -63,6 +64,6 @@ export async function saveEmbeddings(
   checkWritable(embeddings);
   const words = withoutSpaces(embeddings.words, path);
   await runTask({ label: "Writing vectors", total: words.length }, options, (advance) =>
-    writeOutput(path, vecText({ ...embeddings, words }, advance)),
+    writeOutput(path, vecText({ ...embeddings, words }, advance), VECTOR_FORM),
   );
 }

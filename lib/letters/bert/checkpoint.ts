@@ -4,7 +4,8 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import * as tf from "@tensorflow/tfjs";
 import { InputError } from "../../core/errors";
-import { writeAtomically } from "../../core/files";
+import { writeAtomically, type Content } from "../../core/files";
+import { checkOutput, writeOutput } from "../../core/outputs";
 import { warn } from "../../core/host";
 import { startEngine } from "../../engine/backend";
 import { checksum, decodeSafetensors, encodeSafetensors } from "../../io/formats/safetensors";
@@ -45,7 +46,7 @@ export function weightsOf(model: CharBert): Map<string, { shape: number[]; value
   );
 }
 
-export async function writeCheckpoint(folder: string, saved: Checkpoint): Promise<void> {
+function filesOf(saved: Checkpoint): [name: string, content: Content][] {
   const { config, vocabulary, curve, evaluations, provenance } = saved.model;
   const { mean, square, ...progress } = saved.unfinished ?? {};
   const tensors = weightsOf(saved.model);
@@ -69,10 +70,14 @@ export async function writeCheckpoint(folder: string, saved: Checkpoint): Promis
   });
   const version = String(FORMAT_VERSION);
   const metadata = { format: "pt", version, model, checksum: checksum(model, tensors) };
-  await writeAtomically(join(folder, MODEL_FILE), encodeSafetensors({ metadata, tensors }));
-  for (const [name, text] of Object.entries(huggingFaceFiles(saved.model, FORMAT_VERSION))) {
-    await writeAtomically(join(folder, name), text);
-  }
+  return [
+    [MODEL_FILE, encodeSafetensors({ metadata, tensors })],
+    ...Object.entries(huggingFaceFiles(saved.model, FORMAT_VERSION)),
+  ];
+}
+
+export async function writeCheckpoint(folder: string, saved: Checkpoint): Promise<void> {
+  for (const [name, content] of filesOf(saved)) await writeAtomically(join(folder, name), content);
 }
 
 function decodeCheckpoint(file: Buffer): Checkpoint {
@@ -125,7 +130,10 @@ function probeOf(model: CharBert): number[] {
 export async function saveCharBert(folder: string, model: CharBert): Promise<void> {
   const isCustom = customParts(model).length > 0;
   if (isCustom) await startEngine();
-  await writeCheckpoint(folder, { model, probe: isCustom ? probeOf(model) : undefined });
+  const files = filesOf({ model, probe: isCustom ? probeOf(model) : undefined });
+  // All are checked first, or a refusal would leave the files of two models.
+  for (const [name] of files) await checkOutput(join(folder, name));
+  for (const [name, content] of files) await writeOutput(join(folder, name), content);
 }
 
 /**

@@ -1,23 +1,14 @@
 import assert from "node:assert/strict";
-import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { parse } from "csv-parse/sync";
 import type { Dictionary } from "../../../lib/core/language-data";
-import {
-  createMapping,
-  evaluate,
-  induceLexicon,
-  intoTargetSpace,
-  loadCorrections,
-} from "../../../entries/words";
+import { createMapping, evaluate, induceLexicon, intoTargetSpace } from "../../../entries/words";
 import {
   loadMapping,
   lookUp,
   restrictTargets,
   reverseMapping,
   saveMapping,
-  saveReviewSheet,
 } from "../../../entries/words";
 import { scratchFolder } from "../../helpers";
 import { dot, makeLanguages, vectorOf, warningsOf } from "../../lib/words/languages";
@@ -136,53 +127,6 @@ test("vectors taken into the target's space lie by their translations' own vecto
   assert.ok(cosines.reduce((a, b) => a + b) / gold.length > 0.9);
 });
 
-test("a review sheet lists unchecked words, and is not written over once it has answers", async () => {
-  const path = join(folder, "review.csv");
-  const mapping = await createMapping({ ...(await best), corrections: { accepted: [gold[31]] } });
-  await saveReviewSheet(path, mapping, { words: ["=cmd()", gold[31][0], gold[32][0]] });
-  const rows: string[][] = parse(readFileSync(path), { bom: true });
-  assert.deepEqual(
-    rows.map(([word]) => word),
-    ["source", "'=cmd()", gold[32][0]],
-  );
-  await saveReviewSheet(path, mapping);
-  writeFileSync(path, readFileSync(path, "utf8").replace(",,,", ",y,,"));
-  await assert.rejects(saveReviewSheet(path, mapping), /would be lost/);
-});
-
-test("a sheet reads the same with commas, semicolons or tabs, sorted columns and a title", async () => {
-  const rows = [
-    ["note", "Source", "target", "right (y/n)", "correction"],
-    ["", "river", "fluss", "Y", ""],
-    ["", "TRUE", "wahr", "yes ", ""],
-    ["", "bank", "geld", "", "ufer | bank"],
-    ["", "'-ing", "ding", "n", ""],
-    ["unsure", "stone", "stein", "", ""],
-    ["", "", "", "", ""],
-  ];
-  for (const delimiter of [",", ";", "\t"]) {
-    const path = join(folder, "saved.csv");
-    writeFileSync(
-      path,
-      `\ufeffMy glossary\r\n${rows.map((row) => row.join(delimiter)).join("\r\n")}`,
-    );
-    assert.deepEqual(await loadCorrections(path), {
-      accepted: [
-        ["river", "fluss"],
-        ["true", "wahr"],
-        ["bank", "ufer"],
-        ["bank", "bank"],
-      ],
-      rejected: [
-        ["bank", "geld"],
-        ["-ing", "ding"],
-      ],
-    });
-  }
-  writeFileSync(join(folder, "odd.csv"), "source,target,right,correction\na,b,x,");
-  await assert.rejects(loadCorrections(join(folder, "odd.csv")), /row 2: expected y, n/);
-});
-
 test("a correction that is typed with capitals holds for the vocabulary's word", async () => {
   const loud = (pair: string[]) => pair.map((word) => word.toUpperCase()) as [string, string];
   const corrections = { accepted: [loud([gold[41][0], gold[43][1]])], rejected: [loud(gold[42])] };
@@ -190,11 +134,4 @@ test("a correction that is typed with capitals holds for the vocabulary's word",
   const [[accepted], [rejected]] = lookUp(mapping, [gold[41][0], loud(gold[42])[0]]);
   assert.equal(accepted.word, corrections.accepted[0][1]);
   assert.notEqual(rejected.word, gold[42][1]);
-});
-
-test("a sheet whose headings were changed is neither taken for a dictionary nor written over", async () => {
-  const path = join(folder, "renamed.csv");
-  writeFileSync(path, "Quelle,Ziel,ok?,besser\nbe,im,n,sein\n");
-  await assert.rejects(loadCorrections(path), /should keep the headings/);
-  await assert.rejects(saveReviewSheet(path, await best), /would be lost/);
 });

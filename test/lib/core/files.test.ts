@@ -6,7 +6,8 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { test } from "node:test";
 import { gunzipSync, gzipSync } from "node:zlib";
-import { writeAtomically, writeOutput } from "../../../lib/core/files";
+import { writeAtomically } from "../../../lib/core/files";
+import { writeOutput } from "../../../lib/core/outputs";
 import { packageRoot } from "../../../lib/core/paths";
 import { scratchFolder } from "../../helpers";
 

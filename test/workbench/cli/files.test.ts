@@ -5,12 +5,12 @@ import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 import { createRandom } from "../../../lib/core/random";
 import { BIN, scratchFolder, start } from "../../helpers";
+import { commandIn } from "./command";
 
 const cwd = scratchFolder();
 const env = { ...process.env, ORTHOLAB_CACHE: join(cwd, "cache") };
 const induce = (...args: string[]) =>
-  start(process.execPath, [BIN, "induce", ...args, "--method", "baseline", "--json"], { cwd, env })
-    .ended;
+  commandIn(cwd)("induce", ...args, "--method", "baseline", "--json");
 
 function save(name: string, content: string | Uint8Array): string {
   writeFileSync(join(cwd, name), content);

@@ -7,13 +7,11 @@ import { loadEmbeddings } from "../../../extras/readers/load-embeddings";
 import { saveEmbeddings } from "../../../lib/io/formats/vector-writer";
 import { loadMapping } from "../../../extras/lexicons/mapping/mapping-file";
 import { makeLanguages } from "../../lib/words/languages";
-import { BIN, scratchFolder, start } from "../../helpers";
+import { scratchFolder } from "../../helpers";
+import { commandIn } from "./command";
 
 const cwd = scratchFolder();
-const env = { ...process.env, ORTHOLAB_CACHE: join(cwd, "cache") };
-const induce = (flags: string) =>
-  start(process.execPath, [BIN, "induce", "a.vec", "b.vec", ...flags.split(" ")], { cwd, env })
-    .ended;
+const induce = (flags: string) => commandIn(cwd)("induce", "a.vec", "b.vec", ...flags.split(" "));
 
 const { source, target, gold } = makeLanguages({ noise: 0.7, numerals: 60 });
 
