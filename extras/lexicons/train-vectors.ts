@@ -1,27 +1,23 @@
 // Word vectors from raw text, by the fastText program itself (Bojanowski et al. 2017).
-import { execFile } from "node:child_process";
 import { createHash } from "node:crypto";
 import { appendFileSync } from "node:fs";
 import { mkdtemp, rm } from "node:fs/promises";
 import { availableParallelism, tmpdir } from "node:os";
 import { basename, join } from "node:path";
-import { pathToFileURL } from "node:url";
-import { promisify } from "node:util";
 import { z } from "zod";
 import { resultCache, type CacheOptions } from "../../lib/core/cache";
 import { selectWords } from "../../lib/core/embeddings";
 import { InputError } from "../../lib/core/errors";
-import { currentHost, warn, type TaskOptions } from "../../lib/core/host";
+import { warn, type TaskOptions } from "../../lib/core/host";
 import type { Embeddings } from "../../lib/core/language-data";
 import { parseOptions, taskOptions } from "../../lib/core/options";
-import { homePath, packageRoot } from "../../lib/core/paths";
-import { runTask } from "../../lib/core/task";
 import { locate } from "../readers/locate";
 import { LIMITS } from "../readers/limits";
 import { runningText } from "../readers/running-text";
 import { readLines } from "../readers/text-lines";
 import { readVectors } from "../readers/vector-file";
 import { tokensOf } from "../text/word-splitting";
+import { runFastText } from "./fasttext";
 
 /** Options of `trainVectors`. */
 export interface VectorOptions extends TaskOptions, CacheOptions {
@@ -35,7 +31,7 @@ export interface VectorOptions extends TaskOptions, CacheOptions {
   minCount?: number;
   /** Only with 1 does a `seed` give the same vectors again. Default: all cores. */
   threads?: number;
-  /** Default: 0. */
+  /** From 0 to 2,000,000,000. Default: 0. */
   seed?: number;
 }
 
@@ -46,7 +42,7 @@ const schema = taskOptions.extend({
   epochs: count.optional(),
   minCount: count.default(5),
   threads: count.default(availableParallelism),
-  seed: z.int().default(0),
+  seed: z.int().min(0).max(2e9).default(0),
   cache: z.boolean().optional(),
   cacheKey: z.string().optional(),
 });
@@ -55,36 +51,6 @@ const cached = resultCache("vectors", module);
 /** A third of this gave no usable lexicon: see docs/results.md. */
 const ENOUGH_WORDS = 1_000_000;
 const LEAST_VOCABULARY = 10;
-
-/** It has an environment of its own, made when it is first needed. */
-async function fastText(): Promise<string> {
-  const { ensureEnvironment } = await import(
-    pathToFileURL(join(packageRoot, "setup", "conda.mjs")).href
-  );
-  const path = homePath("fasttext");
-  await ensureEnvironment({ path, recipe: ["fasttext=0.9.2"] }).catch((error: Error) => {
-    throw new InputError(`fastText could not be installed. ${error.message}`);
-  });
-  return join(path, "bin", "fasttext");
-}
-
-async function runFastText(args: string[], label: string, options: TaskOptions): Promise<void> {
-  const program = await fastText();
-  const { signal = currentHost().signal } = options;
-  await runTask({ label, total: 100 }, options, async (advance) => {
-    const running = promisify(execFile)(program, args, { signal, maxBuffer: Infinity });
-    running.child.stderr!.on("data", (text: string) => {
-      const percent = /Progress: *([\d.]+)%/.exec(text)?.[1];
-      if (percent) advance(Number(percent)).catch(() => {});
-    });
-    await running.catch((error: Error & { stderr?: string }) => {
-      signal?.throwIfAborted();
-      throw new InputError(
-        `fastText failed: ${(error.stderr || error.message).trim().slice(-300)}`,
-      );
-    });
-  });
-}
 
 /** Copies a text as fastText reads one, with spaces between its words. */
 async function tokenise(
@@ -149,7 +115,8 @@ export async function trainVectors(
       epoch,
       minCount,
       thread: threads,
-      seed,
+      // Its generator, minstd_rand, reads a seed of 0 as 1.
+      seed: seed + 1,
       bucket: Math.min(2e6, 20 * vocabulary),
     };
     const trained = await cached({ hash, flags }, options, async () => {
@@ -157,7 +124,8 @@ export async function trainVectors(
         `-${flag}`,
         `${value}`,
       ]);
-      await runFastText(["skipgram", ...args], `Training vectors on ${name}`, options);
+      const label = `Training vectors on ${name}`;
+      await runFastText(["skipgram", ...args], { label, scratch: folder }, options);
       const all = { name, ...(await readVectors(`${output}.vec`, { signal: options.signal })) };
       return selectWords(
         all,
