@@ -6,6 +6,7 @@ import { ensureDanfo } from "./danfo.mjs";
 import { ensureEngine } from "./engine.mjs";
 import { isReady } from "./folders.mjs";
 import { writeKernelspec } from "./jupyter.mjs";
+import { ensureTslab } from "./tslab.mjs";
 import { ensureWebGpu } from "./webgpu.mjs";
 
 export { condaAdvice, findConda } from "./conda.mjs";
@@ -15,7 +16,7 @@ export { findJupyter, serveNotebooks } from "./jupyter.mjs";
 /**
  * Tries a step that the library can run without, and says whether it worked.
  * @param {string} part
- * @param {() => Promise<void>} step
+ * @param {() => Promise<unknown>} step
  */
 async function attempt(part, step) {
   try {
@@ -51,7 +52,11 @@ async function ensureNative() {
 export async function prepare({ webgpu } = {}) {
   await ensureDependencies();
   await ensureBuild();
-  const parts = [await ensureNative(), await attempt("danfojs-node", ensureDanfo)];
+  const parts = [
+    await ensureNative(),
+    await attempt("the kernel", ensureTslab),
+    await attempt("danfojs-node", ensureDanfo),
+  ];
   if (webgpu) parts.push(await attempt("WebGPU", ensureWebGpu));
   writeKernelspec();
   return parts.every(Boolean);

@@ -1,26 +1,29 @@
 import { existsSync, statSync } from "node:fs";
 import { dirname, isAbsolute } from "node:path";
 import type { CompletionInfo, Converter } from "tslab/dist/converter";
-import { getCodeMetadata } from "tslab/dist/metadata";
 import type * as TypeScript from "typescript";
 import { typePaths } from "./modules";
 import { CELL_PREFIX, readUtf8, type Compiled } from "./sources";
 import { CompileError } from "./traceback";
 import { cellAsFunctionBody, hookAllWaits, listImports } from "./transforms";
-import { COMPILER_PATH, loadInTslab, ts } from "./typescript";
+import {
+  createConverter,
+  endOfCell,
+  getCodeMetadata,
+  isCell,
+  NODE_TYPES,
+  ts,
+  type ConverterHooks,
+} from "./tslab";
 
 type Builder = TypeScript.EmitAndSemanticDiagnosticsBuilderProgram;
 
 const OPTIONS = {
   sourceMap: true,
-  paths: typePaths,
+  paths: typePaths(),
   pathsBasePath: process.cwd(),
-  // Only the Node types that came with tslab: newer ones need a newer compiler.
   types: ["node"],
-  typeRoots: [dirname(dirname(loadInTslab.resolve("@types/node/package.json")))],
-  // tslab's own settings, which forbid a top-level `for await` and an import from a folder above.
-  disableTopLevelAwait: false,
-  rootDir: undefined,
+  typeRoots: [dirname(dirname(NODE_TYPES))],
 };
 
 /** Reads a package's "exports". Only a fallback: a kept value's type may lie in a hidden file. */
@@ -29,21 +32,19 @@ const BY_EXPORTS = {
   customConditions: ["node", "require"],
 };
 
-const isCell = ({ fileName }: TypeScript.SourceFile): boolean => fileName.endsWith("/__tslab__.ts");
 const isSource = (path: string): boolean => /(?<!\.d)\.[cm]?tsx?$|\.jsx?$/.test(path);
 const versionOf = (path: string): number | undefined =>
   statSync(path, { throwIfNoEntry: false })?.ctimeMs;
 
 /** Not the errors of declarations: a value whose type cannot be written down is kept as `any`. */
-function check(program: TypeScript.Program, files: TypeScript.SourceFile[]): [] {
+function check(program: TypeScript.Program, files: TypeScript.SourceFile[]): void {
   let problems: TypeScript.Diagnostic[] = files.flatMap((f) => program.getSyntacticDiagnostics(f));
   if (problems.length === 0) problems = files.flatMap((f) => program.getSemanticDiagnostics(f));
-  if (problems.length === 0) return [];
+  if (problems.length === 0) return;
   throw new CompileError(
     problems.map(({ file, start = 0, messageText }) => {
       // What is left open at the end of a cell is noticed only in the line that tslab adds there.
-      const added = isCell(file!) ? file!.text.search(/\nexport \{.*\}$/) : -1;
-      const position = added < 0 ? start : Math.min(start, added);
+      const position = isCell(file!) ? Math.min(start, endOfCell(file!)) : start;
       const { line, character: column } = file!.getLineAndCharacterOfPosition(position);
       const place = { file: isCell(file!) ? "" : file!.fileName, text: file!.text, line, column };
       return { message: ts.flattenDiagnosticMessageText(messageText, "\n"), place };
@@ -51,11 +52,7 @@ function check(program: TypeScript.Program, files: TypeScript.SourceFile[]): [] 
   );
 }
 
-/**
- * tslab's converter, which checks a cell against the declarations of the earlier ones and works out
- * the next declarations. It takes no options, so it is loaded over a TypeScript that adds ours.
- * Make it before tslab's server is loaded, which would load the converter without them.
- */
+/** Checks and compiles cells, and the user's own files. */
 export class Compiler {
   private readonly converter: Converter;
   /** The disk, and the cells that are marked `@module`. */
@@ -66,17 +63,14 @@ export class Compiler {
   private readonly pollers = new Set<() => void>();
 
   constructor() {
-    loadInTslab.cache[COMPILER_PATH]!.exports = {
-      ...ts,
-      sys: { ...ts.sys, watchFile: this.watchFile, watchDirectory: () => ({ close() {} }) },
-      createWatchCompilerHost: this.createHost,
-      getPreEmitDiagnosticsOfFiles: check,
-      getPreEmitDiagnostics: (program: TypeScript.Program, file: TypeScript.SourceFile) =>
-        check(program, [file]),
-      // Its second pass, to CommonJS, has nothing left to do.
-      transpileModule: () => ({}),
-    };
-    this.converter = loadInTslab("./converter").createConverter({});
+    this.converter = createConverter({
+      options: OPTIONS,
+      watchFile: this.watchFile,
+      onHost: this.resolveImports,
+      onProgram: (builder) => void (this.builder = builder),
+      check,
+      emitter: this.emitter,
+    });
   }
 
   /** Throws a CompileError. Gives nothing for a cell that defines a module in memory. */
@@ -145,7 +139,7 @@ export class Compiler {
   }
 
   /** Looks just before each use, since a real watcher may tell of an edit too late. */
-  private readonly watchFile: TypeScript.System["watchFile"] = (path, tell) => {
+  private readonly watchFile: ConverterHooks["watchFile"] = (path, tell) => {
     if (!isSource(path)) return { close() {} };
     let seen = versionOf(path);
     const poll = (): void => {
@@ -157,15 +151,9 @@ export class Compiler {
     return { close: () => this.pollers.delete(poll) };
   };
 
-  private readonly createHost = (
-    roots: string[],
-    theirs: TypeScript.CompilerOptions,
-    system: TypeScript.System,
-  ): object => {
+  private readonly resolveImports: ConverterHooks["onHost"] = (host, system) => {
     this.system = system;
-    const options = { ...theirs, ...OPTIONS };
-    const ignore = (): void => {};
-    const host = ts.createWatchCompilerHost(roots, options, system, this.build, ignore, ignore);
+    const { options } = host;
     const packagesCache = ts.createModuleResolutionCache(process.cwd(), (name) => name, options);
     // A missing file may have been written, or a package installed, by the time of the next cell.
     const lacksImports = new Set<string>();
@@ -182,25 +170,13 @@ export class Compiler {
       else lacksImports.delete(from);
       return found;
     };
-    return host;
   };
 
-  /** The usual program, except that it emits only the cell, and gives tslab only its types. */
-  private readonly build: TypeScript.CreateProgram<Builder> = (...parts) => {
-    const builder = (this.builder = ts.createEmitAndSemanticDiagnosticsBuilderProgram(...parts));
-    builder.emit = (file, write, token, _, theirs) => {
-      if (!isCell(file!)) return { emitSkipped: true, diagnostics: [] };
-      const program = builder.getProgram();
-      const emitted = (this.emitted = { js: "", map: "", imports: [] });
-      const after = [listImports(emitted.imports), cellAsFunctionBody(program.getTypeChecker())];
-      const collect = (name: string, text: string): void => {
-        if (name.endsWith(".d.ts")) write!("outDir/__tslab__.d.ts", text, false);
-        else emitted[name.endsWith(".map") ? "map" : "js"] = text;
-      };
-      // The last argument is not public: it writes the declarations in spite of their errors.
-      const emit = program.emit as (...parts: unknown[]) => TypeScript.EmitResult;
-      return emit(file, collect, token, false, { ...theirs, after }, true);
+  private readonly emitter: ConverterHooks["emitter"] = (program) => {
+    const emitted = (this.emitted = { js: "", map: "", imports: [] });
+    return {
+      after: [listImports(emitted.imports), cellAsFunctionBody(program.getTypeChecker())],
+      write: (name, text) => void (emitted[name.endsWith(".map") ? "map" : "js"] = text),
     };
-    return builder;
   };
 }

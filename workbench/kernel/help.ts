@@ -1,8 +1,7 @@
 // What Shift-Tab shows.
-import { printQuickInfo } from "tslab/dist/inspect";
 import type * as TypeScript from "typescript";
 import { CELL_PREFIX, locate, shortPath } from "./sources";
-import { ts } from "./typescript";
+import { isCell, isEarlierCells, printQuickInfo, ts } from "./tslab";
 
 type Node = TypeScript.Node;
 
@@ -23,7 +22,7 @@ function subjectAt(cell: TypeScript.SourceFile, position: number): Node | undefi
 /** The declaration in its TypeScript source, to which a .d.ts file's map leads. */
 function inSource(declaration: TypeScript.Declaration): Node | undefined {
   const file = declaration.getSourceFile();
-  if (/\/__(tslab|prev)__\./.test(file.fileName)) return undefined;
+  if (isCell(file) || isEarlierCells(file)) return undefined;
   if (!file.isDeclarationFile) return declaration;
   const name = ts.getNameOfDeclaration(declaration) ?? declaration;
   const { line, character } = file.getLineAndCharacterOfPosition(name.getStart());

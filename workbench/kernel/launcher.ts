@@ -11,9 +11,10 @@ export async function launchKernel(
   process.on("SIGINT", () => {});
   await (await import("./watchdog.js")).startWatchdog(parent);
   Error.stackTraceLimit = 40;
-  (await import("./modules.js")).redirectImports();
+  const tslab = await (await import("./install.js")).ensureTslab();
+  // Only from here on can tslab be loaded.
+  (await import("./modules.js")).redirectImports(tslab);
   const session = new (await import("./session.js")).Session(warning);
-  // Only now, because tslab's server would load its converter without our options.
   const { KernelServer } = await import("./server.js");
   process.on("SIGINT", () => session.interrupt());
   process.on("uncaughtException", (error) => session.fail(error));

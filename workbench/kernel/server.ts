@@ -1,17 +1,9 @@
 import { setTimeout } from "node:timers/promises";
-import { JupyterHandlerImpl, ZmqServer } from "tslab/dist/jupyter";
-import type { Router, Socket } from "zeromq";
-import {
-  contentsOf,
-  type CursorRequest,
-  type ExecuteReply,
-  type ExecuteRequest,
-  type Message,
-} from "./protocol";
+import type { Router } from "zeromq";
+import type { CursorRequest, ExecuteReply, ExecuteRequest, Message } from "./protocol";
 import type { Session } from "./session";
 import { describeError } from "./traceback";
-
-type Request = Parameters<ZmqServer["handleExecute"]>[1];
+import { PatchedServer, type Request } from "./tslab";
 
 /** After an error, the time for cells that were sent with it to arrive, and be skipped. */
 const DRAIN_MS = 50;
@@ -21,9 +13,8 @@ const toUnits = (code: string, points: number): number =>
   [...code].slice(0, points).join("").length;
 const toPoints = (code: string, units: number): number => [...code.slice(0, units)].length;
 
-/** tslab's server. It keeps the sockets and the wire format; the session does the work. */
-export class KernelServer extends ZmqServer {
-  private queue: Promise<void> = Promise.resolve();
+/** Answers a client's requests. The session does the work. */
+export class KernelServer extends PatchedServer {
   private failures = 0;
   private followsFailure = false;
 
@@ -31,31 +22,16 @@ export class KernelServer extends ZmqServer {
     private readonly session: Session,
     connectionFile: string,
   ) {
-    super(new JupyterHandlerImpl(undefined as never, false), connectionFile);
-    this["bindSocket"] = (socket: Socket, port: number) => {
-      // With a time-out, zeromq defers every 513th send; tslab awaits none, and would lose output.
-      Object.assign(socket, { sendTimeout: 0, sendHighWaterMark: 0 });
-      // tslab already listens, and any use of a socket that is still binding would throw.
-      socket.bindSync(`${this.connInfo.transport}://${this.connInfo.ip}:${port}`);
-    };
+    super(connectionFile);
   }
 
-  /** One shell request at a time, as the protocol has it, so that "idle" means idle. */
-  override handleShellMessage(socket: Router, ...frames: Buffer[]): Promise<void> {
-    if (socket !== this.shell) return this.dispatch(socket, frames);
+  protected override onArrival(): () => void {
     const failuresOnArrival = this.failures;
-    this.queue = this.queue
-      .then(() => {
-        this.followsFailure = this.failures > failuresOnArrival;
-        return this.dispatch(socket, frames);
-      })
-      .catch(console.error);
-    return this.queue;
+    return () => void (this.followsFailure = this.failures > failuresOnArrival);
   }
 
-  /** Every message passes here, so this answers those that tslab does not know. */
-  override publishStatus(status: string, request: Request): void {
-    const type = status === "idle" && request.header.msg_type;
+  protected override onHandled(request: Request): void {
+    const type = request.header.msg_type;
     if (type === "history_request") {
       this.send(this.shell, request, "history_reply", { status: "ok", history: [] });
     } else if (type === "interrupt_request") {
@@ -66,7 +42,6 @@ export class KernelServer extends ZmqServer {
       const { comm_id } = request.content as { comm_id: string };
       this.send(this.iopub, request, "comm_close", { comm_id, data: {} });
     }
-    super.publishStatus(status, request);
   }
 
   override async handleExecute(socket: Router, request: Request): Promise<void> {
@@ -114,20 +89,6 @@ export class KernelServer extends ZmqServer {
     this.send(socket, request, "shutdown_reply", { status: "ok", ...request.content });
   }
 
-  /** Exits, because a cell's timers or a running call would keep the process alive. */
-  override close(): void {
-    void setTimeout(DRAIN_MS).then(() => process.exit(0));
-  }
-
-  /** tslab warns of a type of message that it does not know, which would show in a cell. */
-  private dispatch(socket: Router, frames: Buffer[]): Promise<void> {
-    const { warn } = console;
-    if (contentsOf(frames).header.msg_type !== "execute_request") console.warn = () => {};
-    const handled = super.handleShellMessage(socket, ...frames);
-    console.warn = warn;
-    return handled;
-  }
-
   /** Replies even if the compiler throws, since the client is waiting. */
   private replyAtCursor(
     socket: Router,
@@ -142,12 +103,5 @@ export class KernelServer extends ZmqServer {
     } catch (error) {
       this.send(socket, request, type, { status: "error", ...describeError(error) });
     }
-  }
-
-  private send(socket: Socket, request: Request, type: string, content: object): void {
-    const message = request.createReply();
-    message.header.msg_type = type;
-    message.content = content;
-    message.signAndSend(this.connInfo.key, socket);
   }
 }

@@ -17,6 +17,7 @@ import { captureStreams, CellOutput, noticeDisplay } from "./outputs";
 import type { ErrorContent, ExecuteReply, ExecuteRequest, Message } from "./protocol";
 import { StopButton } from "./stop";
 import { cellScript, CLIENT_SCRIPT, describeError } from "./traceback";
+import { redirectDisplay } from "./tslab";
 import { isSigint } from "./watchdog";
 
 interface Run {
@@ -132,8 +133,7 @@ export class Session {
       onProgress: progressDisplay(display),
       onNotice: noticeDisplay(display),
     });
-    // For cells that use tslab's own `display`.
-    Object.assign(module.require("tslab/dist/jupyter"), { lastWriteDisplayData: send });
+    redirectDisplay(send);
     return (this.run = { output, stop });
   }
 }

@@ -1,7 +1,7 @@
 // Turns a cell, once its types are gone, into the body of an async function. The executor supplies
 // the names in capitals below.
 import type * as TypeScript from "typescript";
-import { ts } from "./typescript";
+import { isEarlierCells, ts } from "./tslab";
 
 type Node = TypeScript.Node;
 type Statement = TypeScript.Statement;
@@ -35,7 +35,7 @@ const call = (name: string, ...values: TypeScript.Expression[]): TypeScript.Expr
 function isKept(symbol: TypeScript.Symbol | undefined, checker: TypeScript.TypeChecker): boolean {
   const declaration = symbol?.declarations?.[0];
   if (!declaration || !(symbol.flags & NAMED_VALUE)) return false;
-  if (declaration.getSourceFile().fileName.endsWith("/__prev__.d.ts")) return true;
+  if (isEarlierCells(declaration.getSourceFile())) return true;
   const origin =
     ts.isImportSpecifier(declaration) && checker.getAliasedSymbol(symbol).valueDeclaration;
   return Boolean(origin && ts.getCombinedNodeFlags(origin) & NodeFlags.Let);

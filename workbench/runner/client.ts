@@ -9,6 +9,7 @@ import { setTimeout } from "node:timers/promises";
 import { Dealer, Subscriber } from "zeromq";
 import { InputError } from "../../lib/core/errors";
 import { packageRoot } from "../../lib/core/paths";
+import { ensureTslab } from "../kernel/install";
 import { contentsOf, DELIMITER, type Message } from "../kernel/protocol";
 
 const CHANNELS = ["shell", "iopub", "stdin", "control", "hb"];
@@ -42,6 +43,8 @@ export class KernelClient {
   private readonly death: Promise<never>;
 
   static async start({ cwd, env }: KernelOptions): Promise<KernelClient> {
+    // Here, a failure has a message, and Ctrl-C reaches npm.
+    await ensureTslab();
     const folder = await mkdtemp(join(tmpdir(), "ortholab-kernel-"));
     const file = join(folder, "connection.json");
     const key = randomUUID();

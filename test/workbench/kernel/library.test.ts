@@ -16,7 +16,7 @@ describe(
   () => {
     const installed = join(scratchFolder(), "node_modules", "ortholab");
     mkdirSync(installed, { recursive: true });
-    for (const name of ["dist", "lib", "setup", "package.json"]) {
+    for (const name of ["dist", "lib", "extras", "setup", "package.json"]) {
       cpSync(join(packageRoot, name), join(installed, name), { recursive: true });
     }
     symlinkSync(join(packageRoot, "node_modules"), join(installed, "node_modules"));
