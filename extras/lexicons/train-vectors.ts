@@ -13,8 +13,8 @@ import type { Embeddings } from "../../lib/core/language-data";
 import { parseOptions, taskOptions } from "../../lib/core/options";
 import { locate } from "../readers/locate";
 import { LIMITS } from "../readers/limits";
-import { runningText } from "../readers/running-text";
-import { readLines } from "../readers/text-lines";
+import { readRecords } from "../readers/records";
+import { textRecords } from "../readers/text-records";
 import { readVectors } from "../readers/vector-file";
 import { tokensOf } from "../text/word-splitting";
 import { runFastText } from "./fasttext";
@@ -60,21 +60,21 @@ async function tokenise(
 ): Promise<{ words: number; counts: number[]; hash: string }> {
   const [hash, counts] = [createHash("sha256"), new Map<string, number>()];
   let [words, sentences] = [0, ""];
-  let read: ((line: string) => void) | undefined;
+  function flush(): void {
+    appendFileSync(copy, sentences);
+    hash.update(sentences);
+    sentences = "";
+  }
   function add(text: string): void {
     const tokens = tokensOf(text);
     words += tokens.length;
     if (counts.size < LIMITS.entries)
       for (const token of tokens) counts.set(token, (counts.get(token) ?? 0) + 1);
     if (tokens.length > 0) sentences += `${tokens.join(" ")}\n`;
+    if (sentences.length > 1_000_000) flush();
   }
-  await readLines(path, options, LIMITS.corpusLine, (lines) => {
-    read ??= runningText(path, lines, add).read;
-    for (const line of lines) read(line);
-    appendFileSync(copy, sentences);
-    hash.update(sentences);
-    sentences = "";
-  });
+  await readRecords(path, options, LIMITS.corpusLine, (lines) => textRecords(path, lines, add));
+  flush();
   return { words, counts: [...counts.values()], hash: hash.digest("hex") };
 }
 

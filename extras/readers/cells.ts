@@ -1,4 +1,5 @@
 import { parse } from "csv-parse/sync";
+import type { RecordReader } from "./records";
 
 /** What people type between a word and its translation. Each precedes the marks that it holds. */
 const TYPED = "|||,:::,::,:=,<->,<=>,==>,-->,=>,->,→,↔,⇒, -- , - , – , — ,=,:,：".split(",");
@@ -14,23 +15,82 @@ export function trimSpaces(text: string): string {
   return text.slice(start, end);
 }
 
+/** Undefined unless the quotes in `text` are a spreadsheet's. */
+function quotedCells(text: string, separator: string): string[] | undefined {
+  try {
+    const [cells]: string[][] = parse(trimSpaces(text), { delimiter: separator });
+    // Speech may open on one side of a tab or of bars, and close on the other.
+    const isSpeech =
+      ["\t", "|||"].includes(separator) && cells.length === 1 && text.includes(separator);
+    return isSpeech ? undefined : cells;
+  } catch {
+    return undefined;
+  }
+}
+
 function split(text: string, separator: string): string[] {
   if (separator === " ") return text.match(/[^ \t]+/g) ?? [];
   if (TYPED.includes(separator)) text = text.replace(BULLET, "");
   // In tab-separated word lists a lone quotation mark is a word, never the start of a quoted cell.
   if (!text.includes('"') || /^"\t|\t"(\t|$)/.test(text)) return text.split(separator);
-  try {
-    return parse(text.replaceAll(`${separator} "`, `${separator}"`), { delimiter: separator })[0];
-  } catch {
-    // Quotes that are not a spreadsheet's belong to the words.
-    return text.split(separator);
-  }
+  const unpadded = text.replaceAll(`${separator} "`, `${separator}"`);
+  const cells = quotedCells(text, separator);
+  // Quotes that are not a spreadsheet's belong to the words.
+  return (
+    cells ?? ((unpadded !== text && quotedCells(unpadded, separator)) || text.split(separator))
+  );
 }
 
 /** The cells of one line, less the empty ones that a spreadsheet leaves at the end. */
 export function cellsOf(text: string, separator: string): string[] {
   const cells = split(text, separator).map(trimSpaces);
   return cells.slice(0, cells.findLastIndex((cell) => cell !== "") + 1);
+}
+
+/** A quote that stays open for longer is the text's own. */
+const MAX_CELL_LINES = 50;
+
+/**
+ * Gives `visit` the cells of each row that is not empty, and the row's text. A spreadsheet's quoted
+ * cell may span lines, and each break in it is a space.
+ */
+export function tableRows(
+  separator: string,
+  visit: (cells: string[], line: number, text: string) => void,
+): RecordReader {
+  const held: [text: string, line: number][] = [];
+  const isOpen = (text: string): boolean => text.split('"').length % 2 === 0;
+  const opensCell = (text: string): boolean =>
+    "\t,;".includes(separator) &&
+    text.includes('"') &&
+    isOpen(text) &&
+    !/^"[\t,;]|[\t,;]"([\t,;]|$)/.test(text) &&
+    quotedCells(`${text}"`, separator) !== undefined;
+
+  function emit(text: string, line: number): void {
+    const cells = cellsOf(text, separator);
+    if (cells.length > 0) visit(cells, line, text);
+  }
+  /** The first line that was held is a row by itself after all. */
+  function release(): void {
+    const [first, ...others] = held.splice(0);
+    emit(...first);
+    for (const other of others) read(...other);
+  }
+  function read(text: string, line: number): void {
+    if (held.length === 0 && !opensCell(text)) return emit(text, line);
+    if (held.push([text, line]) === 1) return;
+    if (!isOpen(text)) return held.length > MAX_CELL_LINES ? release() : undefined;
+    const row = held.map(([part]) => part).join(" ");
+    const cells = quotedCells(row, separator);
+    // A spreadsheet's cell holds no tab, so this is speech that runs over several rows.
+    if (!cells || cells.some((cell) => cell.includes("\t"))) return release();
+    emit(row, held.splice(0)[0][1]);
+  }
+  function end(): void {
+    while (held.length > 0) release();
+  }
+  return { description: "a table", read, end };
 }
 
 /** Whether `separator` parts the cells of a line, and does not merely stand inside one. */

@@ -1,4 +1,5 @@
 // What a column holds, told from its cells or its heading.
+import { ordinarySpelling } from "../text/normalisation";
 import { GROUPED, looksNumeric, WHOLE } from "./cells";
 
 export const NUMBER_COLUMNS = ["count", "rank", "score"] as const;
@@ -21,7 +22,7 @@ const HEADINGS: [Role, RegExp][] = [
 ];
 
 export const headingRole = (cell: string): Role | undefined =>
-  HEADINGS.find(([, pattern]) => pattern.test(cell))?.[0];
+  HEADINGS.find(([, pattern]) => pattern.test(ordinarySpelling(cell)))?.[0];
 
 const PART_OF_SPEECH =
   /^(noun|verb|adj(ective)?|adv(erb)?|pron(oun)?|prep(osition)?|conj(unction)?|propn|proper noun|adp|det(erminer)?|num(eral)?|aux|intj|interjection|article|particle|nn\w?|vb\w?|jj|rb|[nvamf])$/i;

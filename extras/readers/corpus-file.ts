@@ -1,13 +1,12 @@
 import { InputError } from "../../lib/core/errors";
 import type { Role } from "./columns";
-import { conllu } from "./conllu";
 import { FileWarnings } from "./file-warnings";
 import { frequencyList } from "./frequency-list";
 import { hunspell } from "./hunspell";
-import { jsonLines } from "./json-lines";
 import { LIMITS } from "./limits";
-import { runningText, type AddText, type CorpusFormat } from "./running-text";
-import { quote, readLines, type ReadOptions } from "./text-lines";
+import { readRecords, type RecordReader } from "./records";
+import { runningText, structuredText } from "./text-records";
+import { quote, type ReadOptions } from "./text-lines";
 import { forEachWord } from "../text/word-splitting";
 import { isTaggedText, TEXT_TAG } from "./word-tags";
 
@@ -31,7 +30,7 @@ export async function readWordCounts(
     counts.set(Buffer.from(word).toString(), count);
   }
   let isTagged = false;
-  const add: AddText = (text, count) =>
+  const add = (text: string, count: number): void =>
     forEachWord(isTagged ? text.replace(TEXT_TAG, "") : text, (word) => {
       const before = counts.get(word);
       if (before === undefined) addNew(word, count);
@@ -39,28 +38,23 @@ export async function readWordCounts(
     });
 
   const warnings = new FileWarnings(path);
-  function formatOf(lines: string[]): CorpusFormat | undefined {
+  const addOnce = (text: string): void => add(text, 1);
+  function readerOf(lines: string[]): RecordReader {
     const { columns } = options;
-    if (columns?.includes("text")) return undefined;
+    if (columns?.includes("text")) return runningText(path, lines, addOnce);
     isTagged = isTaggedText(lines);
-    if (columns) return frequencyList(lines, columns as Role[], warnings, add);
     return (
-      jsonLines(path, lines, add) ??
-      conllu(lines, add) ??
-      hunspell(path, lines, add) ??
-      frequencyList(lines, undefined, warnings, add)
+      (columns
+        ? undefined
+        : (structuredText(path, lines, addOnce) ?? hunspell(path, lines, addOnce))) ??
+      frequencyList(lines, columns as Role[] | undefined, warnings, add) ??
+      runningText(path, lines, addOnce)
     );
   }
-  let format: CorpusFormat | undefined;
-  await readLines(path, options, LIMITS.corpusLine, (lines) => {
-    format ??= formatOf(lines) ?? runningText(path, lines, add);
-    lines.forEach(format.read);
-  });
+  const format = await readRecords(path, options, LIMITS.corpusLine, readerOf);
   if (counts.size === 0) {
-    throw new InputError(
-      `${path} holds no words: read as ${format!.description}, it has no letters to count.`,
-    );
+    throw new InputError(`${path} holds no words: read as ${format}, it has no letters to count.`);
   }
   warnings.report();
-  return { counts, format: format!.description + (isTagged ? ", less the words' tags" : "") };
+  return { counts, format: format + (isTagged ? ", less the words' tags" : "") };
 }

@@ -1,11 +1,13 @@
 import { InputError } from "../../lib/core/errors";
 import { warn } from "../../lib/core/host";
 import type { Dictionary, WordPair } from "../../lib/core/language-data";
+import { ordinarySpelling, wordKey } from "../text/normalisation";
 import { looksNumeric, trimSpaces } from "./cells";
 import type { Role } from "./columns";
 import { FileWarnings } from "./file-warnings";
 import { looksLikeJson } from "./json-lines";
 import { LIMITS } from "./limits";
+import { readRecords, type RecordReader } from "./records";
 import {
   COLUMNS_OPTION,
   columnsOf,
@@ -14,7 +16,7 @@ import {
   rowReader,
   type Table,
 } from "./table";
-import { quote, readLines, type ReadOptions } from "./text-lines";
+import { quote, type ReadOptions } from "./text-lines";
 
 const ADVICE = `name the ${COLUMNS_OPTION}, such as source,tag,target`;
 
@@ -61,15 +63,15 @@ function pairReader(
   warnings: FileWarnings,
   pairs: Map<string, WordPair>,
   wholeCells = false,
-): (text: string) => void {
+): RecordReader {
   const { separator, columns } = table;
   const isNamed = columns[targetColumn]?.role === "target";
   // Columns that are named hold words as a program wrote them, where "a,b" may be one.
   const mark = isNamed ? CLEAR_MARK : ANY_MARK;
   const entriesOf = (cell: string): string[] =>
-    !wholeCells && /[,;|/،؛、，；／]/.test(cell)
-      ? cell.split(mark).map(trimSpaces).filter(Boolean)
-      : [cell];
+    (!wholeCells && /[,;|/،؛、，；／]/.test(cell) ? cell.split(mark) : [cell])
+      .map((entry) => trimSpaces(ordinarySpelling(entry)))
+      .filter(Boolean);
   const isSurplus = (cell: string, index: number): boolean => {
     if (index === sourceColumn || index === targetColumn || !cell || looksNumeric(cell))
       return false;
@@ -98,19 +100,20 @@ function pairReader(
         note(`lines with text past the pair, which was ignored (to read other columns, ${ADVICE})`);
       }
       if (text.includes('"') && cells.some((cell) => /^"\p{L}[^"]*$/u.test(cell))) {
-        note("lines with an unclosed quote, read as they stand since a cell cannot span lines");
+        note("lines with an unclosed quote, which were read as they stand");
       }
       firstRow ??= cells;
       if (languageColumns.some((index) => cells[index] !== firstRow![index])) {
         note("pairs of other languages than the first pair's, which were kept");
       }
-      const targets = entriesOf(cells[targetColumn].normalize("NFC"));
-      for (const source of entriesOf(cells[sourceColumn].normalize("NFC"))) {
+      const targets = entriesOf(cells[targetColumn]);
+      for (const source of entriesOf(cells[sourceColumn])) {
         for (const target of targets) {
           if (!wholeCells && (source.includes(" ") || target.includes(" "))) {
             note("multi-word entries, which vectors of single words cannot cover");
           }
-          pairs.set(`${source}\n${target}`, [source, target]);
+          const key = wordKey(`${source}\n${target}`, { lowerCase: false });
+          if (!pairs.has(key)) pairs.set(key, [source, target]);
         }
         if (pairs.size > LIMITS.entries) {
           throw new InputError(`${warnings.path} passes the limit of ${LIMITS.entries} pairs.`);
@@ -132,18 +135,16 @@ export async function readDictionary(
       `${path}: expected lines of a source word and a target word, with a tab, space, comma, ` +
         `semicolon or colon between them, got ${got}.`,
     );
-  let read: ((text: string) => void) | undefined;
-  let [format, firstText] = ["", ""];
-  await readLines(path, options, LIMITS.line, (lines) => {
-    if (!read) {
-      if (looksLikeJson(lines)) throw noPairs("JSON");
-      const table = findTable(lines, 2, options.columns);
-      const [source, target] = pairColumns(path, table);
-      read = pairReader(table, [source, target], warnings, pairs, options.wholeCells);
-      format = `a dictionary with ${describeTable(table, { [source]: "source", [target]: "target" })}`;
-    }
-    firstText ||= lines.find(Boolean) ?? "";
-    lines.forEach(read);
+  let firstText: string | undefined;
+  const format = await readRecords(path, options, LIMITS.line, (lines) => {
+    if (looksLikeJson(lines)) throw noPairs("JSON");
+    firstText = lines.find(Boolean);
+    const table = findTable(lines, 2, options.columns);
+    const [source, target] = pairColumns(path, table);
+    return {
+      ...pairReader(table, [source, target], warnings, pairs, options.wholeCells),
+      description: `a dictionary with ${describeTable(table, { [source]: "source", [target]: "target" })}`,
+    };
   });
   if (pairs.size === 0) throw noPairs(firstText ? quote(firstText) : "an empty file");
   warnings.report();

@@ -1,14 +1,16 @@
 import { InputError } from "../../lib/core/errors";
 import { warn } from "../../lib/core/host";
+import { ordinarySpelling } from "../text/normalisation";
 import { GROUPED, looksNumeric, WHOLE } from "./cells";
 import { shareOf, type Role } from "./columns";
 import type { FileWarnings } from "./file-warnings";
-import type { AddText, CorpusFormat } from "./running-text";
+import type { RecordReader } from "./records";
 import {
   COLUMNS_OPTION,
   columnsOf,
   describeTable,
   findTable,
+  MAX_SAMPLE_LINE,
   rowReader,
   type Table,
 } from "./table";
@@ -22,9 +24,8 @@ function digitValue(code: number): number {
 
 /** The digits, commas and spaces of other scripts as ASCII's. None of them is part of a word. */
 const withPlainNumbers = (line: string): string =>
-  line.replace(
-    /[^\P{Nd}0-9]|[，\u3000]/gu,
-    (mark) => ({ "，": ",", "\u3000": " " })[mark] ?? `${digitValue(mark.codePointAt(0)!)}`,
+  ordinarySpelling(line).replace(/[^\P{Nd}0-9]|\u3000/gu, (mark) =>
+    mark === "\u3000" ? " " : `${digitValue(mark.codePointAt(0)!)}`,
   );
 
 /** NaN unless the cell holds a count. Only the user can say that "1.200" is no decimal. */
@@ -112,9 +113,13 @@ export function frequencyList(
   lines: string[],
   names: readonly Role[] | undefined,
   warnings: FileWarnings,
-  add: AddText,
-): CorpusFormat | undefined {
-  const table = findTable(lines.map(withPlainNumbers), 1, names);
+  add: (text: string, count: number) => void,
+): RecordReader | undefined {
+  const table = findTable(
+    lines.map((line) => withPlainNumbers(line.slice(0, MAX_SAMPLE_LINE))),
+    1,
+    names,
+  );
   const { separator, columns } = table;
   const [word] = [...columnsOf(table, "word", "source"), ...columnsOf(table, "tag", "language")];
   if (word === undefined) return undefined;
@@ -132,7 +137,7 @@ export function frequencyList(
 
   const role = weight === undefined ? undefined : columns[weight].role;
   let [rows, sum] = [0, 0];
-  const read = rowReader(table, warnings, "lines left out as a title", (cells, line, text) => {
+  const reader = rowReader(table, warnings, "lines left out as a title", (cells, line, text) => {
     // Between spaces, cells too many are the rest of a phrase.
     const surplus = separator === " " ? cells.length - columns.length : 0;
     if (surplus > 0 && !(names && looksNumeric(cells[weight ?? word + 1]))) {
@@ -164,7 +169,8 @@ export function frequencyList(
     role === "rank" ? "ranked list (counts by Zipf's law)" : role ? "frequency list" : "word list";
   const used = { [word]: "word", ...(role && { [weight!]: role }) } as const;
   return {
+    ...reader,
     description: `a ${kind} with ${describeTable(table, used)}`,
-    read: (line) => read(withPlainNumbers(line)),
+    read: (text, line) => reader.read(withPlainNumbers(text), line),
   };
 }

@@ -1,11 +1,15 @@
 import { shareOf } from "./columns";
-import type { AddText, CorpusFormat } from "./running-text";
+import type { RecordReader, Visit } from "./records";
 
 /** Affix flags follow a slash, and morphology a tab or a field such as "po:noun". */
 const AFTER_WORD = /(?<!\\)\/|\t| [a-z]{2}:|^#/;
 
 /** A spelling checker's word list: the number of entries, then lines such as "river/SM". */
-export function hunspell(path: string, lines: string[], add: AddText): CorpusFormat | undefined {
+export function hunspell(
+  path: string,
+  lines: string[],
+  visit: Visit<string>,
+): RecordReader | undefined {
   const sample = lines.slice(0, 200).filter(Boolean);
   const flagged = shareOf(sample, (line) => /^[^\s/<]+\/[^\s/]+(\s+[a-z]{2}:.*|\s*)$/.test(line));
   const hasCount = /^\d+\s*$/.test(sample[0]);
@@ -13,6 +17,6 @@ export function hunspell(path: string, lines: string[], add: AddText): CorpusFor
   if (!isSpeller) return undefined;
   return {
     description: "a Hunspell word list",
-    read: (line) => add(line.split(AFTER_WORD, 1)[0], 1),
+    read: (text, line) => visit(text.split(AFTER_WORD, 1)[0], line),
   };
 }

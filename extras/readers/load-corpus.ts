@@ -9,10 +9,12 @@ import {
   loadNamedCorpus,
   type NamedCorpusOptions,
 } from "../../lib/io/named-data";
-import { isDataName } from "./locate";
-import { respell } from "../../lib/io/formats/case-folding";
+import { respell, type Spelling } from "../../lib/io/formats/case-folding";
+import { casingLanguageOf, lowerCased } from "../text/casing";
+import { ordinarySpelling, wordKey } from "../text/normalisation";
 import { OTHER_COLUMNS } from "./columns";
 import { readWordCounts } from "./corpus-file";
+import { isDataName } from "./locate";
 
 /**
  * What a column of a word list holds. A "score" is a relative frequency, such as one per million.
@@ -43,6 +45,27 @@ const schema = corpusSchema.extend({
     .optional(),
 });
 
+/** Adds up the spellings of each word, under the commonest of them. */
+function countsByWord(
+  spellings: Map<string, number>,
+  { lowerCase, foldAccents }: Spelling,
+): Map<string, number> {
+  const language = casingLanguageOf(spellings.keys());
+  const words = new Map<string, { spelling: string; most: number; total: number }>();
+  for (const [typed, count] of spellings) {
+    const cased = ordinarySpelling(lowerCase ? lowerCased(typed, language) : typed);
+    const spelling = respell(cased, { lowerCase, foldAccents });
+    const key = wordKey(spelling, { lowerCase: false });
+    const word = words.get(key) ?? { spelling, most: count, total: 0 };
+    if (count > word.most || (count === word.most && spelling < word.spelling)) {
+      Object.assign(word, { spelling, most: count });
+    }
+    word.total += count;
+    words.set(key, word);
+  }
+  return new Map([...words.values()].map(({ spelling, total }) => [spelling, total]));
+}
+
 /** Scales relative frequencies, sorted from the largest, so that the smallest has three digits. */
 function wholeCounts(counts: number[]): number[] {
   if (counts.every(Number.isInteger)) return counts;
@@ -64,11 +87,7 @@ export async function loadCorpus(source: string, options: CorpusOptions = {}): P
     encoding,
     columns,
   });
-  const counts = new Map<string, number>();
-  for (const [spelling, count] of spellings) {
-    const word = respell(spelling, settings);
-    counts.set(word, (counts.get(word) ?? 0) + count);
-  }
+  const counts = countsByWord(spellings, settings);
   notify(`Read ${source} as ${format}: ${counts.size} distinct words.`);
   const corpus = commonestFirst(basename(source), counts);
   return { ...corpus, counts: wholeCounts(corpus.counts) };

@@ -1,5 +1,5 @@
 // The layout of a frequency list or a dictionary: its separator, its first row and its columns.
-import { cellsOf, isSplitBy, looksNumeric, SEPARATORS } from "./cells";
+import { cellsOf, isSplitBy, looksNumeric, SEPARATORS, tableRows } from "./cells";
 import {
   contentRole,
   headingRole,
@@ -10,9 +10,10 @@ import {
   type Role,
 } from "./columns";
 import type { FileWarnings } from "./file-warnings";
+import type { RecordReader } from "./records";
 
 const SAMPLE_LINES = 200;
-const MAX_SAMPLE_LINE = 2000;
+export const MAX_SAMPLE_LINE = 2000;
 /** A title and headings stand within these. */
 const TOP_LINES = 20;
 
@@ -166,17 +167,15 @@ export function describeTable({ separator, columns }: Table, used: Record<number
   return `the columns ${roles.join(",")} between ${between}`;
 }
 
-/** Gives the function to call with each line in turn, which passes the rows of data to `visit`. */
+/** Passes the rows of data to `visit`. */
 export function rowReader(
   { separator, columns, firstRow, headingRow }: Table,
   warnings: FileWarnings,
   leftOutAs: string,
   visit: (cells: string[], line: number, text: string) => void,
-): (text: string) => void {
-  let line = 0;
-  return (text) => {
-    let cells = cellsOf(text, separator);
-    if (line++ === headingRow || cells.length === 0) return;
+): RecordReader {
+  return tableRows(separator, (cells, line, text) => {
+    if (line - 1 === headingRow) return;
     if (separator === "|" && /^[-|: ]+$/.test(text)) return; // Markdown's rule
     if (line <= firstRow) {
       const advice = cells.every(isLanguageCode)
@@ -190,5 +189,5 @@ export function rowReader(
       if (spaced.slice(columns.length).every(looksNumeric)) cells = spaced;
     }
     visit(cells, line, text);
-  };
+  });
 }

@@ -1,18 +1,26 @@
-import { TextDecoder } from "node:util";
+import type { TextDecoder } from "node:util";
 import { InputError } from "../../lib/core/errors";
 import type { TaskOptions } from "../../lib/core/host";
+import { peek } from "../../lib/io/formats/bytes";
 import { readInput } from "./input-bytes";
 
 /** Enough lines to tell a layout by, however the bytes happen to arrive. */
 const MIN_BATCH = 200;
-const LINE_END = /\r\n?|\n/;
+/** Enough bytes to tell how a file ends its lines. */
+const SAMPLE_BYTES = 1 << 20;
 
 export const ENCODING_ADVICE =
   'Name its encoding with the "encoding" option (--encoding), such as windows-1252 or utf-16le.';
 
-export function createDecoder(encoding: string, { fatal }: { fatal: boolean }): TextDecoder {
+/** The decoder of a file that opens with `head`. A byte order mark outranks `encoding`. */
+export async function decoderFor(
+  head: Buffer,
+  encoding: string,
+  options: { fatal: boolean; ignoreBOM?: boolean },
+): Promise<TextDecoder> {
+  const { TextDecoder, getBOMEncoding } = await import("@exodus/bytes/encoding.js");
   try {
-    return new TextDecoder(encoding, { fatal });
+    return new TextDecoder(getBOMEncoding(head) ?? encoding, options) as TextDecoder;
   } catch {
     throw new InputError(
       `Unknown "encoding" ${encoding}: expected a name such as utf-8, windows-1252 or utf-16le.`,
@@ -26,67 +34,72 @@ export function quote(text: string): string {
 }
 
 /** A decoder does not say where it failed, but a lenient one leaves U+FFFD there. */
-function textBeforeFault(chunk: Buffer, encoding: string, mayStartMidLetter: boolean): string {
+function textBeforeFault(chunk: Buffer, lenient: TextDecoder, mayStartMidLetter: boolean): string {
   const withoutOwn = Buffer.from(
     chunk.toString("latin1").replaceAll("\xef\xbf\xbd", "???"),
     "latin1",
   );
-  let text = new TextDecoder(encoding).decode(withoutOwn, { stream: true });
+  let text = lenient.decode(withoutOwn);
   if (mayStartMidLetter) text = text.replace(/^\ufffd{1,3}/, "");
   return text.slice(0, Math.max(0, text.replace("\0", "\ufffd").indexOf("\ufffd")));
 }
+
+/** LF, unless nearly all lines end in a lone CR. */
+function lineEndOf(sample: string): "\n" | "\r" {
+  const count = (pattern: RegExp): number => sample.match(pattern)?.length ?? 0;
+  return count(/\r(?![\r\n])/g) > 3 * count(/\n/g) ? "\r" : "\n";
+}
+
+/** A CR or LF that ends no line is a space, unless it is the rest of a CRLF. */
+const withoutBreaks = (line: string): string =>
+  /[\r\n]/.test(line) ? line.replace(/^\n|[\r\n]$/g, "").replace(/[\r\n]/g, " ") : line;
 
 export interface ReadOptions extends TaskOptions {
   encoding?: string;
 }
 
 /** Gives `visit` the lines of a text, a batch at a time. Unlike in `readline`, U+2028 ends no line. */
-export async function readLines(
+export function readLines(
   path: string,
   { encoding = "utf-8", ...task }: ReadOptions,
   maxLine: number,
   visit: (lines: string[]) => void,
 ): Promise<void> {
-  const decoder = createDecoder(encoding, { fatal: true });
-  let unfinished = "";
-  let afterReturn = false;
-  let batch: string[] = [];
-  let linesEnded = 0;
+  return readInput(path, task, async (bytes) => {
+    const [head, chunks] = await peek(bytes, SAMPLE_BYTES);
+    const decoder = await decoderFor(head, encoding, { fatal: true });
+    const lenient = await decoderFor(head, encoding, { fatal: false });
+    const lineEnd = lineEndOf(lenient.decode(head.subarray(0, SAMPLE_BYTES)));
+    let unfinished = "";
+    let batch: string[] = [];
+    let linesEnded = 0;
 
-  function decode(chunk?: Buffer): string {
-    let fault = "holds a NUL, so it is";
-    try {
-      const text = decoder.decode(chunk, { stream: chunk !== undefined });
-      if (!text.includes("\0")) return text;
-    } catch {
-      fault = "is";
+    function decode(chunk?: Buffer): string {
+      let fault = "holds a NUL, so it is";
+      try {
+        const text = decoder.decode(chunk, { stream: chunk !== undefined });
+        if (!text.includes("\0")) return text;
+      } catch {
+        fault = "is";
+      }
+      const before = chunk ? textBeforeFault(chunk, lenient, linesEnded > 0 || !!unfinished) : "";
+      const line = linesEnded + before.split(lineEnd).length;
+      throw new InputError(
+        `${path}, line ${line}: this ${fault} not ${decoder.encoding} text. ${ENCODING_ADVICE}`,
+      );
     }
-    const before = chunk
-      ? textBeforeFault(chunk, encoding, linesEnded > 0 || unfinished !== "")
-      : "";
-    const line =
-      linesEnded + before.slice(afterReturn && before[0] === "\n" ? 1 : 0).split(LINE_END).length;
-    throw new InputError(
-      `${path}, line ${line}: this ${fault} not ${encoding} text. ${ENCODING_ADVICE}`,
-    );
-  }
 
-  await readInput(path, task, async (chunks) => {
     for await (const chunk of chunks) {
-      const text = decode(chunk);
-      if (text === "") continue;
-      const lines = text.split(LINE_END);
-      if (afterReturn && text.startsWith("\n")) lines.shift();
-      afterReturn = text.endsWith("\r");
+      const lines = decode(chunk).split(lineEnd);
       lines[0] = unfinished + lines[0];
       if (lines.some((line) => line.length > maxLine)) {
         throw new InputError(`${path} has a line longer than the limit of ${maxLine} characters.`);
       }
       unfinished = lines.pop()!;
       linesEnded += lines.length;
-      batch = batch.concat(lines);
+      batch = batch.concat(lines.map(withoutBreaks));
       if (batch.length >= MIN_BATCH) visit(batch.splice(0));
     }
+    visit([...batch, withoutBreaks(unfinished + decode())]);
   });
-  visit([...batch, unfinished + decode()]);
 }

@@ -1,18 +1,35 @@
-import { isUtf8 } from "node:buffer";
 import type { TextDecoder } from "node:util";
 import { InputError } from "../../lib/core/errors";
+import { ordinarySpelling } from "../text/normalisation";
 import { LIMITS } from "./limits";
 import { FileWarnings } from "./file-warnings";
+import { ENCODING_ADVICE, quote } from "./text-lines";
 import type { Embeddings } from "../../lib/core/language-data";
 
 /** A header is believed, and its memory taken, only once this many rows have borne it out. */
 const FIRST_ROWS = 256;
+
+export const QUOTED = /^(["'])(.+)\1$/s;
+
+/** R writes a quote inside a word as \", and spreadsheets as "". */
+const unquoted = (word: string): string => QUOTED.exec(word)?.[2].replace(/["\\]"/g, '"') ?? word;
+
+/** Each word in its ordinary spelling, unless that is another row's: no vector is lost. */
+function inOrdinarySpelling(words: Set<string>): string[] {
+  return [...words].map((word) => {
+    const ordinary = ordinarySpelling(word);
+    if (ordinary === "" || words.has(ordinary)) return word;
+    words.add(ordinary);
+    return ordinary;
+  });
+}
 
 export interface TablePlan {
   path: string;
   width: number;
   /** The number of rows that the header claims, if there is one. */
   declared?: number;
+  isQuoted: boolean;
   limit: number;
   decoder: TextDecoder;
 }
@@ -26,6 +43,7 @@ export class VectorTable {
   readonly warnings: FileWarnings;
   private readonly words = new Set<string>();
   private rows = 0;
+  private readonly broken: string[] = [];
 
   constructor(readonly plan: TablePlan) {
     const { path, width, declared = 0, limit } = plan;
@@ -62,18 +80,17 @@ export class VectorTable {
   }
 
   add(bytes: Buffer, place: string): void {
-    const { decoder } = this.plan;
+    const { decoder, isQuoted } = this.plan;
     this.rows++;
     if (bytes.length > LIMITS.vectorWord) {
       const kind = `rows left out for a word of more than ${LIMITS.vectorWord} bytes`;
       return this.warnings.add(kind, place, bytes.toString("utf8", 0, 300));
     }
-    const isPlain = decoder.encoding === "utf-8";
-    const word = (
-      isPlain ? bytes.toString() : decoder.decode(bytes, { stream: true }) + decoder.decode()
-    ).normalize("NFC");
-    if (isPlain && word.includes("\ufffd") && !isUtf8(bytes)) {
-      const kind = 'words with broken UTF-8 (if many, set the "encoding" option)';
+    const text = decoder.decode(bytes);
+    const word = (isQuoted ? unquoted(text) : text).normalize("NFC");
+    if (word.includes("\ufffd") && !bytes.includes("\ufffd")) {
+      this.broken.push(word);
+      const kind = `words with broken ${decoder.encoding.toUpperCase()} (if many, set the "encoding" option)`;
       this.warnings.add(kind, place, word);
     }
     if (word === "") this.warnings.add("rows left out for having no word", place, word);
@@ -91,10 +108,22 @@ export class VectorTable {
           " the header.",
       );
     }
+    this.refuseWrongEncoding();
     this.warnings.report();
     if (this.words.size === 0) throw new InputError(`${path} holds no vectors.`);
     const vectors = this.vectors.subarray(0, this.words.size * width);
-    return { words: [...this.words], width, vectors };
+    return { words: inOrdinarySpelling(new Set(this.words)), width, vectors };
+  }
+
+  /** word2vec cuts a long word in the middle of a letter, so published files have a few broken ones. */
+  private refuseWrongEncoding(): void {
+    const { broken, plan } = this;
+    if (broken.length < 3) return;
+    const sound = [...this.words].filter((word) => /[^ -~]/.test(word) && !word.includes("\ufffd"));
+    if (sound.length >= broken.length) return;
+    throw new InputError(
+      `${plan.path} is not ${plan.decoder.encoding} text: ${broken.length} words are broken, such as ${quote(broken[0])}. ${ENCODING_ADVICE}`,
+    );
   }
 
   private grow(): void {

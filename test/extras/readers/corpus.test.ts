@@ -41,6 +41,12 @@ const sameAsClean: Record<string, string | Uint8Array> = {
       (token) => `# text = x\n${token.replace(" ", "\t")}\tlemma\tX\t_\tCase=Nom\t0\troot\t_\t_\n`,
     )
     .join(""),
+  "CoNLL-U with spaces for its tabs": ["the", "café", "the", "𐐨𐐩", "the", "café"]
+    .map((word, at) => `${at + 1}  ${word} lemma NOUN NN _ 0 root _ _\n`)
+    .join(""),
+  "a JSON string on each line": '"the caf\\u00e9\\nthe"\n"𐐨𐐩 the café"\n',
+  "a table with a column of text": 'id,text,label\n1,"the café,\nthe",good\n2,𐐨𐐩 the café,bad\n',
+  "counts with direction marks": "\u200fthe\t\u200f3\ncafé\u200e\t2\u200e\n𐐨𐐩\t1\n",
   "a Hunspell list": "6\nthe/SM\nthe\ncafé/12,7\tpo:noun\n𐐨𐐩 st:stem\nthe/é\ncafé/A\n",
   "quotation marks": "'the' ‘café’ the' '𐐨𐐩 ''the''café''",
   gzip: gzipSync("the café the 𐐨𐐩 the café"),
@@ -97,6 +103,11 @@ test("a fault of encoding is reported with its line, however deep in the file", 
 test("lowerCase can be turned off, and never makes two code points of a letter", async () => {
   assert.equal(await read("Haus haus", { lowerCase: false }), "Haus:1 haus:1");
   assert.equal(await read("İZMİR ΟΔΟΣ"), "izmir:1 οδος:1");
+});
+
+test("the spellings of a word are counted together, and Turkish has its own lower case", async () => {
+  assert.equal(await read("\ufb01n fin ＦＩＮ"), "fin:3");
+  assert.equal(await read("Işık ışık İki"), "ışık:2 iki:1");
 });
 
 test("foldAccents drops accents and reads ς as σ", async () => {

@@ -85,9 +85,25 @@ test("a line with no translation, or with more columns, is counted", async () =>
   assert.match(warnings.join(), /no pair: 1 .*line 2.*past the pair.*line 3/);
 });
 
-test("a quoted cell that spans lines gets a warning", async () => {
-  const [, warnings] = await read('cat\tKatze\nriver\t"Fluss\nder Strom"\n');
+test("a quoted cell may span lines, and a quote that never closes gets a warning", async () => {
+  const [pairs] = await read('cat\tKatze\nriver\t"Fluss,\nStrom"\n');
+  assert.deepEqual(
+    pairs.map(([, target]) => target),
+    ["Katze", "Fluss", "Strom"],
+  );
+  const [, warnings] = await read('cat\tKatze\nriver\t"Fluss\ndog\tHund\n');
   assert.match(warnings.join(), /unclosed quote.*line 2/);
+});
+
+test("entries are kept in their ordinary spelling, and compared without the ways of typing it", async () => {
+  const text =
+    "\u200fsource\ttarget\n\ufb01sh\t\u200fسمك\u200f\nwater\tl’eau\nwater\tl'eau\nhouses\tخانه\u200cها";
+  const pairs = [
+    ["fish", "سمك"],
+    ["water", "l’eau"],
+    ["houses", "خانه\u200cها"],
+  ];
+  assert.deepEqual(await read(text), [pairs, []]);
 });
 
 test("words with scores and no translations get a warning that says so", async () => {

@@ -6,6 +6,7 @@ import { gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { createRandom } from "../../../lib/core/random";
 import { loadEmbeddings, type EmbeddingsOptions } from "../../../extras/readers/load-embeddings";
+import { ordinarySpelling } from "../../../extras/text/normalisation";
 import { saveEmbeddings } from "../../../lib/io/formats/vector-writer";
 import { file, refuses, scratch, withWarnings, word2vec } from "../../lib/io/scratch";
 
@@ -38,6 +39,9 @@ const sameAsClean: Record<string, string | Uint8Array> = {
   "decomposed accents": CLEAN.normalize("NFD"),
   "no header": CLEAN.slice(4),
   "no header but a byte order mark": `\ufeff${CLEAN.slice(4)}`,
+  "UTF-16 with a byte order mark": Buffer.from(`\ufeff${CLEAN}`, "utf16le").swap16(),
+  "words in quotes": CLEAN.replace(/^(cat|Bär|007)/gm, "'$1'"),
+  "R's table": `"V1" "V2"\n${CLEAN.slice(4).replace(/^\S+/gm, '"$&"')}`,
   "word2vec binary": word2vec(ROWS),
   "word2vec binary without line feeds": word2vec(ROWS, ""),
   "gzipped word2vec binary": gzipSync(word2vec(ROWS)),
@@ -85,10 +89,49 @@ test("broken UTF-8 is loaded and counted, and the right encoding mends it", asyn
   assert.equal(word, "cœur");
 });
 
-test("UTF-16 needs the encoding option", async () => {
-  const bytes = Buffer.from(`\ufeff${CLEAN}`, "utf16le");
+test("vectors in UTF-16 need the encoding option only where they have no byte order mark", async () => {
+  const bytes = Buffer.from(CLEAN, "utf16le");
   await refuses(read(bytes), /"encoding" option/);
   assert.deepEqual(await read(bytes, { encoding: "utf-16le" }), ROWS);
+  await refuses(read(bytes.subarray(0, -1), { encoding: "utf-16le" }), /not utf-16le text/);
+});
+
+test("a file whose accented words are mostly broken is in another encoding, and is refused", () =>
+  refuses(
+    read(Buffer.from("für 1\nBär 2\nüber 3\nund 4", "latin1")),
+    /3 words are broken.*"encoding"/,
+  ));
+
+test("words take their ordinary spelling, unless another row has it", async () => {
+  const rows = await read("\ufb01n 1\n\ufb02ow 2\nflow 3\n\u200f 4\n\ufeffflow 5");
+  assert.deepEqual(
+    rows.map(([word]) => word),
+    ["fin", "\ufb02ow", "flow", "\u200f", "\ufeffflow"],
+  );
+});
+
+test("a column of counts or row numbers is named, and a header can vouch for it", async () => {
+  const rows = (row: string): string =>
+    ["the", "of", "1990"]
+      .map((word, at) => `${row.replace("W", word).replace("N", `${90 - at}`)}\n`)
+      .join("");
+  for (const [row, column] of [
+    ["W N 0.5 -0.25", 2],
+    ["W 0.5 -0.25 N", 4],
+    ["N W 0.5 -0.25", 1],
+  ] as const) {
+    const message = new RegExp(`column ${column} holds whole numbers \\(90, 89, 88`);
+    await refuses(read(rows(row)), message);
+    await refuses(read(`3 2\n${rows(row)}`), message);
+  }
+  assert.deepEqual((await read(`3 3\n${rows("W N 0.5 -0.25")}`))[0], ["the", [90, 0.5, -0.25]]);
+  assert.deepEqual((await read("10 0.5 0.25\n11 0.5 0.25\n12 0.5 0.25"))[0], ["10", [0.5, 0.25]]);
+});
+
+test("quotes are taken off the words where nearly all have them", async () => {
+  const words = async (text: string) => (await read(text)).map(([word]) => word);
+  assert.deepEqual(await words('"new york" 1\n"\\"" 2\n"a""b" 3'), ["new york", '"', 'a"b']);
+  assert.deepEqual(await words('"a" 1\na 2'), ['"a"', "a"]);
 });
 
 test("of duplicate words the first is kept, and the rest are counted", async () => {
@@ -275,7 +318,7 @@ const anyRows = fc.integer({ min: 1, max: 6 }).chain((width) => {
       ),
       minLength: 1,
     })
-    .map((text) => text.replaceAll(" ", "_").normalize("NFC"));
+    .map((text) => `w${ordinarySpelling(text.replaceAll(" ", "_"))}`.normalize("NFC"));
   const number = fc.float({ noNaN: true, noDefaultInfinity: true }).map((x) => x + 0);
   const row = fc.tuple(word, fc.array(number, { minLength: width, maxLength: width }));
   return fc.uniqueArray(row, { minLength: 1, selector: ([text]) => text });
