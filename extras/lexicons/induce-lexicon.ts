@@ -3,7 +3,7 @@ import { checkVectors, commonest } from "../../lib/core/embeddings";
 import { notify, warn, type TaskOptions } from "../../lib/core/host";
 import type { Embeddings, WordPair } from "../../lib/core/language-data";
 import { provenanceOf } from "../../lib/core/provenance";
-import { startEngine } from "../../lib/engine/backend";
+import { engineBuild, startEngine } from "../../lib/engine/backend";
 import { listedPairs } from "./mapping/corrections";
 import { meanConfidence } from "./mapping/evaluation";
 import { wrapMapping, type Mapping } from "./mapping/mapping";
@@ -157,7 +157,7 @@ export async function induceLexicon(
     ...padding(side.width, Math.max(source.width, target.width)),
   ]);
 
-  const inputs = { engine, source, target, starts, given, rejected, settings };
+  const inputs = { engine: await engineBuild(), source, target, starts, given, rejected, settings };
   const checkpoint = cached.checkpoint<Refinement>(inputs, options);
   function compute(): Promise<Learned> {
     const [x, z] = [source, target].map((side, at) => applyTransform(side, prepared[at]));

@@ -1,6 +1,6 @@
 import { readEntry, removeEntry, writeEntry } from "./cache-folder";
-import { describeClosure } from "./closure";
-import { codeFingerprint, fingerprint } from "./fingerprint";
+import { keyOf, type CacheKey } from "./cache-key";
+import { codeFingerprint } from "./fingerprint";
 import { notify, warn, type TaskOptions } from "./host";
 import { inTurn, isInPool, oncePerEntry, tryElsewhere, type Call } from "./processes";
 
@@ -9,7 +9,7 @@ export interface CacheOptions {
   cache?: boolean;
   /**
    * Stands for all that a function among the options reads from outside itself, so change it when
-   * that changes. Needed only where the cache cannot see that, as with a tensor.
+   * that changes. Needed only where a call warns that it was not cached.
    */
   cacheKey?: string;
 }
@@ -32,11 +32,15 @@ export interface Cached {
     compute: () => Promise<T>,
     call?: Call,
   ): Promise<T>;
-  /** Names the code and the inputs. Undefined if a function among them reads what cannot be seen. */
-  key(inputs: Inputs, options: CacheOptions): string | undefined;
+  /** Names the code and the inputs. */
+  key(inputs: Inputs, options: CacheOptions): CacheKey;
   /** Keeps nothing where the result would not be cached either. */
   checkpoint<State>(inputs: Inputs, options: CacheOptions): Resumable<State>;
 }
+
+const NO_KEY: CacheKey = { objection: () => undefined };
+
+const warnUncached = (reason: string): void => warn(`Not cached: ${reason}.`);
 
 /**
  * A cache for the plain data that `owner` computes, keyed on the inputs and on the code of `owner`
@@ -46,20 +50,8 @@ export interface Cached {
 export function resultCache(name: string, owner: NodeJS.Module): Cached {
   const code = codeFingerprint(owner);
 
-  function key(inputs: Inputs, { cacheKey }: CacheOptions): string | undefined {
-    if (cacheKey !== undefined) return fingerprint({ code, inputs, cacheKey });
-    let isOpaque = false;
-    const hash = fingerprint(
-      { code, inputs },
-      (closure) => describeClosure(closure) ?? (isOpaque = true),
-    );
-    return isOpaque ? undefined : hash;
-  }
-
-  function entryName(inputs: Inputs, options: CacheOptions): string | undefined {
-    const hash = options.cache === false ? undefined : key(inputs, options);
-    return hash && `${name}-${hash}`;
-  }
+  const key = (inputs: Inputs, { cacheKey }: CacheOptions): CacheKey =>
+    keyOf({ code, inputs }, cacheKey);
 
   async function cached<T>(
     inputs: Inputs,
@@ -67,8 +59,13 @@ export function resultCache(name: string, owner: NodeJS.Module): Cached {
     compute: () => Promise<T>,
     call?: Call,
   ): Promise<T> {
-    const file = entryName(inputs, options);
-    if (!file) return inTurn(compute);
+    if (options.cache === false) return inTurn(compute);
+    const { hash, objection } = key(inputs, options);
+    if (!hash) {
+      warnUncached(objection()!);
+      return inTurn(compute);
+    }
+    const file = `${name}-${hash}`;
     return oncePerEntry(file, async () => {
       const entry = await readEntry<T>(file);
       if (entry) {
@@ -81,25 +78,27 @@ export function resultCache(name: string, owner: NodeJS.Module): Cached {
         if (made) return made.value;
       }
       const value = await inTurn(compute);
-      await writeEntry(file, value).catch((error: Error) =>
-        warn(`The result was not cached: ${error.message}`),
-      );
+      const reason = objection();
+      if (reason) warnUncached(reason);
+      else await writeEntry(file, value).catch((error: Error) => warnUncached(error.message));
       return value;
     });
   }
 
   function checkpoint<State>(inputs: Inputs, options: CacheOptions): Resumable<State> {
-    const entry = entryName(inputs, options);
-    if (!entry) return { read: async () => undefined, async write() {}, async remove() {} };
-    const file = `${entry}.stopped`;
+    const { hash, objection } = options.cache === false ? NO_KEY : key(inputs, options);
+    if (!hash) return { read: async () => undefined, async write() {}, async remove() {} };
+    const file = `${name}-${hash}.stopped`;
     let hasWarned = false;
     return {
       read: async () => (await readEntry<State>(file))?.value,
-      write: (state) =>
-        writeEntry(file, state).catch((error: Error) => {
+      async write(state) {
+        if (objection()) return;
+        await writeEntry(file, state).catch((error: Error) => {
           if (!hasWarned) warn(`This run cannot be resumed if it stops: ${error.message}`);
           hasWarned = true;
-        }),
+        });
+      },
       remove: () => removeEntry(file).catch(() => {}),
     };
   }

@@ -1,19 +1,23 @@
 // A function's source text does not say what it computes: it may call a helper from another cell,
-// or read a variable. So a cache key holds the function with every value that it can reach.
+// or read a variable. So a cache key holds the function with every value that it can reach, and
+// there is a key only if each of those is of a plain kind, whose whole state can be read.
+import { createHash } from "node:crypto";
 import { Session, type Runtime } from "node:inspector";
-import { sep } from "node:path";
-import { types } from "node:util";
-import { codeFingerprint, isInLibrary } from "./fingerprint";
+import { isDeepStrictEqual, types } from "node:util";
+import { freeNames } from "./free-names";
+import { loadedExports, pureName } from "./pure-functions";
 
 type Properties = Record<string, unknown>;
 
 const MAX_FUNCTIONS = 500;
-const DOTTED_NAMES =
-  /[\p{ID_Start}_$][\p{ID_Continue}$]*(\.[\p{ID_Start}_$][\p{ID_Continue}$]*)*/gu;
 const SLOT = 'globalThis[Symbol.for("ortholab.closure")]';
 const slot = Symbol.for("ortholab.closure");
+const PLAIN_CLASSES = [Object, Array, Map, Set, RegExp];
 
-class Opaque extends Error {}
+/** Something that is of no plain kind. `trail` has the names that lead to it. */
+export class NotPlain extends Error {
+  readonly trail: string[] = [];
+}
 
 /** The variables around a function, innermost first. Only V8's inspector can see them. */
 function scopesOf(closure: unknown): Properties[] {
@@ -34,77 +38,118 @@ function scopesOf(closure: unknown): Properties[] {
   session.disconnect();
   const scopes = shared[slot];
   delete shared[slot];
-  if (!Array.isArray(scopes)) throw new Opaque();
-  return scopes;
+  return scopes as Properties[];
 }
 
-/** What installed packages and this library export, which no cell edits. */
-function exportedFunctions(): Map<unknown, { owner: NodeJS.Module; name: string }> {
-  const found = new Map<unknown, { owner: NodeJS.Module; name: string }>();
-  for (const owner of Object.values(require.cache) as NodeJS.Module[]) {
-    const { filename, exports } = owner;
-    if (!isInLibrary(filename ?? "") && !filename?.includes(`${sep}node_modules${sep}`)) continue;
-    // Not the getters, which only pass on another module's export, and may do work.
-    const members = { "": { value: exports }, ...Object.getOwnPropertyDescriptors(exports ?? {}) };
-    for (const [name, { value }] of Object.entries(members)) {
-      if (typeof value === "function" && !found.has(value)) found.set(value, { owner, name });
-    }
-  }
-  return found;
-}
+/** A getter that only passes a variable on, as those of modules and of earlier cells do. */
+const FORWARDING = /^(\(\) ?=>|function ?\(\) ?\{\s*return )[^()`=+-]*$/;
 
-/** The value that a dotted name stands for, as far as it leads through objects' own properties. */
-function lookUp(name: string, scopes: Properties[]): unknown {
-  const [root, ...path] = name.split(".");
+/** The value that a dotted name stands for, as far as it leads through own properties. */
+function lookUp([root, ...path]: string[], scopes: Properties[]): unknown {
+  if (["this", "super", "import"].includes(root)) throw new NotPlain("may stand for anything");
   let value = scopes.find((scope) => Object.hasOwn(scope, root))?.[root];
   for (const key of path) {
-    if (typeof value !== "object" || value === null || !Object.hasOwn(value, key)) break;
+    if (Object(value) !== value || types.isProxy(value)) break;
+    const property = Object.getOwnPropertyDescriptor(value, key);
+    // Matrix inherits these, and is trusted for all else.
+    if (!property && /^rand(om|Int)?$/.test(key)) throw new NotPlain("draws random numbers");
+    if (!property || (property.get && !FORWARDING.test(String(property.get)))) break;
     value = (value as Properties)[key];
   }
   return value;
 }
 
-/**
- * A function as plain data: its source, and all that its names stand for now. Undefined if that
- * includes something whose state cannot be read, such as a tensor, an open file or a bound function.
- */
-export function describeClosure(closure: unknown): unknown {
-  const exported = exportedFunctions();
+function parsedNames(source: string): string[][] {
+  try {
+    return freeNames(source);
+  } catch {
+    throw new NotPlain("reads what only its class or module can");
+  }
+}
+
+/** A hash of a function's source, and of all that its names stand for now. Throws `NotPlain`. */
+export function hashClosure(closure: unknown): string {
+  const exported = loadedExports();
+  const hash = createHash("sha256");
   const seen = new Map<unknown, number>();
   let functions = 0;
 
-  function describeFunction(value: { name: string }): unknown {
-    const source = String(value);
-    const { owner, name } = exported.get(value) ?? {};
-    if (owner) return [name, source, isInLibrary(owner.filename) && codeFingerprint(owner)];
-    if (value.name.startsWith("bound ") || ++functions > MAX_FUNCTIONS) throw new Opaque();
-    if (source.endsWith("{ [native code] }")) return source;
-    if (!source.startsWith("class") && /\bthis\b(?! \w)/.test(source)) throw new Opaque();
-    const scopes = scopesOf(value);
-    const names = [...new Set(source.match(DOTTED_NAMES))];
-    return [source, describe({ ...value }), names.map((name) => describe(lookUp(name, scopes)))];
-  }
+  const write = (...parts: unknown[]): void => void hash.update(JSON.stringify(parts));
 
-  function describe(value: unknown): unknown {
-    if (Object(value) !== value) return typeof value === "string" ? value : [String(value)];
-    if (seen.has(value)) return { seen: seen.get(value) };
-    seen.set(value, seen.size);
-    if (types.isProxy(value)) throw new Opaque();
-    if (typeof value === "function") return describeFunction(value);
-    if (ArrayBuffer.isView(value) || types.isRegExp(value)) return value;
-    if (Array.isArray(value) || types.isMap(value) || types.isSet(value)) {
-      return [...value].map(describe);
+  function addProperties(value: object, keys = Reflect.ownKeys(value)): void {
+    write(keys.length);
+    for (const key of keys) {
+      const property = Object.getOwnPropertyDescriptor(value, key)!;
+      if (!("value" in property)) throw new NotPlain("has a getter or a setter");
+      write(String(key), property.enumerable);
+      add(property.value);
     }
-    const { toJSON } = value as { toJSON?: () => unknown };
-    if (typeof toJSON === "function") return describe(toJSON.call(value));
-    if (![Object.prototype, null].includes(Object.getPrototypeOf(value))) throw new Opaque();
-    return { entries: Object.entries(value as object).map(describe) };
   }
 
-  try {
-    return describe(closure);
-  } catch (error) {
-    if (error instanceof Opaque || error instanceof RangeError) return undefined;
-    throw error;
+  function addFunction(value: { name: string; prototype?: object }): void {
+    const pure = pureName(value, exported.get(value));
+    if (pure) return write(pure);
+    const source = Function.prototype.toString.call(value);
+    if (exported.has(value) || /__op$/.test(value.name) || source.endsWith("{ [native code] }")) {
+      throw new NotPlain("may depend on more than its arguments, or do more than give a value");
+    }
+    if (/^class\b/.test(source)) throw new NotPlain("is a class");
+    if (++functions > MAX_FUNCTIONS) throw new NotPlain("leads to too many functions");
+    write(source);
+    const hasMethods = Reflect.ownKeys(value.prototype ?? {}).length > 1;
+    addProperties(
+      value,
+      Reflect.ownKeys(value).filter((key) => key !== "prototype" || hasMethods),
+    );
+    const scopes = scopesOf(value);
+    for (const path of parsedNames(source)) {
+      try {
+        add(lookUp(path, scopes));
+      } catch (error) {
+        // Without the prefix that a compiler gives to an import, or to an earlier cell's name.
+        const written = path.slice(path.length > 1 && /^(__|import_)|_\d+$/.test(path[0]) ? 1 : 0);
+        if (error instanceof NotPlain) error.trail.unshift(written.join("."));
+        throw error;
+      }
+    }
   }
+
+  function addObject(value: object): void {
+    const kind = Object.getPrototypeOf(value)?.constructor ?? Object;
+    const isOfKind = [null, kind.prototype].includes(Object.getPrototypeOf(value));
+    const name = isOfKind ? pureName(kind, exported.get(kind)) : undefined;
+    write(name);
+    if (name && types.isTypedArray(value)) {
+      // Listing its keys would spell out every index.
+      if (!isDeepStrictEqual(value, value.subarray())) throw new NotPlain("has added properties");
+      write(value.length);
+      return void hash.update(value);
+    }
+    if (!name || !(PLAIN_CLASSES.includes(kind) || name === "package Matrix")) {
+      throw new NotPlain(`is or holds an instance of ${(isOfKind && kind.name) || "a class"}`);
+    }
+    if (types.isMap(value) || types.isSet(value)) add([...value]);
+    if (types.isRegExp(value)) write(String(value));
+    addProperties(value);
+  }
+
+  function add(value: unknown): void {
+    if (Object(value) !== value) return write(typeof value, String(value), Object.is(value, -0));
+    if (seen.has(value)) return write("seen", seen.get(value));
+    seen.set(value, seen.size);
+    if (types.isProxy(value)) throw new NotPlain("is or holds a Proxy");
+    return typeof value === "function" ? addFunction(value) : addObject(value as object);
+  }
+
+  // A method that a reader gave to all arrays or strings is reached by no name.
+  for (const { name, prototype } of [...PLAIN_CLASSES, String, Number]) {
+    const [added] = Object.keys(prototype);
+    if (added) throw new NotPlain(`may use ${name}.prototype.${added}`);
+  }
+  try {
+    add(closure);
+  } catch (error) {
+    throw error instanceof RangeError ? new NotPlain("is nested too deeply") : error;
+  }
+  return hash.digest("hex");
 }

@@ -2,13 +2,10 @@ import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join, sep } from "node:path";
 
-/**
- * The folders of all code that computes, and of the kernel's hooks, which each `await` of a cell
- * calls. They lie side by side, as sources and in dist/.
- */
-const LIBRARY = ["lib", "extras", "workbench"].map((home) =>
-  join(__dirname, "..", "..", home, sep),
-);
+/** The source's folders lie side by side here, in a checkout and in dist/ alike. */
+export const LIBRARY_ROOT: string = join(__dirname, "..", "..");
+/** All code that computes. */
+const LIBRARY = ["lib", "extras"].map((home) => join(LIBRARY_ROOT, home, sep));
 
 export const isInLibrary = (file: string): boolean => LIBRARY.some((home) => file.startsWith(home));
 
@@ -29,10 +26,10 @@ function canonical(value: unknown): unknown {
 /** A hash of plain data, typed arrays, Maps and Sets. A function counts as `describe` gives it. */
 export function fingerprint(
   value: unknown,
-  describe: (closure: unknown) => unknown = String,
+  describe: (closure: unknown, key: string) => unknown = (closure) => String(closure),
 ): string {
-  const replace = (_key: string, part: unknown): unknown =>
-    typeof part === "function" ? describe(part) : canonical(part);
+  const replace = (key: string, part: unknown): unknown =>
+    typeof part === "function" ? describe(part, key) : canonical(part);
   return sha256(JSON.stringify(value, replace));
 }
 

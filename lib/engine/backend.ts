@@ -1,7 +1,8 @@
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import * as tf from "@tensorflow/tfjs";
+import { fingerprint } from "../core/fingerprint";
 import { warn } from "../core/host";
 import { homePath, packageRoot } from "../core/paths";
 import { loadAddon } from "./addon";
@@ -68,12 +69,21 @@ async function chooseEngine(): Promise<EngineName> {
     warn(`ORTHOLAB_ENGINE should be native, wasm or webgpu, so "${asked}" is ignored.`);
   }
   const processor = await startProcessor();
+  binaries = loadedBinaries();
   if (asked !== "webgpu") return processor;
   await startGpu();
   return "webgpu";
 }
 
+/** Hashed as soon as they are loaded, since set-up may compile them anew while this process runs. */
+function loadedBinaries(): string {
+  const isOurs = (file: string): boolean => /(addon|tfjs_binding)\.node$/.test(file);
+  const files = Object.keys(load.cache).filter(isOurs);
+  return fingerprint(files.map((file) => new Uint8Array(readFileSync(file))));
+}
+
 let engine: Promise<EngineName> | undefined;
+let binaries: string;
 
 /**
  * Starts tfjs on the fastest engine that loads, once, and names it. Await it before any tensor.
@@ -81,4 +91,9 @@ let engine: Promise<EngineName> | undefined;
  */
 export function startEngine(): Promise<EngineName> {
   return (engine ??= chooseEngine());
+}
+
+/** For a cache key: the engine, and the compiled C++ that it runs. */
+export async function engineBuild(): Promise<string> {
+  return `${await startEngine()} ${binaries}`;
 }

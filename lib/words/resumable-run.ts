@@ -116,7 +116,7 @@ export async function solve(
   options: TaskOptions & CacheOptions,
 ): Promise<Solution> {
   const engine = await startEngine();
-  const key = options.cache === false ? undefined : cached.key({ plan, engine }, options);
+  const key = options.cache === false ? undefined : cached.key({ plan, engine }, options).hash;
   const cache = key !== undefined;
   const checkpoint = cached.checkpoint<Solution>({ key }, { cache });
   async function compute(): Promise<Solution> {

@@ -1,4 +1,5 @@
 import { setImmediate } from "node:timers/promises";
+import { trustAsPure } from "../../lib/core/pure-functions";
 
 const MS_BETWEEN_YIELDS = 50;
 /** How long a stopped cell may take to tidy up before the kernel moves on without it. */
@@ -81,5 +82,6 @@ export async function* passEach<T>(items: AsyncIterable<T> | Iterable<T>): Async
   }
 }
 
-/** What compiled code calls. Each is exported too, so that the result cache does not look inside. */
+/** What compiled code calls. */
 export const stopHooks = { pass, passEach };
+trustAsPure(pass, passEach);

@@ -8,7 +8,7 @@ import { warn, type TaskOptions } from "../../core/host";
 import { provenanceOf } from "../../core/provenance";
 import { createRandom } from "../../core/random";
 import { runTask } from "../../core/task";
-import { startEngine } from "../../engine/backend";
+import { engineBuild, startEngine } from "../../engine/backend";
 import { batchSampler, type Batch } from "./batches";
 import { withArchitecture, type CharBert, type Evaluation } from "./char-bert";
 import { MODEL_FILE, readCheckpoint, writeCheckpoint, type Checkpoint } from "./checkpoint";
@@ -32,6 +32,8 @@ export interface Run extends TaskOptions {
   masking: MaskingSplit | MaskingRule;
   rule: MaskingRule;
   folder?: string;
+  /** Why a checkpoint saved now would not resume to the same result. */
+  mayNotResume?(): string | undefined;
   checkpointSeconds: number;
 }
 
@@ -111,7 +113,8 @@ async function train(run: Run): Promise<CharBert> {
   let savedAt = performance.now();
   let hasWarned = false;
   async function save(): Promise<void> {
-    if (!folder) return;
+    savedAt = performance.now();
+    if (!folder || run.mayNotResume?.()) return;
     const { parameters, ...moments } = await learner.state();
     const unfinished = { step, losses, ...moments };
     const saved = { model: withArchitecture({ ...model, parameters }, plan), unfinished };
@@ -119,7 +122,6 @@ async function train(run: Run): Promise<CharBert> {
       if (!hasWarned) warn(`Training goes on, but its checkpoint was not saved: ${error.message}`);
       hasWarned = true;
     });
-    savedAt = performance.now();
   }
 
   const names = text.languages.map(({ name }) => name).join(" and ");
@@ -144,24 +146,19 @@ async function train(run: Run): Promise<CharBert> {
   }
 }
 
-/**
- * A folder for each run, so that none resumes from another's checkpoint, or from an edited model's.
- * A batch stands for the masking rule, which may read something that a key cannot hold.
- */
+/** A folder for each run, so that none resumes from another's checkpoint, or from an edited model's. */
 function runFolder(
-  { text, plan, rule }: Run,
+  { plan }: Run,
   inputs: object,
   options: TrainOptions,
-): string | undefined {
-  if (!options.checkpoint) return undefined;
-  const batch = batchSampler(text.training, { ...text, ...plan, rule })(createRandom(0));
-  const masking = fingerprint({ batch, given: options.masking });
+): Pick<Run, "folder" | "mayNotResume"> {
+  if (!options.checkpoint) return {};
   // A run goes on where the processor has another precision.
   const asked = { ...plan, precision: options.mixedPrecision ?? false };
-  const key = cached.key({ ...inputs, plan: asked, masking }, options);
-  if (key) return join(options.checkpoint, `run-${key.slice(0, 16)}`);
-  warn("No checkpoint is kept, since an edit to your functions could go unseen. Pass a cacheKey.");
-  return undefined;
+  const { hash, objection } = cached.key({ ...inputs, plan: asked }, options);
+  if (!hash) warn(`No checkpoint is kept without a cacheKey: ${objection()}.`);
+  const folder = hash && join(options.checkpoint, `run-${hash.slice(0, 16)}`);
+  return { folder, mayNotResume: objection };
 }
 
 export function planRun(text: TrainingText, options: TrainOptions): Run {
@@ -190,10 +187,10 @@ export async function trainCharBert(
   const engine = await startEngine();
   const run = planRun("vocabulary" in data ? data : prepareText(data), options);
   const { text, plan, masking } = run;
-  const inputs = { text: fingerprint(text), plan, masking, engine };
-  const folder = runFolder(run, inputs, options);
+  const inputs = { text: fingerprint(text), plan, masking, engine: await engineBuild() };
+  const { folder, mayNotResume } = runFolder(run, inputs, options);
   const call = { name: "trainCharBert", data: [text] };
-  const model = await cached(inputs, options, () => train({ ...run, folder }), call);
+  const model = await cached(inputs, options, () => train({ ...run, folder, mayNotResume }), call);
   // Only now, so that a kill while the result is being stored loses nothing. It fails harmlessly
   // if the folder could not be made, or if another run is writing there.
   if (folder) await rm(folder, { recursive: true, force: true }).catch(() => {});

@@ -6,6 +6,7 @@ import {
   readdirSync,
   readFileSync,
   rmSync,
+  symlinkSync,
   writeFileSync,
 } from "node:fs";
 import { tmpdir } from "node:os";
@@ -97,6 +98,7 @@ test("an edit to a module that the owner imports computes again", async () => {
   for (const path of ["lib/core", "package.json"]) {
     cpSync(join(packageRoot, path), join(copy, path), { recursive: true });
   }
+  symlinkSync(join(packageRoot, "node_modules"), join(copy, "node_modules"));
   const library = join(copy, "extras");
   mkdirSync(library);
   const owner = join(library, "owner.js");

@@ -24,9 +24,9 @@ after(() => rmSync(scratch, { recursive: true }));
 test("a model learns to fill in a masked letter", async () => {
   const model = await trainCharBert(pair, {
     ...tiny,
-    width: 16,
+    width: 32,
     tokens: 40_000,
-    learningRate: 0.01,
+    learningRate: 0.004,
   });
   assert.equal(fillMask(model, "c_b")[0].token, "a");
   assert.equal(fillMask(model, "δα_", { side: "target" })[0].token, "δ");
