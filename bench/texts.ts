@@ -5,11 +5,12 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { loadDictionary } from "../entries/io";
-import { tokensOf } from "../extras/text/word-splitting";
+import { wordSplitter } from "../extras/text/word-splitting";
 import { evaluate, induceLexicon, trainVectors } from "../entries/words";
 import { countOption, percent, requiredPath } from "./measuring";
 
 function firstWords(lines: string[], words: number): string {
+  const { tokensOf } = wordSplitter(lines.slice(0, 1000));
   let taken = 0;
   return lines.filter((line) => taken < words && (taken += tokensOf(line).length)).join("\n");
 }

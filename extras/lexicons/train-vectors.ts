@@ -16,7 +16,8 @@ import { LIMITS } from "../readers/limits";
 import { readRecords } from "../readers/records";
 import { textRecords } from "../readers/text-records";
 import { readVectors } from "../readers/vector-file";
-import { tokensOf } from "../text/word-splitting";
+import { afterSample } from "../text/text-sample";
+import { wordSplitter } from "../text/word-splitting";
 import { runFastText } from "./fasttext";
 
 /** Options of `trainVectors`. */
@@ -65,15 +66,21 @@ async function tokenise(
     hash.update(sentences);
     sentences = "";
   }
-  function add(text: string): void {
-    const tokens = tokensOf(text);
+  function add(tokens: string[]): void {
     words += tokens.length;
     if (counts.size < LIMITS.entries)
       for (const token of tokens) counts.set(token, (counts.get(token) ?? 0) + 1);
     if (tokens.length > 0) sentences += `${tokens.join(" ")}\n`;
     if (sentences.length > 1_000_000) flush();
   }
-  await readRecords(path, options, LIMITS.corpusLine, (lines) => textRecords(path, lines, add));
+  const texts = afterSample<number>((sample) => {
+    const { tokensOf } = wordSplitter(sample);
+    return (text) => add(tokensOf(text));
+  });
+  await readRecords(path, options, LIMITS.corpusLine, (lines) =>
+    textRecords(path, lines, texts.add),
+  );
+  texts.end();
   flush();
   return { words, counts: [...counts.values()], hash: hash.digest("hex") };
 }

@@ -1,7 +1,9 @@
 import { InputError } from "../../lib/core/errors";
 import type { Sentences } from "../../lib/core/language-data";
 import { LIMITS } from "../readers/limits";
-import { tokensOf } from "../text/word-splitting";
+import { wordSplitter } from "../text/word-splitting";
+
+const { tokensOf } = wordSplitter([]);
 
 /** Takes a text's lines as they stream by, and keeps four bytes for each word. */
 export class SentenceCollector {

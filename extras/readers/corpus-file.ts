@@ -7,7 +7,8 @@ import { LIMITS } from "./limits";
 import { readRecords, type RecordReader } from "./records";
 import { runningText, structuredText } from "./text-records";
 import { quote, type ReadOptions } from "./text-lines";
-import { forEachWord } from "../text/word-splitting";
+import { afterSample } from "../text/text-sample";
+import { wordSplitter } from "../text/word-splitting";
 import { isTaggedText, TEXT_TAG } from "./word-tags";
 
 /** How often each spelling stands in a file, and a phrase that says how it was read. */
@@ -30,12 +31,17 @@ export async function readWordCounts(
     counts.set(Buffer.from(word).toString(), count);
   }
   let isTagged = false;
+  const texts = afterSample<number>((sample) => {
+    const { forEachWord } = wordSplitter(sample);
+    return (text, count) =>
+      forEachWord(text, (word) => {
+        const before = counts.get(word);
+        if (before === undefined) addNew(word, count);
+        else counts.set(word, before + count);
+      });
+  });
   const add = (text: string, count: number): void =>
-    forEachWord(isTagged ? text.replace(TEXT_TAG, "") : text, (word) => {
-      const before = counts.get(word);
-      if (before === undefined) addNew(word, count);
-      else counts.set(word, before + count);
-    });
+    texts.add(isTagged ? text.replace(TEXT_TAG, "") : text, count);
 
   const warnings = new FileWarnings(path);
   const addOnce = (text: string): void => add(text, 1);
@@ -52,6 +58,7 @@ export async function readWordCounts(
     );
   }
   const format = await readRecords(path, options, LIMITS.corpusLine, readerOf);
+  texts.end();
   if (counts.size === 0) {
     throw new InputError(`${path} holds no words: read as ${format}, it has no letters to count.`);
   }

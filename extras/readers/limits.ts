@@ -1,9 +1,11 @@
+import { MAX_WORD_LETTERS } from "../text/word-splitting";
+
 /** Each is far above real files, and stops a wrong or damaged one before it fills the memory. */
 export const LIMITS = {
   /** Characters in a line of a corpus. Some corpora are one line of 100 million. */
   corpusLine: 200_000_000,
   /** Letters in a word of a corpus. */
-  corpusWord: 1000,
+  corpusWord: MAX_WORD_LETTERS,
   /** Distinct words of a corpus, or pairs of a dictionary. */
   entries: 5_000_000,
   /** Words of each side of a parallel text, and of one of its sentences. */

@@ -9,21 +9,21 @@ const NEEDS_WORK = /[^ -_a-~]/;
 const TYPED = "\u0e33\u0eb3\u0edc\u0edd\u0587\u3131-\u318eªº";
 /** Shaped, joined, styled, wide and narrow letters, and the radicals that PDFs give for Han. */
 const COMPATIBLE = new RegExp(
-  String.raw`(?:(?![${TYPED}])[\p{LC}\p{Lo}\p{Nd}\p{Radical}\uff01-\uffef])+`,
+  String.raw`(?:(?![${TYPED}])[\p{LC}\p{Lo}\p{Nd}\p{Radical}\uff01-\uffef]){1,200}`,
   "gu",
 );
 /** An Arabic vowel sign's isolated form decomposes to a space and the sign. */
 const CARRIER = / (?=\p{M})/gu;
 
 /** The tatweel only stretches a word. A zero-width space is left to part words. */
-const INVISIBLE = /(?:[^\P{Default_Ignorable_Code_Point}\u200b]|[\u0640\u07fa])+/gu;
+const INVISIBLE = /(?:[^\P{Default_Ignorable_Code_Point}\u200b]|[\u0640\u07fa]){1,200}/gu;
 /** Joiners are spelling in Persian and Indic scripts, as are the selectors of Mongolian and Han. */
 const SHAPING = /[\p{Join_Control}\p{Variation_Selector}\u180e]/u;
 const ENDS_UNCASED = /[\p{Lo}\p{So}][\p{M}\p{Sk}]*$/u;
 const OPENS_UNCASED = /^[\p{Lo}\p{M}\p{So}]/u;
 
 /** Acute and grave accents are what some keyboards give for an apostrophe. */
-const APOSTROPHE = /[‘’ʼʻ׳′]|(?<=\p{L})[´`](?=\p{L})/gu;
+const APOSTROPHE = /[‘’ʼʻ׳՚′]|(?<=\p{L})[´`](?=\p{L})/gu;
 const HYPHEN = /[\u2010\u2011\u05be\u058a]/g;
 
 /** What is spelling in a run of invisible marks. */

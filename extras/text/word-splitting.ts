@@ -1,49 +1,109 @@
-import { stripVTControlCharacters } from "node:util";
-import { decodeHTMLStrict } from "entities";
-import { respell } from "../../lib/io/formats/case-folding";
-import { LIMITS } from "../readers/limits";
+import { casingLanguageOf, lowerCased } from "./casing";
+import { elisionSplitter } from "./elision";
+import { withoutMarkup } from "./markup";
+import { ordinarySpelling, wordKey } from "./normalisation";
+import { referenceReader } from "./references";
 
-const TAG = /<(?:[/?]?[A-Za-z]|![-A-Za-z])[^<>]{0,2000}>|<!\[CDATA\[/g;
-/**
- * Soft hyphens, joiners, direction marks and the Arabic tatweel stand inside words, and spell
- * nothing. A zero-width space parts words.
- */
-const SILENT = /[^\P{Default_Ignorable_Code_Point}\u200b]|[\u0640\u07fa]/gu;
+export const MAX_WORD_LETTERS = 1000;
+/** Past so many distinct words, a new one keeps its own spelling. */
+const MAX_SPELLINGS = 5_000_000;
 
 /** Matches one letter past the limit at most, so that the caller can see it was passed. */
-const LETTERS = String.raw`\p{L}[\p{L}\p{M}׳]{0,${LIMITS.corpusWord}}`;
+const LETTERS = String.raw`\p{L}[\p{L}\p{M}\p{Join_Control}\u180e׳]{0,${MAX_WORD_LETTERS}}`;
 /** Other scripts put no space around a quotation, so there a mark between letters is a quote. */
-const SPACED = String.raw`[\p{LC}\p{Script=Hebrew}]`;
+const SPACED = String.raw`[\p{LC}\p{sc=Hebrew}\p{sc=Bengali}]`;
 /** An apostrophe, Hebrew's gershayim (or a quote typed for it), and the dot of Catalan's l·l. */
 const INNER_MARK = [
-  String.raw`'(?<=${SPACED}\p{M}{0,3}')(?=${SPACED})`,
+  String.raw`['‘’´\x60՚](?<=${SPACED}\p{M}{0,3}.)(?=${SPACED})`,
   String.raw`״|"(?<=[א-ת]")(?=[א-ת](?!\p{L}))`,
   String.raw`·(?<=[lL]·)(?=[lL])`,
 ].join("|");
-const WORD = new RegExp(`${LETTERS}(?:(?:${INNER_MARK})${LETTERS}){0,${LIMITS.corpusWord}}`, "gu");
+const WORD = new RegExp(`${LETTERS}(?:(?:${INNER_MARK})${LETTERS}){0,${MAX_WORD_LETTERS}}`, "gu");
 const WORD_OR_NUMERAL = new RegExp(String.raw`${WORD.source}|\p{Nd}{1,20}`, "gu");
+/** Armenian puts a sentence's question or exclamation mark on a vowel inside a word. */
+const INTONATION = /[՛՜՞]/g;
 
-/** Calls `visit` with each word of a text. All else, XML tags included, only separates them. */
-export function forEachWord(text: string, visit: (word: string) => void, pattern = WORD): void {
-  let plain = text.replace(TAG, " ");
-  if (plain.includes("\x1b")) plain = stripVTControlCharacters(plain);
-  if (plain.includes("&")) plain = decodeHTMLStrict(plain);
-  plain = plain.replace(SILENT, "").replace(/[‘’]/g, "'");
+const UNSPACED_LETTER = String.raw`[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}\p{sc=Thai}\p{sc=Laoo}\p{sc=Khmr}\p{sc=Mymr}]`;
+const UNSPACED = new RegExp(UNSPACED_LETTER, "u");
+const SPACE_BETWEEN = new RegExp(String.raw`${UNSPACED_LETTER}[\s\u200b]${UNSPACED_LETTER}`, "u");
+const segmenter = new Intl.Segmenter("und", { granularity: "word" });
+const segmentsOf = (run: string): string[] =>
+  Array.from(segmenter.segment(run), ({ segment }) => segment);
+
+function forEachMatch(line: string, pattern: RegExp, visit: (word: string) => void): void {
+  const plain = ordinarySpelling(withoutMarkup(line)).replace(INTONATION, "");
   pattern.lastIndex = 0;
   for (let match; (match = pattern.exec(plain));) visit(match[0]);
 }
 
-const UNSPACED = /[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}\p{sc=Thai}\p{sc=Laoo}\p{sc=Khmr}\p{sc=Mymr}]/u;
-const segmenter = new Intl.Segmenter("und", { granularity: "word" });
+function wordsOf(line: string): string[] {
+  const words: string[] = [];
+  forEachMatch(line, WORD, (word) => words.push(word));
+  return words;
+}
 
-/** The words and numerals of a sentence, in lower case. ICU splits the scripts that have no spaces. */
-export function tokensOf(sentence: string): string[] {
-  const tokens: string[] = [];
-  const lower = respell(sentence, { lowerCase: true, foldAccents: false });
-  const add = (run: string): void => {
-    if (!UNSPACED.test(run)) tokens.push(run);
-    else for (const { segment } of segmenter.segment(run)) tokens.push(segment);
+/** Whether spaces part the words of a script that has none, and not only its phrases. */
+function isSplitAlready(sample: readonly string[]): boolean {
+  const lines = sample.filter((line) => UNSPACED.test(line)).slice(0, 200);
+  const spaced = lines.filter((line) => SPACE_BETWEEN.test(line));
+  if (2 * spaced.length <= lines.length) return false;
+  const runs = spaced.flatMap(wordsOf).filter((run) => UNSPACED.test(run));
+  return runs.filter((run) => segmentsOf(run).length === 1).length > 0.45 * runs.length;
+}
+
+/** Gives a word the spelling that its key had first, so that don't and don’t are one word. */
+function oneSpelling(): (word: string) => string {
+  const spellings = new Map<string, string>();
+  return (word) => {
+    const known = spellings.get(word);
+    if (known !== undefined || spellings.size >= MAX_SPELLINGS) return known ?? word;
+    // A copy, since a slice of the line would keep the whole batch of lines alive.
+    const copy = [...word].join("");
+    const key = wordKey(copy);
+    const spelling = spellings.get(key) ?? copy;
+    spellings.set(key, spelling).set(copy, spelling);
+    return spelling;
   };
-  forEachWord(lower, add, WORD_OR_NUMERAL);
-  return tokens;
+}
+
+/** Splits the lines of one text. Markup, verse references and punctuation only separate words. */
+export interface WordSplitter {
+  /** Calls `visit` with each word in its ordinary spelling, capitals included. */
+  forEachWord(line: string, visit: (word: string) => void): void;
+  /** The words and numerals in lower case. ICU splits the scripts that have no spaces. */
+  tokensOf(line: string): string[];
+}
+
+/**
+ * The first lines (see `afterSample`) show whether a text has references, elides, or is split into words already. They
+ * also show its casing, unless its `language` is given.
+ */
+export function wordSplitter(sample: readonly string[], language?: string): WordSplitter {
+  const readReference = referenceReader(sample);
+  const sampleWords = sample.flatMap(wordsOf);
+  language ||= casingLanguageOf(sampleWords);
+  const counts = new Map<string, number>();
+  for (const word of sampleWords.map((one) => lowerCased(one, language))) {
+    counts.set(word, (counts.get(word) ?? 0) + 1);
+  }
+  const splitElision = elisionSplitter(counts.keys());
+  const isSplit = isSplitAlready(sample);
+  const spell = oneSpelling();
+  for (const [word] of [...counts].sort((a, b) => b[1] - a[1])) splitElision(word).forEach(spell);
+
+  return {
+    forEachWord(line, visit) {
+      forEachMatch(readReference(line).text, WORD, (word) => {
+        for (const part of splitElision(word)) visit(part);
+      });
+    },
+    tokensOf(line) {
+      const tokens: string[] = [];
+      forEachMatch(readReference(line).text, WORD_OR_NUMERAL, (run) => {
+        const words = !isSplit && UNSPACED.test(run) ? segmentsOf(run) : splitElision(run);
+        for (const word of words) tokens.push(spell(lowerCased(word, language)));
+      });
+      return tokens;
+    },
+  };
 }

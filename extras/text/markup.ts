@@ -1,0 +1,35 @@
+import { stripVTControlCharacters } from "node:util";
+import { decodeHTMLStrict } from "entities";
+
+/** A tag is a bare name, or has an attribute with a value. Speech in <<guillemets>> has neither. */
+const TAG = new RegExp(
+  [
+    String.raw`(?<!<)<\/?[A-Za-z][\w:.-]{0,99}(?:\s[^<>=]{0,200}=[^<>]{0,2000}|\s*\/?)>`,
+    String.raw`<(?:\?[A-Za-z]|![-A-Za-z])[^<>]{0,2000}>|<!\[CDATA\[`,
+  ].join("|"),
+  "g",
+);
+
+// USFM, the markup of Bible translations.
+/** A line opens with a marker or closes one, as no path or escape sequence does. */
+const IS_USFM = /^\s*\\[a-z]{1,6}\d?(?:-s)?(?:\s|$)|\\\+?[a-z]{0,6}\d?\*|\\v \d/;
+const USFM_NOTE = /\\(f|fe|ef|x|ex|fig|rq|va|vp|ca)\s.{0,5000}?(?:\\\1\*|$)/g;
+const USFM_ABOUT_FILE = /^\s*\\(?:id|ide|usfm|sts|rem|h|toca?|r|mr|sr)\d?\s.*/;
+const USFM_CLOSING = /(?:\|[^\\|]{0,2000})?\\\+?[a-z]{0,6}\d?\*/g;
+const USFM_OPENING = /\\[cv]\s+\d\S*|\\\+?[a-z]{1,6}\d?(?:-[se])?/g;
+
+function withoutUsfm(line: string): string {
+  return line
+    .replace(USFM_ABOUT_FILE, "")
+    .replace(USFM_NOTE, " ")
+    .replace(USFM_CLOSING, "")
+    .replace(USFM_OPENING, " ");
+}
+
+/** A line's own text: without XML tags, USFM or a terminal's codes, and with references decoded. */
+export function withoutMarkup(line: string): string {
+  if (line.includes("\\") && IS_USFM.test(line)) line = withoutUsfm(line);
+  if (line.includes("<")) line = line.replace(TAG, " ");
+  if (line.includes("\x1b")) line = stripVTControlCharacters(line);
+  return line.includes("&") ? decodeHTMLStrict(line) : line;
+}
