@@ -12,7 +12,7 @@ export const noDropout: Dropout = (x) => x;
 const PATTERNS = 2048;
 const PATTERN_LENGTH = 64;
 
-/** [patterns, patternLength]: each place is 0 in exactly a share `rate` of the patterns. */
+/** `[patterns, patternLength]`: each place is 0 in exactly a share `rate` of the patterns. */
 export function dropoutPatterns(rate: number, random: Random): tf.Tensor {
   const dropped = Math.round(rate * PATTERNS);
   const column = new Float32Array(PATTERNS).fill(PATTERNS / (PATTERNS - dropped), dropped);

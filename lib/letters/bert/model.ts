@@ -36,7 +36,7 @@ export interface BertTokens {
   ids: tf.Tensor;
   /** [tokens], counted from the start of each word. */
   positions: tf.Tensor;
-  /** [rows, rowLength]: which word a token belongs to, or 0 for padding. */
+  /** `[rows, rowLength]`: which word a token belongs to, or 0 for padding. */
   segments: tf.Tensor;
 }
 

@@ -9,9 +9,9 @@ import { runModel, type Architecture, type Bert, type BertConfig, type BertToken
 
 /** Rows go to the shards in turn, since packing puts the short words, with most targets, last. */
 export interface Shards {
-  /** [2, slots of a shard]: where each shard's targets lie among its tokens. */
+  /** `[2, slots of a shard]`: where each shard's targets lie among its tokens. */
   shardTargets: tf.Tensor;
-  /** [slots]: where each target of the batch lies among those. */
+  /** `[slots]`: where each target of the batch lies among those. */
   places: tf.Tensor;
 }
 
