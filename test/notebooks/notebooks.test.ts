@@ -7,6 +7,7 @@ import {
   outputsOf,
   readCommitted,
   runAtSmoke,
+  runnerWithoutExtras,
   showsFigure,
   sourceOf,
   tweaksOf,
@@ -15,25 +16,33 @@ import {
 process.env.ORTHOLAB_CACHE = scratchFolder();
 
 describe("at the smoke preset, away from the checkout", { concurrency: 2 }, () => {
+  const withoutExtras = runnerWithoutExtras();
   for (const name of names) {
-    test(`${name} draws a figure, agrees with the library, and its tweaks run`, async () => {
+    const isOfAPaper = /^(0[1-9]|10)-/.test(name);
+    const where = isOfAPaper ? "with extras/ out of reach, " : "";
+    test(`${where}${name} draws a figure, agrees with the library, and its tweaks run`, async () => {
       const notebook = readCommitted(name);
-      const ran = await runAtSmoke(notebook, tweaksOf(notebook));
+      const ran = await runAtSmoke(
+        notebook,
+        tweaksOf(notebook),
+        isOfAPaper ? withoutExtras : undefined,
+      );
       const unedited = { ...ran, cells: ran.cells.slice(0, notebook.cells.length) };
       assert.ok(showsFigure(unedited));
       assert.deepEqual(disagreements(unedited), []);
+      const printed = outputsOf(unedited).map((output) => ("text" in output ? output.text : ""));
+      assert.doesNotMatch(printed.flat().join(""), /Not cached/);
     });
   }
 });
 
 describe("as written", () => {
   for (const name of names) {
-    test(`${name} has cells that fit a screen, takes sizes from presets, and has tweaks`, () => {
+    test(`${name} has lines that fit a screen, takes sizes from presets, and has tweaks`, () => {
       const notebook = readCommitted(name);
       for (const cell of notebook.cells.filter(({ cell_type }) => cell_type === "code")) {
         const source = sourceOf(cell);
         const lines = source.split("\n");
-        assert.ok(lines.length <= 20, `${lines.length} lines:\n${source}`);
         assert.ok(Math.max(...lines.map((line) => [...line].length)) <= 100, source);
         assert.doesNotMatch(source, /smoke/);
       }

@@ -1,7 +1,7 @@
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { marked } from "marked";
-import { packageRoot } from "../../lib/core/paths";
+import { homePath, packageRoot } from "../../lib/core/paths";
 import type { Notebook } from "../../workbench/runner/notebook";
 import { runNotebook } from "../../workbench/runner/runner";
 import { scratchFolder } from "../helpers";
@@ -36,11 +36,24 @@ export function tweaksOf({ cells }: Notebook) {
   return tweaks;
 }
 
+/** The runner of an installed copy that has lib/ and the workbench, and nothing of extras/. */
+export function runnerWithoutExtras(): typeof runNotebook {
+  const installed = join(scratchFolder(), "node_modules", "ortholab");
+  for (const name of ["dist/lib", "dist/workbench", "lib", "setup", "package.json"]) {
+    cpSync(join(packageRoot, name), join(installed, name), { recursive: true });
+  }
+  for (const name of ["node_modules", "data"]) {
+    symlinkSync(join(packageRoot, name), join(installed, name));
+  }
+  process.env.ORTHOLAB_HOME = homePath();
+  return module.require(join(installed, "dist/workbench/runner/runner.js")).runNotebook;
+}
+
 /** Runs a copy of a notebook, with more cells at its end. */
-export function runAtSmoke(notebook: Notebook, more: string[] = []) {
+export function runAtSmoke(notebook: Notebook, more: string[] = [], run = runNotebook) {
   const blank = { cell_type: "code", metadata: {}, outputs: [], execution_count: null };
   const added = more.map((source, at) => ({ ...blank, id: `added-${at}`, source }));
   const copy = join(scratchFolder(), "copy.ipynb");
   writeFileSync(copy, JSON.stringify({ ...notebook, cells: [...notebook.cells, ...added] }));
-  return runNotebook(copy, { preset: "smoke", timeoutSeconds: 600 });
+  return run(copy, { preset: "smoke", timeoutSeconds: 600 });
 }
