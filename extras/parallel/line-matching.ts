@@ -117,7 +117,8 @@ export async function matchLines(
   target: Lines,
   advance: Advance,
 ): Promise<LinePair[] | undefined> {
-  if (Math.abs(source.size - target.size) > REACH) return undefined;
+  const [fewer, more] = [source.size, target.size].sort((a, b) => a - b);
+  if (fewer === 0 || more - fewer > REACH) return undefined;
   const evidence = new LineEvidence(source, target);
   let path = { pairs: firstGuess(evidence), total: 0 };
   for (let round = 0; round < ROUNDS; round++) {

@@ -4,19 +4,25 @@ import { InputError } from "../../lib/core/errors";
 import { notify, warn, type TaskOptions } from "../../lib/core/host";
 import type { ParallelText } from "../../lib/core/language-data";
 import { parseOptions, taskOptions } from "../../lib/core/options";
-import { locate } from "../readers/locate";
 import { LIMITS } from "../readers/limits";
-import { SentenceCollector } from "./sentences";
-import { quote, readLines, type ReadOptions } from "../readers/text-lines";
-import { tmxReader } from "./tmx";
+import { locate } from "../readers/locate";
+import { readRecords } from "../readers/records";
+import type { ReadOptions } from "../readers/text-lines";
+import { textRecords } from "../readers/text-records";
+import type { LinePair } from "./line-evidence";
+import { pairRecords } from "./pair-records";
+import { pairSentences } from "./pairing";
+import { SentenceCollector, type Sides } from "./sentences";
+import { isTmx, tmxReader } from "./tmx";
+import { usfmVerses } from "./verses";
 
 /** How `loadParallel` reads its files. */
 export interface ParallelOptions extends TaskOptions {
   /** Of all files, or one for each. Default: "utf-8". */
   encoding?: string | readonly (string | undefined)[];
-  /** Of a TMX file: the source's code and the target's, such as ["en", "de"]. Default: its two, `srclang` first. */
+  /** The source's code and the target's, such as ["en", "tr"]. They choose among a file's languages, and set the casing. */
   languages?: readonly string[];
-  /** Of a TSV file, in order: "source" and "target", and "skip" for any other. Default: just those two. */
+  /** Of a table, in order: "source" and "target", and "skip" for any other. Default: by its headings, or just those two. */
   columns?: readonly string[];
 }
 
@@ -37,63 +43,57 @@ const forFile = ({ encoding, ...options }: ParallelOptions, at: number): ReadOpt
   encoding: typeof encoding === "string" ? encoding : encoding?.[at],
 });
 
-const isTmx = (lines: string[]): boolean =>
-  /<tmx\b/i.test(lines.slice(0, 20).join("").slice(0, 5000));
-
-type Reader = (line?: string) => void;
-
-function tsvReader(
-  path: string,
-  columns: ParallelOptions["columns"],
-  visit: (a: string, b: string) => void,
-): Reader {
-  const places = ["source", "target"].map((side, at) => columns?.indexOf(side) ?? at);
-  let [number, hasPairs] = [0, false];
-  return (line) => {
-    if (line === undefined && !hasPairs) {
-      throw new InputError(
-        `${path} holds no tab, and is not TMX. Give a second file with its translation.`,
-      );
-    }
-    const cells = line?.trimEnd().split("\t") ?? [];
-    number++;
-    if (cells.length > 2 && !columns) {
-      throw new InputError(
-        `${path}, line ${number}: expected two columns, got ${cells.length} in ${quote(line!)}. Name them with the "columns" option (--text-columns), such as skip,source,target.`,
-      );
-    }
-    if (line && !line.includes("\t") && /^"[^"]*$|^[^"]*"$/.test(line)) {
-      throw new InputError(
-        `${path}, line ${number}: a quoted cell seems to hold a line break. Put each pair on one line.`,
-      );
-    }
-    hasPairs ||= cells.length > 1;
-    if (line?.trim()) visit(cells[places[0]] ?? "", cells[places[1]] ?? "");
-  };
+function readBoth(path: string, sides: Sides, options: ParallelOptions): Promise<string> {
+  return readRecords(path, forFile(options, 0), LIMITS.corpusLine, (lines) => {
+    if (!isTmx(lines)) return pairRecords(path, lines, options, sides);
+    if (options.columns)
+      throw new InputError(`${path} is TMX, which has languages and no columns.`);
+    return tmxReader(path, options.languages, sides);
+  });
 }
 
-async function readPairs(
-  path: string,
-  sides: SentenceCollector[],
-  options: ParallelOptions,
-): Promise<void> {
-  const visit = (...texts: string[]): void => texts.forEach((text, side) => sides[side].add(text));
-  let read: Reader | undefined;
-  await readLines(path, forFile(options, 0), LIMITS.corpusLine, (lines) => {
-    if (!read && (isTmx(lines) ? options.columns : options.languages)) {
-      throw new InputError(`${path}: languages are for a TMX file, and columns for a TSV file.`);
+function readSide(path: string, side: SentenceCollector, options: ReadOptions): Promise<string> {
+  return readRecords(path, options, LIMITS.corpusLine, (lines) => {
+    if (isTmx(lines)) {
+      throw new InputError(`${path} is TMX, which holds both languages. Give it alone.`);
     }
-    read ??= isTmx(lines)
-      ? tmxReader(path, options.languages, visit)
-      : tsvReader(path, options.columns, visit);
-    for (const line of lines) read(line);
+    return (
+      usfmVerses(lines, side) ?? textRecords(path, lines, (text, line) => side.add(text, line))
+    );
   });
-  read!();
+}
+
+/** The pairs that have words on both sides, and not too many. */
+function usablePairs(pairs: LinePair[], sides: Sides, names: string[]): LinePair[] {
+  const [kept, lone]: LinePair[][] = [[], []];
+  let long = 0;
+  for (const pair of pairs) {
+    const lengths = sides.map((side, at) => side.wordsOf(pair[at]).length);
+    const [least, most] = [Math.min(...lengths), Math.max(...lengths)];
+    if (least > 0 && most > LIMITS.sentenceWords) long++;
+    else if (most > 0) (least > 0 ? kept : lone).push(pair);
+  }
+  const tooLong = `${long} lines of over ${LIMITS.sentenceWords} words are left out. Split them into sentences.`;
+  if (kept.length === 0) {
+    throw new InputError(
+      long > 0 ? tooLong : `${names.join(" and ")}: no line has words on both sides.`,
+    );
+  }
+  if (long > 0) warn(tooLong);
+  if (lone.length > 0) {
+    const [a, b] = sides.map(({ lines, filled }) => lines[filled.at(-1)!]);
+    const counts = a === b ? "" : ` The source has ${a} lines, and the target ${b}.`;
+    warn(
+      `${lone.length} pairs have words on one side only, and are left out. The first is line number ${sides[0].lines[lone[0][0]]}.${counts}`,
+    );
+  }
+  return kept;
 }
 
 /**
- * Reads a text and its translation: two files with a sentence on each line, or one TSV or TMX file.
- * Words and numerals are kept, in lower case. Bundled, for trying things: en-udhr, de-udhr and el-udhr.
+ * Reads a text and its translation: two files with a sentence in each line or record, or one table,
+ * JSON Lines or TMX file. Words and numerals are kept, in lower case. Where the sides slip apart, their
+ * lines are paired anew, with a warning. Bundled, for trying things: en-udhr, de-udhr and el-udhr.
  */
 export async function loadParallel(
   files: string | readonly string[],
@@ -101,54 +101,25 @@ export async function loadParallel(
 ): Promise<ParallelText> {
   parseOptions("loadParallel", schema, options);
   const names = [files].flat();
-  if (names.length < 1 || names.length > 2)
+  if (names.length < 1 || names.length > 2) {
     throw new InputError("loadParallel: expected one file or two.");
+  }
+  if (names.length === 2 && options.columns) {
+    throw new InputError("Columns are for a single table, and not for two files.");
+  }
   const paths = names.map((name) => locate("text", name));
-  const sides = [names[0], names.at(-1)!].map((name) => new SentenceCollector(basename(name)));
-  if (paths.length === 1) await readPairs(paths[0], sides, options);
-  else if (options.columns ?? options.languages) {
-    throw new InputError(
-      "Columns and languages are for a single TSV or TMX file, and not for two files.",
-    );
-  } else {
-    for (const [side, path] of paths.entries()) {
-      await readLines(path, forFile(options, side), LIMITS.corpusLine, (lines) => {
-        if (sides[side].size === 0 && isTmx(lines))
-          throw new InputError(`${path} is TMX, which holds both languages. Give it alone.`);
-        for (const line of lines) sides[side].add(line);
-      });
-    }
-  }
-  const [a, b] = sides;
-  // A blank last line may stand for a sentence that was not translated.
-  if (a.lines !== b.lines && a.size !== b.size) {
-    throw new InputError(
-      `${names[0]} has ${a.lines} lines and ${names[1]} has ${b.lines}. Each line must translate the line of the same number.`,
-    );
-  }
-  const lines = [...Array(Math.max(a.lines, b.lines)).keys()];
-  const paired = lines.filter((line) => sides.every((side) => side.lengthOf(line) > 0));
-  const kept = paired.filter((line) =>
-    sides.every((side) => side.lengthOf(line) <= LIMITS.sentenceWords),
-  );
-  const tooLong = `${paired.length - kept.length} lines of over ${LIMITS.sentenceWords} words are left out. Split them into sentences.`;
-  if (kept.length === 0) {
-    throw new InputError(
-      paired.length > 0 ? tooLong : `${names.join(" and ")}: no line has words on both sides.`,
-    );
-  }
-  if (kept.length < paired.length) warn(tooLong);
-  const lone = lines.filter((line) => a.lengthOf(line) > 0 !== b.lengthOf(line) > 0);
-  if (lone.length > 0) {
-    const counts =
-      a.lines === b.lines ? "" : ` The source has ${a.lines} lines, and the target ${b.lines}.`;
-    warn(
-      `${lone.length} pairs have words on one side only, and are left out. The first is number ${lone[0] + 1}: check that the rest are still in line.${counts}`,
-    );
-  }
-  const [source, target] = sides.map((side) => side.finish(kept));
+  const sides = [names[0], names.at(-1)!].map(
+    (name, at) => new SentenceCollector(basename(name), options.languages?.[at]),
+  ) as Sides;
+  if (paths.length === 1) await readBoth(paths[0], sides, options);
+  else
+    for (const [at, path] of paths.entries()) await readSide(path, sides[at], forFile(options, at));
+  for (const side of sides) side.end();
+
+  const pairs = usablePairs(await pairSentences(sides, names, options), sides, names);
+  const [source, target] = sides.map((side, at) => side.select(pairs.map((pair) => pair[at])));
   notify(
-    `Read ${names.join(" and ")} as ${kept.length} pairs of sentences, with ${source.words.length} and ${target.words.length} distinct words.`,
+    `Read ${names.join(" and ")} as ${pairs.length} pairs of sentences, with ${source.words.length} and ${target.words.length} distinct words.`,
   );
   return { source, target };
 }

@@ -71,7 +71,7 @@ export function addInduce(program: Command): void {
       "of a parallel TSV file, such as skip,source,target",
       commaList,
     )
-    .option("--languages <codes>", "of a TMX file, the source first, such as en,de", commaList)
+    .option("--languages <codes>", "of a parallel text, the source first, such as en,de", commaList)
     .option("--strip-tags", "read a vector's word river_NOUN or /c/en/river as river")
     .option("--strip-pattern <regex>", "remove what this matches from the vectors' words", pattern)
     .option("--no-cache", "neither reuse nor resume an earlier run")
