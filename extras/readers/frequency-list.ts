@@ -108,6 +108,15 @@ function doubtOf(table: Table, weight: number | undefined, isList: boolean): str
   return `several columns could be the count, and column ${weight + 1} was taken`;
 }
 
+/**
+ * Whether all of a column's numbers are spread evenly from 1 to about their number, as ranks are.
+ * Among counts, most are small. The first lines of a list that is sorted by word cannot show this.
+ */
+const spreadLikeRanks = (rows: number, sum: number, largest: number): boolean =>
+  rows >= 100 &&
+  Math.abs(Math.log2(largest / rows)) < 1 &&
+  Math.abs(sum / rows / largest - 0.5) < 0.05;
+
 /** A table of words, with their counts, ranks or relative frequencies. Undefined for other text. */
 export function frequencyList(
   lines: string[],
@@ -136,7 +145,7 @@ export function frequencyList(
   if (!isList) return undefined;
 
   const role = weight === undefined ? undefined : columns[weight].role;
-  let [rows, sum] = [0, 0];
+  let [rows, sum, largest, last, everRises] = [0, 0, 0, Infinity, false];
   const reader = rowReader(table, warnings, "lines left out as a title", (cells, line, text) => {
     // Between spaces, cells too many are the rest of a phrase.
     const surplus = separator === " " ? cells.length - columns.length : 0;
@@ -161,16 +170,29 @@ export function frequencyList(
     }
     rows++;
     sum += value;
+    largest = Math.max(largest, value);
+    everRises ||= value > last;
+    last = value;
     // Zipf's law gives a rank its frequency. Ranks may start from 0.
     if (role === "rank") add(spelling, 1 / (value || 0.5));
     else if (value > 0) add(spelling, value);
   });
+  function end(): void {
+    reader.end!();
+    const isGuessed = role === "count" && !columns[weight!].isNamed;
+    if (isGuessed && everRises && spreadLikeRanks(rows, sum, largest)) {
+      throw new InputError(
+        `${warnings.path}: column ${weight! + 1} runs evenly up to ${largest}, so it may hold ranks and ` +
+          `not counts. Name the ${COLUMNS_OPTION}, such as word,rank or word,count.`,
+      );
+    }
+  }
   const kind =
     role === "rank" ? "ranked list (counts by Zipf's law)" : role ? "frequency list" : "word list";
   const used = { [word]: "word", ...(role && { [weight!]: role }) } as const;
   return {
-    ...reader,
     description: `a ${kind} with ${describeTable(table, used)}`,
     read: (text, line) => reader.read(withPlainNumbers(text), line),
+    end,
   };
 }

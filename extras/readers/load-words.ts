@@ -4,6 +4,7 @@ import type { TaskOptions } from "../../lib/core/host";
 import { parseOptions, taskOptions } from "../../lib/core/options";
 import { ordinarySpelling } from "../text/normalisation";
 import { tableRows } from "./cells";
+import { FileWarnings } from "./file-warnings";
 import { jsonLines } from "./json-lines";
 import { LIMITS } from "./limits";
 import { readRecords, type RecordReader } from "./records";
@@ -29,10 +30,15 @@ const csvSeparator = (lines: string[]): string =>
 export async function loadWords(path: string, options: WordsOptions = {}): Promise<string[]> {
   parseOptions("loadWords", schema, options);
   const words: string[] = [];
+  const warnings = new FileWarnings(path);
   function add([cell = "", ...others]: string[], line: number, text: string): void {
     const word = ordinarySpelling(cell)
       .replace(/^\u200b|\u200b$/g, "")
+      .replace(/\p{Zs}/gu, " ")
       .trim();
+    if (words.length === 0 && /^# \S/.test(word)) {
+      return warnings.add("lines left out as opening comments", `line ${line}`, text);
+    }
     if (others.some((other) => other.trim()) || word.includes("\t")) {
       throw new InputError(
         `${path}, line ${line}: expected one word or name, got columns in ${quote(text)}. Save the column of words alone.`,
@@ -50,5 +56,6 @@ export async function loadWords(path: string, options: WordsOptions = {}): Promi
       : (jsonLines(path, lines, addLine) ?? { description: "a word list", read: addLine });
   await readRecords(path, options, LIMITS.line, readerOf);
   if (words.length === 0) throw new InputError(`${path} holds no words.`);
+  warnings.report();
   return words;
 }

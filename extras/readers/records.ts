@@ -12,6 +12,9 @@ export interface RecordReader {
 /** Takes a record, and the number of the line where it starts. */
 export type Visit<Record> = (record: Record, line: number) => void;
 
+/** What opens a file and is no part of it: Excel's note of the separator, or a Markdown fence. */
+const OPENING = /^("?sep=.?"?[,;\t]*|```\w*)\s*$/;
+
 /** Streams a file through the reader that `choose` picks from its first lines (200 at least). */
 export async function readRecords(
   path: string,
@@ -21,9 +24,15 @@ export async function readRecords(
 ): Promise<string> {
   let reader: RecordReader | undefined;
   let line = 0;
+  let opening: string | undefined;
+  const isWrapping = (text: string, number: number): boolean =>
+    opening !== undefined && (number === 1 || (opening[0] === "`" && text.trim() === "```"));
   await readLines(path, options, maxLine, (lines) => {
-    reader ??= choose(lines);
-    for (const text of lines) reader.read(text, ++line);
+    if (!reader) {
+      opening = OPENING.exec(lines[0])?.[1];
+      reader = choose(lines.map((text, index) => (isWrapping(text, index + 1) ? "" : text)));
+    }
+    for (const text of lines) if (!isWrapping(text, ++line)) reader.read(text, line);
   });
   reader!.end?.();
   return reader!.description;

@@ -100,6 +100,28 @@ test("ranks are told in any order, but counts that fall by one are counts", asyn
   assert.deepEqual(words.slice(0, 3), ["b", "h", "o"]);
 });
 
+test("a long list of ranks that is sorted by word is not taken for counts", async () => {
+  const word = (row: number): string => `x${String.fromCodePoint(0xac00 + row)}`;
+  const list = (number: (rank: number) => number): string =>
+    file(
+      Array.from(
+        { length: 500 },
+        (_, row) => `${word(row)}\t${number(((row * 77) % 500) + 1)}`,
+      ).join("\n"),
+    );
+  await refuses(loadCorpus(list((rank) => rank)), /column 2 .*ranks.*--columns/);
+  assert.equal(
+    (
+      await loadCorpus(
+        list((rank) => rank),
+        { columns: ["word", "rank"] },
+      )
+    ).words[0],
+    word(0),
+  );
+  assert.equal((await loadCorpus(list((rank) => Math.ceil(500 / rank)))).counts[0], 500);
+});
+
 test("tags and row numbers beside words are neither words nor counts", async () => {
   for (const row of ["$W\t$P", "$W $P", "$W\t$P\t$T", "$W/$P $W/NN ./.", "$R. $W"]) {
     assert.deepEqual((await loadCorpus(table(row))).words, WORDS.toSorted(), row);

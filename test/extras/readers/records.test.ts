@@ -93,6 +93,8 @@ test("a word list keeps its entries, in their ordinary spelling", async () => {
     ["a.txt", " Kim, Ana\t\n\nﾛﾝﾄﾞﾝ\n\u200fخانه\u200cها\u061c"],
     ["a.csv", "Kim, Ana;;\nロンドン;;\n;;\nخانه\u200cها;;"],
     ["a.csv", '"Kim,\nAna"\nロンドン\nخانه\u200cها'],
+    ["a.csv", "sep=;\n# Exported today\nKim,\xa0Ana;\nロンドン\nخانه\u200cها"],
+    ["a.txt", ["```text", ...expected, "```"].join("\n")],
     ["a.jsonl", expected.map((word) => JSON.stringify(word)).join("\n")],
   ]) {
     assert.deepEqual(await loadWords(file(text, name)), expected);
