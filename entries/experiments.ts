@@ -4,4 +4,4 @@
  */
 export * from "../lib/experiments";
 export { inductionPreset, type InductionPreset } from "../extras/experiments/induction-presets";
-export { greekSetup, inductionSteps } from "../extras/experiments/induction-setups";
+export { inductionSteps } from "../extras/experiments/induction-setups";

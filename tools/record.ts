@@ -10,8 +10,8 @@ import { writeAtomically } from "../lib/core/files";
 import { packageRoot } from "../lib/core/paths";
 import { lexiconLanguages, lexiconMethods } from "../entries/experiments";
 import { gridPoints } from "../lib/experiments/sweep";
-import { bertRun } from "./recordings/bert";
-import { figure1Run, largeTable1, table1Run } from "./recordings/lexicon";
+import { recordBert } from "./recordings/bert";
+import { recordFigure1, recordLargeTable1, recordTable1 } from "./recordings/lexicon";
 
 interface Recording {
   grid: object;
@@ -22,25 +22,25 @@ const setup = ["EngDeu", "EngEll", "EngFake"];
 const RECORDINGS: Record<string, Recording> = {
   "bert-small": {
     grid: { seed: [1, 2, 3], setup },
-    run: (options) => bertRun("quick", 40e6, options),
+    run: (options) => recordBert("quick", 40e6, options),
   },
-  "bert-paper": { grid: { seed: [1], setup }, run: (options) => bertRun("paper", 20e6, options) },
+  "bert-paper": { grid: { seed: [1], setup }, run: (options) => recordBert("paper", 20e6, options) },
   "table-1": {
     grid: {
       seed: [0, 1, 2, 3, 4],
       language: lexiconLanguages,
       method: Object.keys(lexiconMethods),
     },
-    run: table1Run,
+    run: recordTable1,
   },
-  "large-table-1": { grid: { language: ["de", "fi"] }, run: largeTable1 },
+  "large-table-1": { grid: { language: ["de", "fi"] }, run: recordLargeTable1 },
   "figure-1": {
     grid: {
       language: lexiconLanguages,
       point: [0, 1, 2, 3, 4, 5, 6],
       option: ["extension", "similarity"],
     },
-    run: figure1Run,
+    run: recordFigure1,
   },
 };
 

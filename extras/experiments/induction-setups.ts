@@ -1,8 +1,4 @@
-import { loadDictionary } from "../readers/load-dictionary";
-import { loadEmbeddings } from "../readers/load-embeddings";
 import type { InduceLexiconOptions } from "../lexicons/induction-options";
-import { lexiconPreset } from "../../lib/experiments/lexicon-presets";
-import { ENGLISH, narrowed, type LexiconSetup } from "../../lib/experiments/lexicon-setups";
 
 /** From a single fit to `induceLexicon` as it is by default. Each keeps the steps before it. */
 export const inductionSteps: { step: string; options: InduceLexiconOptions }[] = [
@@ -17,16 +13,3 @@ export const inductionSteps: { step: string; options: InduceLexiconOptions }[] =
   }).map(([step, options]) => ({ step, options: { ...options, stems: false } })),
   { step: "stems", options: {} },
 ];
-
-/** The bundled English and Greek, which the second paper does not treat, at the preset's size. */
-export async function greekSetup(): Promise<
-  Pick<LexiconSetup, "name" | "source" | "target" | "test">
-> {
-  const { words, width } = lexiconPreset();
-  return {
-    name: "Greek",
-    source: narrowed(await loadEmbeddings(ENGLISH, { limit: words }), width),
-    target: narrowed(await loadEmbeddings("el", { limit: words }), width),
-    test: await loadDictionary("en-el", "test"),
-  };
-}

@@ -18,23 +18,13 @@ export interface BertPreset {
   /** The budget of `trainSkipGram`. */
   skipGramTokens: number;
   /** How many pairs of unrelated words are the control for contextual alignment. */
-  unrelatedPairs?: number;
+  unrelatedPairs: number;
 }
 
-const masking = { mask: 0.8, keep: 0.1, random: 0.1, atLeastOne: true };
-
-const PRESETS: Record<PresetName, Omit<Required<BertPreset>, "name">> = {
+const PRESETS: Record<PresetName, Omit<BertPreset, "name">> = {
   smoke: {
     lowerCase: true,
-    model: {
-      layers: 2,
-      width: 16,
-      tokens: 512,
-      batchTokens: 256,
-      evaluations: 2,
-      graph: false,
-      masking,
-    },
+    model: { layers: 2, width: 16, tokens: 512, batchTokens: 256, evaluations: 2, graph: false },
     seeds: [1, 2],
     depths: [1, 2],
     skipGramTokens: 2000,
@@ -42,7 +32,7 @@ const PRESETS: Record<PresetName, Omit<Required<BertPreset>, "name">> = {
   },
   quick: {
     lowerCase: true,
-    model: { layers: 3, width: 64, heads: 2, tokens: 2_000_000, masking },
+    model: { layers: 3, width: 64, heads: 2, tokens: 2_000_000 },
     seeds: [1, 2, 3],
     depths: [1, 2, 3, 6, 10],
     skipGramTokens: 20_000_000,
@@ -59,7 +49,6 @@ const PRESETS: Record<PresetName, Omit<Required<BertPreset>, "name">> = {
       batchTokens: 2048,
       learningRate: 1e-3,
       mixedPrecision: true,
-      masking,
       checkpoint: homePath("checkpoints"),
     },
     seeds: [1, 2, 3],
@@ -70,7 +59,7 @@ const PRESETS: Record<PresetName, Omit<Required<BertPreset>, "name">> = {
 };
 
 /** By default, the preset that `--preset` or ORTHOLAB_PRESET names. */
-export function bertPreset(name?: PresetName): Required<BertPreset> {
+export function bertPreset(name?: PresetName): BertPreset {
   const chosen = presetName(name);
   return { name: chosen, ...structuredClone(PRESETS[chosen]) };
 }

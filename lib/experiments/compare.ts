@@ -72,8 +72,13 @@ export function compare(
       : [];
   });
   return {
-    ...{ runs: first.length, words: words.length, before: accuracy(0), after: accuracy(1) },
-    ...{ difference, interval, pValue },
+    runs: first.length,
+    words: words.length,
+    before: accuracy(0),
+    after: accuracy(1),
+    difference,
+    interval,
+    pValue,
     changed: changed.sort((a, b) => b.gain - a.gain),
   };
 }

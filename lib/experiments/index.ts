@@ -4,15 +4,11 @@ export { publishedBert, type PublishedBert } from "./bert-published";
 export { bertSetup, loadBertCorpus, type BertSetup, type BertSetupName } from "./bert-setups";
 export {
   extensionCorrections,
-  lexiconSweep,
-  lexiconTable,
   spellingFacts,
   type Correction,
-  type RunResult,
   type SpellingFacts,
-  type TableRow,
 } from "./lexicon-measurements";
-export { lexiconPreset, type ExactRunSizes, type LexiconPreset } from "./lexicon-presets";
+export { lexiconPreset, type LexiconPreset } from "./lexicon-presets";
 export {
   publishedLexicon,
   type LexiconLanguage,
@@ -20,9 +16,8 @@ export {
   type PublishedLexicon,
 } from "./lexicon-published";
 export {
+  greekSetup,
   lexiconLanguages,
-  lexiconMethods,
-  lexiconRun,
   lexiconSetup,
   type LexiconSetup,
 } from "./lexicon-setups";
@@ -30,14 +25,8 @@ export { presetName, type PresetName } from "./preset";
 export { sweep, type Grid, type SweepOptions, type SweepRow } from "./sweep";
 export { compare, type Answer, type Comparison, type ScoredRun } from "./compare";
 export { describeRecorded, recordedBert, type Recorded, type RecordedBert } from "./recordings";
-export {
-  figure1Runs,
-  recordedLargeTable1,
-  table1Runs,
-  type Figure1Run,
-  type Figure1Runs,
-  type Table1Run,
-  type Table1Runs,
-} from "./lexicon-runs";
+export { lexiconRun } from "./lexicon-runs";
+export { figure1Runs, type Figure1Run, type Figure1Runs } from "./figure-1";
+export { lexiconMethods, lexiconTable, recordedLargeTable1, table1Runs, type Table1Run, type Table1Runs, type TableRow } from "./table-1";
 export { meanOverRuns, type Estimate } from "./statistics";
 export { bertTrial, lexiconTrial, type BertTrial, type LexiconTrial } from "./trials";

@@ -1,36 +1,11 @@
-// The measurements behind the second paper's claims. Accuracies are in percent, like the paper's.
-import { coveredPairs } from "../words/mapping/coverage";
-import { evaluate, type LexiconEvaluation } from "../words/mapping/evaluation";
-import { featureNames } from "../words/mapping/features";
-import type { Training } from "../words/mapping/mapping";
-import type { Seeds } from "../words/mapping/seeds";
-import type { SelfLearnOptions } from "../words/self-learning";
+// The second paper's counts of its data, and its Table 2.
 import { codePoints } from "../spelling/edit-distance";
 import { similarPairs } from "../spelling/symmetric-delete";
-import { lexiconPreset } from "./lexicon-presets";
-import { publishedLexicon, type LexiconMethod } from "./lexicon-published";
-import { lexiconMethods, lexiconRun, methodOptions, type LexiconSetup } from "./lexicon-setups";
-
-/** One run's score, in percent. */
-export interface RunResult {
-  language: string;
-  /** Which solver learned the mapping. */
-  solver?: Training["solver"];
-  accuracy: number;
-  /** The ends of the 95% bootstrap interval over tested words. */
-  low: number;
-  high: number;
-  collapsed: boolean;
-  converged: boolean;
-}
-
-/** One cell of Table 1. */
-export interface TableRow extends RunResult {
-  method: LexiconMethod;
-  identity: boolean;
-  /** The paper's figure for this cell of Table 1, on its own data and from numerals. */
-  paper: number;
-}
+import { coveredPairs } from "../words/mapping/coverage";
+import { evaluate } from "../words/mapping/evaluation";
+import { featureNames } from "../words/mapping/features";
+import type { LexiconSetup } from "./lexicon-setups";
+import { table1Run } from "./table-1";
 
 /** What `spellingFacts` gives. */
 export interface SpellingFacts {
@@ -59,68 +34,6 @@ export interface Correction {
 
 const MAX_LENGTH = 30;
 
-function resultOf(
-  setup: LexiconSetup,
-  { accuracy, interval }: LexiconEvaluation,
-  { solver, collapsed, converged }: Training,
-): RunResult {
-  const [low, high] = interval.map((share) => 100 * share);
-  return {
-    language: setup.name,
-    solver,
-    accuracy: 100 * accuracy,
-    low,
-    high,
-    collapsed,
-    converged,
-  };
-}
-
-/**
- * One language's column of Table 1: four methods on test data, without and with the identity rule.
- * All four are given `options`, such as an `induction` rule, but a scale among them reaches only the
- * methods that use it. `seeds` defaults to numerals, unless there is a `start`.
- */
-export async function lexiconTable(
-  setup: LexiconSetup,
-  seeds?: Seeds,
-  options: SelfLearnOptions = {},
-): Promise<TableRow[]> {
-  seeds ??= options.seeds ?? ((options.start ?? setup.options.start) ? undefined : "numerals");
-  const rows: TableRow[] = [];
-  for (const method of Object.keys(lexiconMethods) as LexiconMethod[]) {
-    const mapping = await lexiconRun(setup, { ...methodOptions(setup, method, options), seeds });
-    for (const identity of [false, true]) {
-      const paper =
-        publishedLexicon.table1[method][identity ? "withIdentity" : "alone"][setup.language];
-      const scores = evaluate(mapping, setup.test, { identity });
-      rows.push({ method, identity, ...resultOf(setup, scores, mapping.training), paper });
-    }
-  }
-  return rows;
-}
-
-/** Development accuracy at each value of c_e or c_s (Figure 1), or of k with c_s = 1. */
-export async function lexiconSweep(
-  setup: LexiconSetup,
-  option: "extension" | "similarity" | "k",
-): Promise<(RunResult & { value: number })[]> {
-  const { extensionScales, similarityScales, deletions } = lexiconPreset();
-  const values = { extension: extensionScales, similarity: similarityScales, k: deletions }[option];
-  const rows = [];
-  for (const value of values) {
-    const mapping = await lexiconRun(
-      setup,
-      option === "k" ? { similarity: 1, k: value } : { [option]: value },
-    );
-    rows.push({
-      value,
-      ...resultOf(setup, evaluate(mapping, setup.development), mapping.training),
-    });
-  }
-  return rows;
-}
-
 /** The counts that §4 to §6 give for their data. */
 export async function spellingFacts({
   name,
@@ -143,8 +56,8 @@ export async function spellingFacts({
 
 /** Every example of the kind that Table 2 shows, commonest word first. */
 export async function extensionCorrections(setup: LexiconSetup): Promise<Correction[]> {
-  const before = evaluate(await lexiconRun(setup), setup.test).predictions;
-  const after = evaluate(await lexiconRun(setup, lexiconMethods.extension), setup.test).predictions;
+  const before = evaluate(await table1Run(setup, "baseline"), setup.test).predictions;
+  const after = evaluate(await table1Run(setup, "extension"), setup.test).predictions;
   return [...before.keys()]
     .filter((at) => !before[at].correct && after[at].correct)
     .sort((a, b) => before[a].frequencyRank - before[b].frequencyRank)

@@ -16,10 +16,6 @@ export interface LexiconPreset {
   deletions: number[];
   /** Keeps only this many numbers of each vector. */
   width?: number;
-}
-
-/** The sizes of runs by the exact solver, which `lexiconPreset` also gives. */
-export interface ExactRunSizes {
   /**
    * For methods that a notebook's own cells carry out, which only the exact solver can run: the
    * vocabulary, the cap on rounds, and a lower cap for rounds that are fitted in plain JavaScript.
@@ -46,7 +42,7 @@ const CELLS = {
   solverOptions: { threshold: 1e-6, maxRounds: undefined },
 };
 
-const PRESETS: Record<PresetName, Omit<LexiconPreset, "name"> & ExactRunSizes> = {
+const PRESETS: Record<PresetName, Omit<LexiconPreset, "name">> = {
   smoke: {
     words: 1000,
     options: { maxRounds: 2 },
@@ -83,7 +79,7 @@ const PRESETS: Record<PresetName, Omit<LexiconPreset, "name"> & ExactRunSizes> =
 };
 
 /** The preset of that name, or else the one that ORTHOLAB_PRESET names. */
-export function lexiconPreset(name?: PresetName): LexiconPreset & ExactRunSizes {
+export function lexiconPreset(name?: PresetName): LexiconPreset {
   const preset = presetName(name);
   return { name: preset, ...structuredClone(PRESETS[preset]) };
 }

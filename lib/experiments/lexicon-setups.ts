@@ -5,11 +5,11 @@ import { hasData } from "../io/datasets/catalogue";
 import { loadNamedDictionary, loadNamedEmbeddings } from "../io/named-data";
 import type { Dictionary, Embeddings } from "../core/language-data";
 import { coveredPairs } from "../words/mapping/coverage";
-import { selfLearn, type LearnedMapping, type SelfLearnOptions } from "../words/self-learning";
+import type { SelfLearnOptions } from "../words/self-learning";
 import { developmentSplit } from "../words/mapping/development-split";
 import { asMatrix } from "../core/embeddings";
 import { lexiconPreset } from "./lexicon-presets";
-import type { LexiconLanguage, LexiconMethod } from "./lexicon-published";
+import type { LexiconLanguage } from "./lexicon-published";
 import { describeExactTime } from "./lexicon-time";
 import type { PresetName } from "./preset";
 
@@ -36,29 +36,9 @@ const NAMES = { de: "German", it: "Italian", fi: "Finnish" };
 /** The paper's three target languages: German, Italian and Finnish. */
 export const lexiconLanguages: LexiconLanguage[] = ["de", "it", "fi"];
 
-/** The four methods of the paper's Table 1, as options for `selfLearn`. */
-export const lexiconMethods: Record<LexiconMethod, SelfLearnOptions> = {
-  baseline: {},
-  extension: { extension: 1 / 8 },
-  similarity: { similarity: 1 },
-  combined: { extension: 1 / 8, similarity: 1 },
-};
-
-/** `options` for one method of Table 1: a scale among them reaches only the methods that use it. */
-export function methodOptions(
-  setup: LexiconSetup,
-  method: LexiconMethod,
-  options: SelfLearnOptions,
-): SelfLearnOptions {
-  const scale = (name: "extension" | "similarity"): number => {
-    const chosen = lexiconMethods[method][name];
-    return chosen ? (options[name] ?? chosen) : (setup.options[name] ?? 0);
-  };
-  const scales = { extension: scale("extension"), similarity: scale("similarity") };
-  return { ...lexiconMethods[method], ...options, ...scales };
-}
-
-export function narrowed(embeddings: Embeddings, width?: number): Embeddings {
+/** The commonest words of some vectors, cut to the `width` of a preset that has one. */
+async function loadSized(name: string, limit: number, width?: number): Promise<Embeddings> {
+  const embeddings = await loadNamedEmbeddings(name, { limit });
   if (width === undefined) return embeddings;
   const vectors = takeRows(asMatrix(embeddings), allRows(embeddings.words.length), width).data;
   return { ...embeddings, width, vectors };
@@ -113,9 +93,8 @@ export async function lexiconSetup(
   const preset = lexiconPreset(name);
   const data = preset.name === "paper" ? largestData(language) : bundledData(language);
   const limit = sweep ? preset.sweepWords : preset.words;
-  const load = async (name: string): Promise<Embeddings> =>
-    narrowed(await loadNamedEmbeddings(name, { limit }), preset.width);
-  const [source, target] = [await load(data.source), await load(data.target)];
+  const source = await loadSized(data.source, limit, preset.width);
+  const target = await loadSized(data.target, limit, preset.width);
   const { dictionary } = data;
   const covered = coveredPairs(
     await loadNamedDictionary(dictionary, "dev"),
@@ -142,14 +121,15 @@ export async function lexiconSetup(
   };
 }
 
-/**
- * One cached `selfLearn`, with `options` laid over the set-up's. A `start` takes the place of the
- * set-up's seeds. Notebooks that ask for the same run share it.
- */
-export function lexiconRun(
-  setup: LexiconSetup,
-  options: SelfLearnOptions = {},
-): Promise<LearnedMapping> {
-  const seeds = (options.start ?? setup.options.start) ? undefined : setup.options.seeds;
-  return selfLearn(setup.source, setup.target, { ...setup.options, seeds, ...options });
+/** The bundled English and Greek, which the second paper does not treat, at the preset's size. */
+export async function greekSetup(): Promise<
+  Pick<LexiconSetup, "name" | "source" | "target" | "test">
+> {
+  const { words, width } = lexiconPreset();
+  return {
+    name: "Greek",
+    source: await loadSized(ENGLISH, words, width),
+    target: await loadSized("el", words, width),
+    test: await loadNamedDictionary("en-el", "test"),
+  };
 }

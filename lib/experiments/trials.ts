@@ -9,12 +9,12 @@ import { characterSimilarity } from "../letters/similarity/cosines";
 import { scoreAlignment, type AlignmentScore } from "../letters/similarity/gold";
 import { maxAlignment } from "../letters/similarity/matchers";
 import { evaluate, type LexiconEvaluation } from "../words/mapping/evaluation";
-import { resampleSeeds, seedDictionary } from "../words/mapping/seeds";
 import type { LearnedMapping, SelfLearnOptions } from "../words/self-learning";
 import { bertPreset } from "./bert-presets";
 import type { BertSetup } from "./bert-setups";
 import type { Answer } from "./compare";
-import { lexiconRun, type LexiconSetup } from "./lexicon-setups";
+import { endingOf, lexiconRun, type Ending } from "./lexicon-runs";
+import type { LexiconSetup } from "./lexicon-setups";
 
 /** What `bertTrial` gives: the score of the max alignment, and the final losses. */
 export interface BertTrial extends AlignmentScore, Evaluation {
@@ -25,11 +25,8 @@ export interface BertTrial extends AlignmentScore, Evaluation {
 }
 
 /** What `lexiconTrial` gives. */
-export interface LexiconTrial extends LexiconEvaluation {
+export interface LexiconTrial extends LexiconEvaluation, Ending {
   mapping: LearnedMapping;
-  rounds: number;
-  converged: boolean;
-  collapsed: boolean;
 }
 
 /** Trains the preset's BERT on a set-up, with `options` laid over the preset's, and aligns its letters. */
@@ -54,20 +51,12 @@ export async function bertTrial(
   return { ...score, ...evaluations.at(-1)!, model, similarity, predictions, provenance };
 }
 
-/**
- * `lexiconRun`, scored on the set-up's development words unless `dictionary` is given. A `seed` other
- * than 0 also resamples the seed dictionary (see `resampleSeeds`), so that every seed is another run.
- */
+/** `lexiconRun`, scored on the set-up's development words unless `dictionary` is given. */
 export async function lexiconTrial(
   setup: LexiconSetup,
   options: SelfLearnOptions = {},
   dictionary: Dictionary = setup.development,
 ): Promise<LexiconTrial> {
-  const { seed, start, seeds = "numerals" } = { ...setup.options, ...options };
-  const resampled = seed &&
-    !start && { seeds: resampleSeeds(seedDictionary(setup.source, setup.target, seeds), seed) };
-  const mapping = await lexiconRun(setup, { ...options, ...resampled });
-  const { history, converged, collapsed } = mapping.training;
-  const run = { mapping, rounds: history.length, converged, collapsed };
-  return Object.assign(evaluate(mapping, dictionary), run);
+  const mapping = await lexiconRun(setup, options);
+  return Object.assign(evaluate(mapping, dictionary), { mapping }, endingOf(mapping));
 }

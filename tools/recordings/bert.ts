@@ -31,7 +31,7 @@ const table2 = (model: CharBert): LabelledMatrix[] =>
   });
 
 /** Keeps cosines rather than counts, so that a notebook can align them in its own way. */
-export async function bertRun(
+export async function recordBert(
   size: "quick" | "paper",
   tokens: number,
   { setup, seed }: { setup: BertSetupName; seed: number },

@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { inductionPreset } from "../../../extras/experiments/induction-presets";
-import { greekSetup, inductionSteps } from "../../../extras/experiments/induction-setups";
+import { inductionSteps } from "../../../extras/experiments/induction-setups";
+import { greekSetup } from "../../../lib/experiments/lexicon-setups";
 import { lexiconPreset } from "../../../lib/experiments/lexicon-presets";
 import { PRESET_NAMES, presetName } from "../../../lib/experiments/preset";
 import { loadEmbeddings } from "../../../extras/readers/load-embeddings";

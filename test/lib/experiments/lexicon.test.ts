@@ -8,14 +8,15 @@ import {
   lexiconPreset,
   lexiconRun,
   lexiconSetup,
-  lexiconSweep,
+  lexiconTrial,
   lexiconTable,
   publishedLexicon,
   spellingFacts,
   type LexiconSetup,
 } from "../../../entries/experiments";
 import { describeExactTime } from "../../../lib/experiments/lexicon-time";
-import { evaluate, selfLearn, type PairScores } from "../../../entries/words";
+import { resampleSeeds } from "../../../lib/words/mapping/seeds";
+import { evaluate, numerals, selfLearn, type PairScores } from "../../../entries/words";
 import { makeLanguages, warningsOf } from "../words/languages";
 import { scratchFolder } from "../../helpers";
 
@@ -97,16 +98,15 @@ test("hooks reach every method of the table, and a scale only those that use it"
   assert.equal(warnings, "");
 });
 
-test("a sweep scores the preset's values on the development pairs", async () => {
-  const rows = await lexiconSweep(setup, "extension");
-  assert.deepEqual(
-    rows.map(({ value }) => value),
-    lexiconPreset().extensionScales,
-  );
-  for (const { value, accuracy } of rows) {
-    const mapping = await lexiconRun(setup, { extension: value });
-    assert.equal(accuracy, 100 * evaluate(mapping, setup.development).accuracy);
-  }
+test("a seed means one start, in a run, a trial and a table alike", async () => {
+  const seeds = resampleSeeds(numerals(source, target), 2);
+  const expected = await selfLearn(source, target, { ...setup.options, seeds, seed: 2 });
+  assert.equal(expected.training.seeds, 54);
+  assert.deepEqual((await lexiconRun(setup, { seed: 2 })).w, expected.w);
+  const trial = await lexiconTrial(setup, { seed: 2 });
+  assert.deepEqual(trial.predictions, evaluate(expected, setup.development).predictions);
+  const [baseline] = await lexiconTable(setup, "numerals", { seed: 2 });
+  assert.equal(baseline.accuracy, 100 * evaluate(expected, setup.test).accuracy);
 });
 
 test("corrections are the test words that the extension alone gets right", async () => {

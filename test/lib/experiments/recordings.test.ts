@@ -9,6 +9,7 @@ import {
 } from "../../../entries/experiments";
 import { figure1Runs, lexiconPreset, recordedBert, table1Runs } from "../../../entries/experiments";
 import { lexiconMethods, recordedLargeTable1 } from "../../../entries/experiments";
+import { BERT_MASKING } from "../../../lib/letters/bert/masking";
 import { selfLearn, type LearnedMapping } from "../../../entries/words";
 import { scratchFolder } from "../../helpers";
 
@@ -90,7 +91,7 @@ test("the recorded BERTs read today's text, with today's presets", async (t) => 
     const { text } = await bertSetup(setup, { ...preset, name: "quick" });
     assert.equal(provenance.data, dataHash(text));
     assert.equal(provenance.options.width, preset.model.width);
-    assert.deepEqual(provenance.options.masking, { rate: 0.15, ...preset.model.masking });
+    assert.deepEqual(provenance.options.masking, preset.model.masking ?? BERT_MASKING);
     assert.equal(evaluations.at(-1)!.tokens, provenance.options.tokens);
   }
 });
