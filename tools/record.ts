@@ -24,7 +24,10 @@ const RECORDINGS: Record<string, Recording> = {
     grid: { seed: [1, 2, 3], setup },
     run: (options) => recordBert("quick", 40e6, options),
   },
-  "bert-paper": { grid: { seed: [1], setup }, run: (options) => recordBert("paper", 20e6, options) },
+  "bert-paper": {
+    grid: { seed: [1], setup },
+    run: (options) => recordBert("paper", 20e6, options),
+  },
   "table-1": {
     grid: {
       seed: [0, 1, 2, 3, 4],

@@ -15,18 +15,21 @@ export {
   type LexiconMethod,
   type PublishedLexicon,
 } from "./lexicon-published";
-export {
-  greekSetup,
-  lexiconLanguages,
-  lexiconSetup,
-  type LexiconSetup,
-} from "./lexicon-setups";
+export { greekSetup, lexiconLanguages, lexiconSetup, type LexiconSetup } from "./lexicon-setups";
 export { presetName, type PresetName } from "./preset";
 export { sweep, type Grid, type SweepOptions, type SweepRow } from "./sweep";
 export { compare, type Answer, type Comparison, type ScoredRun } from "./compare";
 export { describeRecorded, recordedBert, type Recorded, type RecordedBert } from "./recordings";
 export { lexiconRun } from "./lexicon-runs";
 export { figure1Runs, type Figure1Run, type Figure1Runs } from "./figure-1";
-export { lexiconMethods, lexiconTable, recordedLargeTable1, table1Runs, type Table1Run, type Table1Runs, type TableRow } from "./table-1";
+export {
+  lexiconMethods,
+  lexiconTable,
+  recordedLargeTable1,
+  table1Runs,
+  type Table1Run,
+  type Table1Runs,
+  type TableRow,
+} from "./table-1";
 export { meanOverRuns, type Estimate } from "./statistics";
 export { bertTrial, lexiconTrial, type BertTrial, type LexiconTrial } from "./trials";

@@ -14,6 +14,7 @@ export const mean = (values: readonly number[]): number =>
 
 type Distribution = Record<"cdf" | "inv", (value: number, freedom: number) => number>;
 /** Student's t. jStat comes without types. */
+// eslint-disable-next-line @typescript-eslint/no-require-imports
 const student = (): Distribution => require("jstat").studentt;
 
 /** For a mean whose errors add up over independent samples (Welch 1947, Satterthwaite 1946). */
