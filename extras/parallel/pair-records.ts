@@ -118,5 +118,6 @@ export function pairRecords(
   sides: Sides,
 ): RecordReader {
   const lines = firstLines.filter((line) => line.trim()).slice(0, 200);
+  if (lines.length === 0) throw new InputError(`${path} is empty.`);
   return (looksLikeJson(lines) ? jsonReader : tableReader)(path, lines, layout, sides);
 }

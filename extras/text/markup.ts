@@ -1,13 +1,16 @@
 import { stripVTControlCharacters } from "node:util";
 import { decodeHTMLStrict } from "entities";
 
+/** The attributes that HTML writes without a value. */
+const FLAGS =
+  "(?: (?:async|checked|controls|defer|disabled|hidden|itemscope|multiple|noshade|nowrap|open|required|selected))*";
 /** A tag is a bare name, or has an attribute with a value. Speech in <<guillemets>> has neither. */
 const TAG = new RegExp(
   [
-    String.raw`(?<!<)<\/?[A-Za-z][\w:.-]{0,99}(?:\s[^<>=]{0,200}=[^<>]{0,2000}|\s*\/?)>`,
-    String.raw`<(?:\?[A-Za-z]|![-A-Za-z])[^<>]{0,2000}>|<!\[CDATA\[`,
+    String.raw`<\/?[a-z][\w:.-]{0,99}(?:\s[^<>=]{0,200}=[^<>]{0,2000}|${FLAGS}\s*\/?)>(?!(?<=<<[^<>]*>)>)`,
+    String.raw`<(?:\?[a-z]|![-a-z])[^<>]{0,2000}>|<!\[CDATA\[`,
   ].join("|"),
-  "g",
+  "gi",
 );
 
 // USFM, the markup of Bible translations.

@@ -51,6 +51,13 @@ function isSplitAlready(sample: readonly string[]): boolean {
   return runs.filter((run) => segmentsOf(run).length === 1).length > 0.45 * runs.length;
 }
 
+/** Whether the lines in a script without spaces are sentences. A list's names may look like a few words. */
+function holdsSentences(sample: readonly string[]): boolean {
+  const lines = sample.filter((line) => UNSPACED.test(line)).slice(0, 200);
+  const runs = lines.flatMap(wordsOf).filter((run) => UNSPACED.test(run));
+  return runs.flatMap(segmentsOf).length > 4 * lines.length;
+}
+
 /** Gives a word the spelling that its key had first, so that don't and don’t are one word. */
 function oneSpelling(): (word: string) => string {
   const spellings = new Map<string, string>();
@@ -66,11 +73,14 @@ function oneSpelling(): (word: string) => string {
   };
 }
 
-/** Splits the lines of one text. Markup, verse references and punctuation only separate words. */
+/**
+ * Splits the lines of one text. Markup, verse references and punctuation only separate words,
+ * and ICU splits the scripts that have no spaces.
+ */
 export interface WordSplitter {
-  /** Calls `visit` with each word in its ordinary spelling, capitals included. */
+  /** Calls `visit` with each word in its ordinary spelling, capitals included. A list's entries stay whole. */
   forEachWord(line: string, visit: (word: string) => void): void;
-  /** The words and numerals in lower case. ICU splits the scripts that have no spaces. */
+  /** The words and numerals of a sentence, in lower case. */
   tokensOf(line: string): string[];
 }
 
@@ -88,13 +98,15 @@ export function wordSplitter(sample: readonly string[], language?: string): Word
   }
   const splitElision = elisionSplitter(counts.keys());
   const isSplit = isSplitAlready(sample);
+  const isProse = !isSplit && holdsSentences(sample);
   const spell = oneSpelling();
   for (const [word] of [...counts].sort((a, b) => b[1] - a[1])) splitElision(word).forEach(spell);
 
   return {
     forEachWord(line, visit) {
-      forEachMatch(readReference(line).text, WORD, (word) => {
-        for (const part of splitElision(word)) visit(part);
+      forEachMatch(readReference(line).text, WORD, (run) => {
+        const words = isProse && UNSPACED.test(run) ? segmentsOf(run) : splitElision(run);
+        for (const word of words) visit(word);
       });
     },
     tokensOf(line) {
