@@ -66,8 +66,7 @@ function addRow(table: VectorTable, bytes: Buffer, place: string): void {
   if (wordEnd > 0 && !table.isPastHeader) {
     const offset = table.nextOffset();
     const row = table.vectors.subarray(offset, offset + table.plan.width);
-    const separator = bytes.includes(SPACE, wordEnd + 1) ? " " : "\t";
-    if (parseDecimals(bytes.toString("latin1", wordEnd + 1), row, separator)) {
+    if (parseDecimals(bytes.subarray(wordEnd + 1), row)) {
       return table.add(bytes.subarray(0, wordEnd), place);
     }
   }

@@ -1,21 +1,29 @@
-const [SPACE, MINUS, POINT, ZERO] = Buffer.from(" -.0");
+const [TAB, RETURN, SPACE, COMMA, MINUS, POINT, ZERO] = Buffer.from("\t\r ,-.0");
 const POWERS_OF_TEN = Float64Array.from({ length: 23 }, (_, power) => Number(`1e${power}`));
 
 /**
  * Fills `row` from text such as "0.25 -1e-05". False unless it holds just that many finite numbers,
  * written as in JSON, whose parser is the quickest that JavaScript has.
  */
-export function parseDecimals(text: string, row: Float32Array, separator = " "): boolean {
-  if (text.includes(",")) return false;
+export function parseDecimals(text: Buffer, row: Float32Array): boolean {
+  if (text.includes(COMMA)) return false;
+  let end = text.length;
+  while (text[end - 1] === SPACE || text[end - 1] === RETURN) end--;
+  const list = Buffer.from(text.subarray(0, end));
+  for (let at = 0; at < end; at++) if (list[at] === SPACE || list[at] === TAB) list[at] = COMMA;
   let numbers: number[];
   try {
-    numbers = JSON.parse(`[${text.trimEnd().replaceAll(separator, ",")}]`);
+    numbers = JSON.parse(`[${list.toString("latin1")}]`);
   } catch {
     return false;
   }
   if (numbers.length !== row.length) return false;
-  row.set(numbers);
-  return numbers.every((number, at) => typeof number === "number" && Number.isFinite(row[at]));
+  for (let at = 0; at < row.length; at++) {
+    if (typeof numbers[at] !== "number") return false;
+    row[at] = numbers[at];
+    if (!Number.isFinite(row[at])) return false;
+  }
+  return true;
 }
 
 export const MAX_DECIMAL_BYTES = 24;

@@ -26,7 +26,7 @@ async function* binaryLines(chunks: Chunks, width: number): AsyncIterable<Buffer
 
 function fillRow(row: Float32Array, numbers: Buffer, isBinary: boolean): boolean {
   if (isBinary) numbers.copy(new Uint8Array(row.buffer, row.byteOffset, row.byteLength));
-  return isBinary || parseDecimals(numbers.toString("latin1"), row);
+  return isBinary || parseDecimals(numbers, row);
 }
 
 /** Reads the first `limit` distinct words, in NFC. A repeated word keeps its first vector. */

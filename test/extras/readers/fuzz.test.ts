@@ -85,7 +85,7 @@ test("whatever bytes the number parser accepts, JavaScript reads as the same num
     const bytes = Buffer.from(row);
     for (const [at, byte] of changes) bytes[at] = byte;
     const numbers = new Float32Array(6);
-    if (!parseDecimals(bytes.toString("latin1"), numbers)) return assert.ok(changes.length > 0);
+    if (!parseDecimals(bytes, numbers)) return assert.ok(changes.length > 0);
     const fields = bytes.toString("latin1").match(/\S+/g)!;
     assert.deepEqual(numbers, Float32Array.from(fields, Number));
   });
