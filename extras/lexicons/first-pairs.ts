@@ -44,14 +44,14 @@ export async function firstPairs(
     const seeds = start.pairs
       ? toStems(start.pairs)
       : await unsupervisedSeeds(stems, { ...task, seed });
-    const { pairs, objective } = await runTask({ label: "Pairing stems" }, task, (advance) => {
-      let round = 0;
-      const plan = { words: STEMS, maxRounds: MAX_ROUNDS, given: toStems(given) };
-      return learnGradually(stems, seeds, {
-        ...plan,
-        pause: () => advance(round++, { note: `round ${round}` }),
-      });
-    });
+    const { pairs, objective } = await runTask({ label: "Pairing stems" }, task, (advance) =>
+      learnGradually(stems, seeds, {
+        words: STEMS,
+        maxRounds: MAX_ROUNDS,
+        given: toStems(given),
+        pause: (round) => advance(round, { note: `round ${round + 1}` }),
+      }),
+    );
     if (!best || objective > best.objective) {
       const words = joinPairs(
         given,

@@ -1,8 +1,6 @@
-import { asMatrix, commonest } from "../../lib/core/embeddings";
 import type { Embeddings } from "../../lib/core/language-data";
-import { applyTransform } from "../../lib/words/mapping/transform";
-import { joinPairs, neighbours, surestPairs, type Pairs } from "./csls-matching";
-import { fitMaps } from "./linear-maps";
+import { joinPairs, surestPairs, type Pairs } from "./csls-matching";
+import { runLoop, type Induced } from "./induction-loop";
 
 export interface GradualPlan {
   /** So many of the commonest words are paired off. */
@@ -10,7 +8,7 @@ export interface GradualPlan {
   maxRounds: number;
   /** Pairs that stay in every round. */
   given?: Pairs;
-  pause(): Promise<void>;
+  pause(round: number): Promise<void>;
 }
 
 /** The first round trusts half as many pairs as the seeds, and at least this share of the words. */
@@ -22,25 +20,24 @@ const LEAST_GAIN = 0.01;
  * Orthogonal self-learning that trusts only its surest pairs at first, and a few more in each round.
  * It ends when all mutual pairs are trusted, and their total CSLS, the `objective`, stops rising.
  */
-export async function learnGradually(
+export function learnGradually(
   [x, z]: Embeddings[],
   seeds: Pairs,
   { words, maxRounds, given = [], pause }: GradualPlan,
-): Promise<{ pairs: Pairs; objective: number }> {
-  const [sources, targets] = [x, z].map((side) => commonest(side, words));
-  let trusted = Math.max(seeds.length / 2, FIRST_SHARE * sources.words.length, 1);
-  let [pairs, objective] = [seeds, 0];
-  for (let round = 0; round < maxRounds; round++, trusted *= GROWTH) {
-    await pause();
-    const mapped = asMatrix(applyTransform(sources, fitMaps(x, z, pairs).source));
-    const found = surestPairs(
-      await neighbours(mapped, asMatrix(targets)),
-      await neighbours(asMatrix(targets), mapped),
-    );
-    const before = objective;
-    pairs = joinPairs(given, found.pairs.slice(0, trusted));
-    objective = found.total;
-    if (trusted >= found.pairs.length && objective <= (1 + LEAST_GAIN) * before) break;
-  }
-  return { pairs, objective };
+): Promise<Induced> {
+  let trusted = Math.max(seeds.length / 2, FIRST_SHARE * Math.min(words, x.words.length), 1);
+  return runLoop([x, z], seeds, {
+    words,
+    maxRounds,
+    beforeRound: pause,
+    async pairOff({ forward, backward }, before, round) {
+      if (round > 0) trusted *= GROWTH;
+      const { pairs, total } = surestPairs(await forward(), await backward());
+      return {
+        pairs: joinPairs(given, pairs.slice(0, trusted)),
+        objective: total,
+        converged: trusted >= pairs.length && total <= (1 + LEAST_GAIN) * before.objective,
+      };
+    },
+  });
 }

@@ -1,30 +1,17 @@
 // Self-learning on words: fit the maps to the pairs, then induce the pairs anew.
 import type { Resumable } from "../../lib/core/cache";
-import { asMatrix, commonest } from "../../lib/core/embeddings";
 import type { TaskOptions } from "../../lib/core/host";
 import { runTask } from "../../lib/core/task";
 import type { Round } from "./mapping/training";
-import { applyTransform } from "../../lib/words/mapping/transform";
-import {
-  matchNeighbours,
-  matchWith,
-  nearestScores,
-  neighbours,
-  without,
-  type Pairs,
-} from "./csls-matching";
+import { matchNeighbours, matchWith, nearestScores, without, type Pairs } from "./csls-matching";
 import type { FirstPairs } from "./first-pairs";
+import { runLoop, type LoopPlan, type SharedSpace } from "./induction-loop";
 import type { Problem, Settings } from "./induction-options";
-import { FIRM, fitMaps, GENTLE, type Whitening } from "./linear-maps";
+import { FIRM, GENTLE } from "./linear-maps";
 import { buildReranker, rerankedPairs } from "./reranking";
 
 /** Rounds of one kind. They go on until the pairs settle, or up to `maxRounds`. */
-interface Stage {
-  maxRounds: number;
-  /** So many of the commonest words take part. */
-  words: number;
-  /** Without it the map is orthogonal. */
-  whitening?: Whitening;
+interface Stage extends Pick<LoopPlan, "words" | "maxRounds" | "whitening"> {
   /** Pairs off by the reranker's score, not by the vectors alone. */
   reranked?: boolean;
 }
@@ -59,22 +46,20 @@ function schedule({ selfLearning, stems, cutoff, whiten, rerank, feedback }: Set
   ];
 }
 
-async function runRound(
+/** `pairs` are those that the space was fitted to. */
+async function pairWords(
   problem: Problem,
-  pairs: Pairs,
-  { words, whitening, reranked }: Stage,
-  pause: () => Promise<void>,
+  space: SharedSpace,
+  { pairs, reranked, pause }: { pairs: Pairs; reranked?: boolean; pause(): Promise<void> },
 ): Promise<{ pairs: Pairs; objective: number }> {
-  const { x, z, settings, signal } = problem;
-  const maps = fitMaps(x, z, pairs, whitening, settings.whitenedFit);
-  const source = applyTransform(commonest(x, words), maps.source);
-  const target = applyTransform(commonest(z, words), maps.target);
-  const backward = await neighbours(asMatrix(target), asMatrix(source), signal);
+  const { settings } = problem;
+  const backward = await space.backward();
   if (reranked) {
     const reranker = await buildReranker(problem, pairs, backward);
-    return rerankedPairs([source, target], reranker, { mutual: settings.mutual, pause });
+    const { mutual } = settings;
+    return rerankedPairs([space.source, space.target], reranker, { mutual, pause });
   }
-  const forward = await neighbours(asMatrix(source), asMatrix(target), signal);
+  const forward = await space.forward();
   const objective = nearestScores(forward).reduce((sum, score) => sum + score) / forward.rows;
   const induced = settings.match
     ? matchWith(settings.match, forward, backward)
@@ -96,7 +81,7 @@ export function refine(
   checkpoint: Resumable<Refinement>,
   task: TaskOptions,
 ): Promise<Refinement> {
-  const { x, given, settings } = problem;
+  const { x, z, given, settings, signal } = problem;
   const stages = schedule(settings);
   const plan = {
     label: "Inducing a lexicon",
@@ -106,30 +91,36 @@ export function refine(
   const started = performance.now() / 1000 - (state.history.at(-1)?.seconds ?? 0);
   return runTask(plan, task, async (advance) => {
     await checkpoint.write(state);
-    while (state.next.stage < stages.length) {
-      const { pairs, history, next: place } = state;
-      const stage = stages[place.stage];
-      const pause = (): Promise<void> => advance(place.stage, { note: `${pairs.length} pairs` });
-      await pause();
-      const { pairs: induced, objective } = await runRound(problem, pairs, stage, pause);
-      const scanned = Math.min(stage.words, x.words.length);
-      const seconds = performance.now() / 1000 - started;
-      const allowed = without(induced, problem.rejected);
-      const next = settings.selfLearning ? [...given, ...allowed] : pairs;
-      // The given pairs come first, and cannot change.
-      const [before, after] = [pairs, next].map((all) => all.slice(given.length));
-      const converged = !settings.selfLearning || lostShare(before, after) < CHANGED_SHARE;
-      const isOver = converged || place.rounds + 1 === stage.maxRounds;
-      state = {
-        ...state,
-        next: isOver
-          ? { stage: place.stage + 1, rounds: 0 }
-          : { ...place, rounds: place.rounds + 1 },
-        pairs: next,
-        history: [...history, { kind: "frequent", objective, scanned, seconds }],
-        converged,
-      };
-      await checkpoint.write(state);
+    for (let at = state.next.stage; at < stages.length; at++) {
+      const { words, maxRounds, whitening, reranked } = stages[at];
+      const pause = (): Promise<void> => advance(at, { note: `${state.pairs.length} pairs` });
+      await runLoop([x, z], state.pairs, {
+        words,
+        maxRounds: maxRounds - state.next.rounds,
+        whitening,
+        whitenedFit: settings.whitenedFit,
+        signal,
+        beforeRound: pause,
+        async pairOff(space, { pairs }) {
+          const found = await pairWords(problem, space, { pairs, reranked, pause });
+          const { objective } = found;
+          if (!settings.selfLearning) return { pairs, objective, converged: true };
+          const allowed = without(found.pairs, problem.rejected);
+          // The given pairs come first, and cannot change.
+          const converged = lostShare(pairs.slice(given.length), allowed) < CHANGED_SHARE;
+          return { pairs: [...given, ...allowed], objective, converged };
+        },
+        async afterRound({ pairs, objective, converged }) {
+          const rounds = state.next.rounds + 1;
+          const isOver = converged || rounds === maxRounds;
+          const next = isOver ? { stage: at + 1, rounds: 0 } : { stage: at, rounds };
+          const scanned = Math.min(words, x.words.length);
+          const seconds = performance.now() / 1000 - started;
+          const round: Round = { kind: "frequent", objective, scanned, seconds };
+          state = { ...state, pairs, converged, next, history: [...state.history, round] };
+          await checkpoint.write(state);
+        },
+      });
     }
     return state;
   });

@@ -19,7 +19,7 @@ export interface Stems {
 const SAME_START = /^[\p{L}\p{M}]{4}/u;
 const CLOSE = 0.35;
 /** A word is compared with this many stems at most, in case all words start alike. */
-const MAX_RIVALS = 200;
+const MAX_COMPARED = 200;
 
 /** `words` must be normalised. */
 export function groupStems(words: Embeddings): Stems {
@@ -28,12 +28,12 @@ export function groupStems(words: Embeddings): Stems {
   const [byStart, groups] = [new Map<string, number[][]>(), [] as number[][]];
   words.words.forEach((word, row) => {
     const start = SAME_START.exec(word)?.[0] ?? `${row}`;
-    const rivals = byStart.get(start) ?? byStart.set(start, []).get(start)!;
-    const cosines = rivals.map(([head]) => dotRows(vectors, row, vectors, head));
+    const alike = byStart.get(start) ?? byStart.set(start, []).get(start)!;
+    const cosines = alike.map(([head]) => dotRows(vectors, row, vectors, head));
     const closest = Math.max(CLOSE, ...cosines);
-    if (closest > CLOSE) return rivals[cosines.indexOf(closest)].push(row);
+    if (closest > CLOSE) return alike[cosines.indexOf(closest)].push(row);
     groups.push([row]);
-    if (rivals.length < MAX_RIVALS) rivals.push(groups.at(-1)!);
+    if (alike.length < MAX_COMPARED) alike.push(groups.at(-1)!);
   });
   // By Zipf's law, a word's frequency falls with its rank.
   const frequency = (rows: number[]): number => rows.reduce((sum, row) => sum + 1 / (row + 50), 0);

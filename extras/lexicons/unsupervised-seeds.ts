@@ -16,7 +16,8 @@ import type { Embeddings } from "../../lib/core/language-data";
 import { applyTransform } from "../../lib/words/mapping/transform";
 import { asMatrix, commonest } from "../../lib/core/embeddings";
 import { matchNeighbours, matchStochastically, neighbours, type Pairs } from "./csls-matching";
-import { fitMaps, power, preprocessing } from "./linear-maps";
+import { runLoop } from "./induction-loop";
+import { power, preprocessing } from "./linear-maps";
 
 const COMMON_WORDS = 4000;
 /** A sorted row is smooth, so this many of its values say all that it does. */
@@ -69,23 +70,27 @@ export async function unsupervisedSeeds(
   const random = createRandom(options.seed);
   const plan = { label: "Matching similarity distributions", total: ROUNDS };
   return runTask(plan, options, async (advance) => {
-    let [x, z] = common.map(profiles);
-    let pairs: Pairs = [];
-    const [source, target] = common.map(principalPart);
-    for (let round = 0; round <= ROUNDS; round++) {
-      await advance(round);
-      if (round > 0) {
-        [x, z] = [applyTransform(source, fitMaps(source, target, pairs).source), target].map(
-          asMatrix,
-        );
-      }
-      const forward = await neighbours(x, z, options.signal);
-      const backward = await neighbours(z, x, options.signal);
-      pairs =
-        round === 0 || round === ROUNDS
-          ? matchNeighbours(forward, backward, { csls: true, mutual: round === ROUNDS })
-          : matchStochastically(forward, backward, () => random.uniform() < KEEP_PROBABILITY);
-    }
+    const [x, z] = common.map(profiles);
+    const byProfile = matchNeighbours(
+      await neighbours(x, z, options.signal),
+      await neighbours(z, x, options.signal),
+      { csls: true, mutual: false },
+    );
+    const keep = (): boolean => random.uniform() < KEEP_PROBABILITY;
+    const { pairs } = await runLoop(common.map(principalPart), byProfile, {
+      words: size,
+      maxRounds: ROUNDS,
+      signal: options.signal,
+      beforeRound: advance,
+      async pairOff(space, _, round) {
+        const [forward, backward] = [await space.forward(), await space.backward()];
+        const pairs =
+          round < ROUNDS - 1
+            ? matchStochastically(forward, backward, keep)
+            : matchNeighbours(forward, backward, { csls: true, mutual: true });
+        return { pairs, objective: 0, converged: false };
+      },
+    });
     return pairs;
   });
 }
