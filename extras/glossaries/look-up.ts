@@ -5,6 +5,7 @@ import { spellingScore } from "../respelling/edit-model";
 import { folded } from "../respelling/translation-spelling";
 import { transliterate } from "../respelling/transliteration";
 import { spellingSearch } from "../lexicons/candidates";
+import { searchByTriples } from "../lexicons/ngram-index";
 import { asListed, Verdicts } from "../lexicons/mapping/corrections";
 import type { Mapping } from "../lexicons/mapping/mapping";
 import type { TranslateOptions } from "../../lib/words/mapping/mapping";
@@ -18,27 +19,12 @@ const GUESS = 0.5;
 
 const schema = z.strictObject({ k: z.int().min(1).default(1), identity: z.boolean().optional() });
 
-function triplesOf(word: string): Set<string> {
-  const letters = ["<", "<", ...folded(word), ">"];
-  return new Set(letters.slice(2).map((last, at) => letters[at] + letters[at + 1] + last));
-}
-
 /** Gives the translations of the known words that share most subwords with a word. */
 function bySubwords(mapping: Mapping): (word: string, k: number) => Translation[] {
   const { words } = mapping.source;
-  const rowsWith = new Map<string, number[]>();
-  const sizes = words.map((word, row) => {
-    const triples = triplesOf(word);
-    for (const one of triples) (rowsWith.get(one) ?? rowsWith.set(one, []).get(one)!).push(row);
-    return triples.size;
-  });
+  const search = searchByTriples(words.map(folded));
   return (word, k) => {
-    const [triples, shared] = [triplesOf(word), new Map<number, number>()];
-    for (const one of triples) {
-      for (const row of rowsWith.get(one) ?? []) shared.set(row, (shared.get(row) ?? 0) + 1);
-    }
-    const standIns = [...shared]
-      .map(([row, count]) => ({ row, overlap: (2 * count) / (triples.size + sizes[row]) }))
+    const standIns = search(folded(word))
       .filter(({ overlap }) => overlap >= LEAST_OVERLAP)
       .sort((a, b) => b.overlap - a.overlap || a.row - b.row)
       .slice(0, STAND_INS);

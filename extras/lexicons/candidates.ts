@@ -6,7 +6,7 @@ import type { Embeddings } from "../../lib/core/language-data";
 import { codePoints, sequenceDistance } from "../../lib/spelling/edit-distance";
 import { MAX_EDIT_LETTERS } from "../respelling/edit-lattice";
 import { spellingScorer, type EditModel } from "../respelling/edit-model";
-import { indexGrams, nearestWords } from "./ngram-index";
+import { searchByStart } from "./ngram-index";
 import { transliterate } from "../respelling/transliteration";
 import { folded } from "../respelling/translation-spelling";
 import type { Queries } from "../../lib/words/mapping/retrieval";
@@ -26,8 +26,6 @@ export interface Candidates {
 const COMMON_TARGETS = 20_000;
 const NEAREST = 20;
 const SPELLED_ALIKE = 8;
-/** The letters that an n-gram can tell apart. The rest share one number. */
-const MAX_LETTERS = 1023;
 /** Any language has its own way to say words as common as these. */
 const COMMON_SOURCES = 1000;
 const TIMES_RARER = 20;
@@ -48,15 +46,8 @@ export function spellingSearch(
   model: EditModel,
   targets: readonly string[],
 ): (word: string, count: number) => number[] {
-  const numbers = new Map<string, number>();
-  const numbered = (word: string): number[] =>
-    Array.from(word, (letter) => {
-      if (!numbers.has(letter)) numbers.set(letter, Math.min(numbers.size, MAX_LETTERS));
-      return numbers.get(letter)!;
-    });
-  const classes = Array.from({ length: MAX_LETTERS + 1 }, (_, number) => number);
-  const index = indexGrams(targets.map(numbered), classes);
-  return (word, count) => nearestWords(index, numbered(transliterate(model, word)), classes, count);
+  const search = searchByStart(targets);
+  return (word, count) => search(transliterate(model, word), count);
 }
 
 const isFarRarer = (targetRow: number, sourceRow: number): boolean =>
