@@ -57,23 +57,31 @@ function breaksOf(pairs: LinePair[], order: Order): { from: LinePair; to: LinePa
   });
 }
 
-/** Undefined if the pairs keep to the order. */
+/** Names the slip that costs most lines, and then the other places. Undefined if the pairs keep to the order. */
 function describeSlips(pairs: LinePair[], order: Order, sides: Sides): string | undefined {
-  const [first, ...later] = breaksOf(pairs, order);
-  if (!first) return undefined;
+  const breaks = breaksOf(pairs, order);
+  if (breaks.length === 0) return undefined;
+  const size = order[0].length;
   const lineAt = (pair: LinePair, side: number): number =>
     sides[side].lines[order[side][pair[side]]] ?? sides[side].lines[order[side].at(-1)!] + 1;
-  const isInside = ({ to }: typeof first): boolean => to[0] < order[0].length;
-  const resumed = isInside(first)
-    ? `: after that, line ${lineAt(first.to, 0)} of the source goes with line ${lineAt(first.to, 1)} of the target`
-    : "";
-  const others = later.filter(isInside).map(({ from }) => lineAt(from, 0));
+  // Only a break from lines that were in step opens a slip, and it lasts until they are again.
+  const openings = breaks.filter(({ from }) => from[0] === from[1]);
+  const closings = breaks.filter(({ to }) => to[0] === to[1]);
+  const lengths = openings.map(({ from }, at) => (closings[at]?.to[0] ?? size) - from[0]);
+  const longest = openings[lengths.indexOf(lengths.reduce((a, b) => Math.max(a, b)))];
+  const resumed =
+    longest.to[0] < size
+      ? `: after that, line ${lineAt(longest.to, 0)} of the source goes with line ${lineAt(longest.to, 1)} of the target`
+      : "";
+  const others = breaks
+    .filter((one) => one !== longest && one.to[0] < size)
+    .map(({ from }) => lineAt(from, 0));
   const more = others.length > PLACES_NAMED ? ` and ${others.length - PLACES_NAMED} more` : "";
   const again =
     others.length > 0
-      ? ` They shift again at line ${others.slice(0, PLACES_NAMED).join(", ")}${more}.`
+      ? ` They also shift at line ${others.slice(0, PLACES_NAMED).join(", ")}${more}.`
       : "";
-  return `The two sides part at line ${lineAt(first.from, 0)}${resumed}.${again}`;
+  return `The two sides part at line ${lineAt(longest.from, 0)}${resumed}.${again}`;
 }
 
 /**
@@ -100,7 +108,7 @@ export async function pairSentences(
   const moved = matched.filter(([a, b]) => a !== b).length;
   warn(
     `${names.join(" and ")}: not every line translates the line of the same number. ${slips} ` +
-      `Mended by the lines' lengths and words: ${moved} paired anew, and ${sources.length - matched.length} of each side left out.`,
+      `Lines were matched by their lengths and words instead: ${moved} have a new partner, and each side has ${sources.length - matched.length} left out.`,
   );
   return matched.map(([a, b]) => [sources[a], targets[b]]);
 }

@@ -55,7 +55,8 @@ function isSplitAlready(sample: readonly string[]): boolean {
 function holdsSentences(sample: readonly string[]): boolean {
   const lines = sample.filter((line) => UNSPACED.test(line)).slice(0, 200);
   const runs = lines.flatMap(wordsOf).filter((run) => UNSPACED.test(run));
-  return runs.flatMap(segmentsOf).length > 4 * lines.length;
+  const areLong = [...runs.join("")].length > 4 * runs.length;
+  return areLong && runs.flatMap(segmentsOf).length > 4 * lines.length;
 }
 
 /** Gives a word the spelling that its key had first, so that don't and don’t are one word. */

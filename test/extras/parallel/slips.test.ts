@@ -40,6 +40,14 @@ for (const [name, { source, target, lost }] of Object.entries(slips)) {
   });
 }
 
+test("of several slips the longest is named first", async () => {
+  const { warnings } = await read(
+    sources.toSpliced(399, 1).toSpliced(50, 1),
+    targets.toSpliced(200, 1).toSpliced(70, 1),
+  );
+  assert.match(warnings, /part at line 200:.*also shift at line 51, 70\./);
+});
+
 test("lines that slip too far to follow are named and left out", async () => {
   const { pairs, warnings } = await read(sources.slice(0, 320), targets.toSpliced(200, 80));
   assert.match(warnings, /part at line 20[01]\b/);

@@ -70,6 +70,6 @@ test("a corpus is split in the same way", async () => {
   const wordsOf = async (text: string) => (await loadCorpus(file(text))).words.join(" ");
   assert.equal(await wordsOf("GEN 1:1 l’eau\nGEN 1:2 <<l’air>>\nGEN 1:3 eau"), "eau l’ air");
   assert.equal(await wordsOf("\\v 1 Irmak \\w kaldı|lemma\\w*"), "kaldı ırmak");
-  assert.equal(await wordsOf("我喜欢猫，我喜欢狗。"), "喜欢 我 狗 猫");
+  assert.equal(await wordsOf("我喜欢猫和狗，我喜欢猫。"), "喜欢 我 猫 和 狗");
   assert.equal(await wordsOf("鲍罗丁\n哈特曼"), "哈特曼 鲍罗丁");
 });
