@@ -20,14 +20,22 @@ function referenceOf({ book = "", chapter, verse }: Record<string, string | unde
   return { book: book.trim(), chapter: chapter ? Number(chapter) : undefined, verse: verse! };
 }
 
-/** Whether most lines open with the form, and count up as verses do. Times of day and amounts do not. */
+/** A selection of verses may leap ahead. A number alone must count up, or it may be an amount. */
+function follows(before: Reference | undefined, next: Reference | undefined): boolean {
+  if (!before || !next) return false;
+  const step = parseInt(next.verse) - parseInt(before.verse);
+  if (step < 0 && next.verse === "1") return true;
+  if (next.chapter === undefined) return step > 0 && step <= 3;
+  return next.book === before.book && (next.chapter - before.chapter! || step) > 0;
+}
+
+/** Whether most lines open with the form, in order. Times of day and amounts do not. */
 function isUsed(form: RegExp, lines: readonly string[]): boolean {
-  const verses = lines.map((line) => parseInt(form.exec(line)?.groups!.verse ?? ""));
-  const steps = verses.filter((verse, at) => {
-    const step = verse - verses[at - 1];
-    return (step > 0 && step <= 3) || (verse === 1 && step < 0);
-  });
-  return steps.length >= Math.max(2, 0.6 * lines.length);
+  const references = lines
+    .map((line) => form.exec(line)?.groups)
+    .map((groups) => groups && referenceOf(groups));
+  const inOrder = references.filter((next, at) => follows(references[at - 1], next));
+  return inOrder.length >= Math.max(2, 0.6 * lines.length);
 }
 
 /** Gives a function that parts a line from its reference, if the sample's lines have them. */

@@ -26,6 +26,7 @@ const cases: Record<string, [text: string, words: string]> = {
     "1. Mose 1,30 Gras / 1. Mose 1,31 Abend / 1. Mose 2,1 Himmel",
     "gras / abend / himmel",
   ],
+  "nor are those of a selection": ["[2:7] a / [2:255] b / [18:10] c", "a / b / c"],
   "times of day are no references": [
     "At 10:30 we eat / At 11:15 we go / At 9:45 we sleep",
     "at 10 30 we eat / at 11 15 we go / at 9 45 we sleep",
