@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { availableParallelism } from "node:os";
-import { basename, join, parse, resolve } from "node:path";
+import { basename, dirname, join, parse, resolve } from "node:path";
 import { Option, type Command } from "commander";
 import { InputError } from "../../lib/core/errors";
 import { writeAtomically } from "../../lib/core/files";
@@ -69,7 +69,11 @@ export async function runNotebooks(given: string[], flags: Flags): Promise<void>
 
   const { signal } = currentHost();
   const results: object[] = [];
-  const copies: { name: string; notebook: Awaited<ReturnType<typeof runNotebook>> }[] = [];
+  const copies: {
+    name: string;
+    folder: string;
+    notebook: Awaited<ReturnType<typeof runNotebook>>;
+  }[] = [];
   async function runOne(path: string, place: number): Promise<void> {
     const started = performance.now();
     try {
@@ -81,7 +85,7 @@ export async function runNotebooks(given: string[], flags: Flags): Promise<void>
       if (saved) await writeAtomically(saved, notebookText(notebook));
       if (isApart) await writeOutput(inOut, notebookText(notebook));
       const copy = isApart ? inOut : (saved ?? path);
-      copies[place] = { name: basename(path), notebook };
+      copies[place] = { name: basename(path), folder: dirname(path), notebook };
       const seconds = Math.round(performance.now() - started) / 1000;
       results[place] = {
         notebook: path,

@@ -1,13 +1,14 @@
 import { Marked, type TokenizerAndRendererExtension } from "marked";
 import temml from "temml";
 import { escapeHtml } from "../../lib/plots/html";
+import { embedTag, IMG_TAG } from "./pictures";
 
 export interface MarkdownContext {
   /** Gives a heading its id. `html` is the heading's content. */
   anchor(html: string, depth: number): string;
   /** Where a link leads inside the page, or undefined if nowhere. */
   link(href: string): string | undefined;
-  /** An image as a data URL, or undefined if the notebook does not hold it. */
+  /** An image as a data URL, or undefined if it is neither in the notebook nor in a file. */
   image(href: string): string | undefined;
 }
 
@@ -45,14 +46,21 @@ const displayedEquation: TokenizerAndRendererExtension = {
   },
 };
 
-/** Tags with no attributes that prose needs and Markdown lacks. Any other HTML is shown as text. */
+/** Tags with no attributes that prose needs and Markdown lacks. Any other HTML but a picture is shown as text. */
 const PLAIN_TAG = /^<\/?(?:br|sub|sup|kbd) ?\/?>$/;
+
+function renderHtml(html: string, { image }: MarkdownContext): string {
+  if (PLAIN_TAG.test(html)) return html;
+  // The tags are at the odd places.
+  const parts = html.split(IMG_TAG);
+  return parts.map((part, at) => (at % 2 && embedTag(part, image)) || escapeHtml(part)).join("");
+}
 
 export function renderMarkdown(source: string, context: MarkdownContext): string {
   const marked = new Marked({
     extensions: [mathematics, displayedEquation],
     renderer: {
-      html: ({ text }) => (PLAIN_TAG.test(text) ? text : escapeHtml(text)),
+      html: ({ text }) => renderHtml(text, context),
       // After a tag such as <code>, marked would pass text through unescaped.
       text: (token) => ("escaped" in token && token.escaped ? escapeHtml(token.text) : false),
       heading({ tokens, depth }) {

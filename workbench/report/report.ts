@@ -1,28 +1,28 @@
 import { readFileSync } from "node:fs";
 import { basename, extname } from "node:path";
+import { unescape } from "node:querystring";
 import { stripVTControlCharacters } from "node:util";
 import { z } from "zod";
 import { InputError } from "../../lib/core/errors";
 import { escapeHtml } from "../../lib/plots/html";
 import { renderMarkdown, type MarkdownContext } from "./markdown";
+import { embedTag, IMG_TAG, PICTURE_TYPES, pictureAt, pictureIn } from "./pictures";
 import { REPORT_STYLE } from "./report-style";
+import { asShown } from "./terminal-text";
 
 /** nbformat stores text as one string or as a list of lines. */
 const text = z.union([z.string(), z.array(z.string()).transform((lines) => lines.join(""))]);
-const mimeBundle = z.object({
-  "text/html": text.optional(),
-  "image/png": text.optional(),
-  "image/jpeg": text.optional(),
-  "image/svg+xml": text.optional(),
-  "text/markdown": text.optional(),
-  "text/plain": text.optional(),
-});
+const SHOWN_TYPES = [...PICTURE_TYPES, "text/html", "text/markdown", "text/plain"];
+const mimeBundle = z.object(Object.fromEntries(SHOWN_TYPES.map((type) => [type, text.optional()])));
 const output = z.object({
   output_type: z.string(),
   name: z.string().optional(),
   text: text.optional(),
   data: mimeBundle.optional(),
-  metadata: z.object({ "image/png": z.object({ alt: z.string() }) }).optional().catch(undefined),
+  metadata: z
+    .object({ "image/png": z.object({ alt: z.string() }) })
+    .optional()
+    .catch(undefined),
   traceback: z.array(z.string()).optional(),
 });
 const cell = z.object({
@@ -35,16 +35,16 @@ const notebookFormat = z.object({ nbformat: z.literal(4), cells: z.array(cell) }
 
 type Bundle = z.infer<typeof mimeBundle>;
 
+interface NamedNotebook {
+  name: string;
+  notebook: unknown;
+  /** Where it lies, and so its pictures. Default: the current folder. */
+  folder?: string;
+}
+
 // HTML outputs go in as they are, so the browser is told to run nothing and to fetch nothing.
 const POLICY =
   "default-src 'none'; img-src data:; font-src data:; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'";
-
-function imageUrl(bundle: Bundle | undefined): string | undefined {
-  const type = (["image/png", "image/jpeg"] as const).find((name) => bundle?.[name]);
-  if (type) return `data:${type};base64,${bundle?.[type]?.replace(/\s/g, "")}`;
-  const svg = bundle?.["image/svg+xml"];
-  return svg && `data:image/svg+xml;base64,${Buffer.from(svg).toString("base64")}`;
-}
 
 function preformatted(content: string, kind: string): string {
   // A browser drops one line break after <pre>, so that one is ours.
@@ -53,9 +53,14 @@ function preformatted(content: string, kind: string): string {
 
 function renderBundle(bundle: Bundle, context: MarkdownContext, alt?: string): string {
   const { "text/markdown": markdown, "text/plain": plain = "" } = bundle;
-  const url = imageUrl(bundle);
+  const url = pictureIn(bundle);
   const image = url && `<img src="${escapeHtml(url)}" alt="${escapeHtml(alt ?? plain)}">`;
-  const rich = image ?? bundle["text/html"] ?? (markdown && renderMarkdown(markdown, context));
+  const embed = (tag: string): string =>
+    (!/\ssrc=["']?data:/i.test(tag) && embedTag(tag, context.image)) || tag;
+  const rich =
+    image ??
+    bundle["text/html"]?.replace(IMG_TAG, embed) ??
+    (markdown && renderMarkdown(markdown, context));
   return rich ? `<div class="output">${rich}</div>` : preformatted(plain, "output");
 }
 
@@ -65,12 +70,11 @@ function renderOutput(
 ): string {
   if (output_type === "error") return preformatted(traceback.join("\n"), "output error");
   if (output_type !== "stream") return renderBundle(data, context, metadata?.["image/png"].alt);
-  return preformatted(text, name === "stderr" ? "output stderr" : "output");
+  return preformatted(asShown(text), name === "stderr" ? "output stderr" : "output");
 }
 
 function renderNotebook(
-  name: string,
-  notebook: unknown,
+  { name, notebook, folder = "." }: NamedNotebook,
   id: string,
   link: MarkdownContext["link"],
 ): { entry: string; section: string } {
@@ -87,10 +91,13 @@ function renderNotebook(
     return target;
   };
   const cells = parsed.data.cells.map(({ cell_type, source, attachments, outputs }) => {
-    const image = (href: string): string | undefined =>
-      href.startsWith("data:image/")
-        ? href
-        : imageUrl(attachments?.[href.replace(/^attachment:/, "")]);
+    function image(href: string): string | undefined {
+      if (href.startsWith("data:image/")) return href;
+      const key = href.replace(/^attachment:/, "");
+      return (
+        pictureIn(attachments?.[key] ?? attachments?.[unescape(key)]) ?? pictureAt(href, folder)
+      );
+    }
     const context = { anchor, link, image };
     if (cell_type === "markdown") return renderMarkdown(source, context);
     const shown = outputs.map((each) => renderOutput(each, context));
@@ -120,7 +127,7 @@ math { font-family: Equations, math; }`;
 }
 
 /** Notebooks in nbformat 4, with their outputs, as one HTML page that needs no network or script. */
-export function renderReport(notebooks: readonly { name: string; notebook: unknown }[]): string {
+export function renderReport(notebooks: readonly NamedNotebook[]): string {
   const idAt = (position: number): string => `notebook-${position + 1}`;
   const stem = (path: string): string => basename(path.split("#")[0], ".ipynb");
   const link = (href: string): string | undefined => {
@@ -128,9 +135,7 @@ export function renderReport(notebooks: readonly { name: string; notebook: unkno
     const position = notebooks.findIndex(({ name }) => stem(name) === stem(href));
     return position < 0 ? undefined : `#${idAt(position)}`;
   };
-  const rendered = notebooks.map(({ name, notebook }, position) =>
-    renderNotebook(name, notebook, idAt(position), link),
-  );
+  const rendered = notebooks.map((each, position) => renderNotebook(each, idAt(position), link));
   const hasEquations = rendered.some(({ section }) => section.includes("<math"));
   return `<!doctype html>
 <html lang="en">

@@ -1,7 +1,10 @@
 import assert from "node:assert/strict";
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
 import { JSDOM } from "jsdom";
 import { renderReport } from "../../../workbench/report/report";
+import { scratchFolder } from "../../helpers";
 import { AWKWARD_WORDS } from "../../lib/plots/words";
 
 const markdown = (source: string) => ({ cell_type: "markdown", source: source.split(/(?<=\n)/) });
@@ -60,7 +63,10 @@ test("a picture takes its alternative text from the metadata, or else from its p
     (metadata) => ({ output_type: "display_data", data, metadata }),
   );
   const images = page(named("a", code("", ...outputs))).querySelectorAll("img");
-  assert.deepEqual([...images].map(({ alt }) => alt), ['"2" rows', "[Heatmap]", "[Heatmap]"]);
+  assert.deepEqual(
+    [...images].map(({ alt }) => alt),
+    ['"2" rows', "[Heatmap]", "[Heatmap]"],
+  );
 });
 
 test("awkward words stay literal in names, code, printed text and plain results", () => {
@@ -85,6 +91,49 @@ test("HTML in prose is shown as text, and links lead only to the web or to anoth
   assert.equal(texts(report, "main p")[1], "a <code><img/src=x onerror=f()> b c d e");
   const links = [...report.querySelectorAll("main a")].map((link) => link.getAttribute("href"));
   assert.deepEqual(links, ["#notebook-2", "https://example.org"]);
+});
+
+test("printed text is shown as it was left, after returns, backspaces and erasures", () => {
+  for (const [text, shown] of [
+    ["10%\r50%\r100%\ndone\n", "100%\ndone\n"],
+    ["loading\rok", "okading"],
+    ["one\r\ntwo\r", "one\ntwo"],
+    ["𐌰𐌱𐌲\r\x1b[31mx\x1b[0m", "x𐌱𐌲"],
+    ["step 9\b10|\b/\b\n\bnext", "step 10\nnext"],
+    ["loading\r\x1b[Kok", "ok"],
+    ["loading\x1b[2K\x1b[1Gok\x1b[0K", "ok"],
+  ]) {
+    const report = page(named("a", code("", { output_type: "stream", text })));
+    assert.deepEqual(texts(report, "pre"), [shown]);
+  }
+});
+
+test("a picture in a file is embedded, however the notebook names it, and no other file is", (t) => {
+  const warnings = t.mock.method(console, "warn", () => {});
+  const folder = join(scratchFolder(), "notebooks");
+  mkdirSync(folder);
+  const files = { "a.png": "1", "σελίδα 2.JPG": "2", "../c.svg": "3", "50%.gif": "4", key: "5" };
+  for (const [name, content] of Object.entries(files)) writeFileSync(join(folder, name), content);
+  const prose = [
+    "![](a.png?raw=1) ![](<σελίδα 2.JPG>) ![](σελίδα%202.JPG) ![](../c.svg) ![](50%.gif)",
+    '<p><IMG width=30 src="./a.png" onload="f()"></p>',
+    "![](attachment:b%20c.webp) ![secret](key) ![lost](lost.png)",
+  ];
+  const cells = [
+    { ...markdown(prose.join("\n\n")), attachments: { "b c.webp": { "image/webp": btoa("6") } } },
+    code("", { output_type: "display_data", data: { "text/html": "<b><img src='a.png'></b>" } }),
+  ];
+  const report = JSDOM.fragment(renderReport([{ ...named("a", ...cells), folder }]));
+  const images = [...report.querySelectorAll("img")];
+  assert.deepEqual(
+    images.map(({ src }) =>
+      src.replace(/^data:image\/(.*);base64,(.*)/, (_, type, data) => `${type} ${atob(data)}`),
+    ),
+    ["png 1", "jpeg 2", "jpeg 2", "svg+xml 3", "gif 4", "png 1", "webp 6", "png 1"],
+  );
+  assert.deepEqual([images[5].getAttributeNames(), images[5].width], [["src", "width"], 30]);
+  const printed = warnings.mock.calls.map(({ arguments: [message] }) => message).join("\n");
+  assert.match(printed, /key: expected one of .png.*\n.*lost.png: there is no such file.$/);
 });
 
 test("a notebook in another format is refused by name", () => {
