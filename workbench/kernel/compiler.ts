@@ -1,11 +1,18 @@
-import { existsSync, statSync } from "node:fs";
-import { dirname, isAbsolute } from "node:path";
+import { existsSync } from "node:fs";
+import { basename, dirname, isAbsolute } from "node:path";
 import type { CompletionInfo, Converter } from "tslab/dist/converter";
 import type * as TypeScript from "typescript";
 import { typePaths } from "./modules";
-import { CELL_PREFIX, readUtf8, type Compiled } from "./sources";
+import {
+  compileFile,
+  isSource,
+  problemOf,
+  withoutAttributes,
+  type CompiledFile,
+} from "./own-files";
+import { CELL_PREFIX, isUsersFile, readUtf8, versionOf, type Compiled } from "./sources";
 import { CompileError } from "./traceback";
-import { cellAsFunctionBody, hookAllWaits, listImports } from "./transforms";
+import { cellAsFunctionBody, listImports } from "./transforms";
 import {
   createConverter,
   endOfCell,
@@ -20,6 +27,7 @@ type Builder = TypeScript.EmitAndSemanticDiagnosticsBuilderProgram;
 
 const OPTIONS = {
   sourceMap: true,
+  allowImportingTsExtensions: true,
   paths: typePaths(),
   pathsBasePath: process.cwd(),
   types: ["node"],
@@ -32,9 +40,9 @@ const BY_EXPORTS = {
   customConditions: ["node", "require"],
 };
 
-const isSource = (path: string): boolean => /(?<!\.d)\.[cm]?tsx?$|\.jsx?$/.test(path);
-const versionOf = (path: string): number | undefined =>
-  statSync(path, { throwIfNoEntry: false })?.ctimeMs;
+/** The compiler watches a package.json for other reasons, and tslab cannot take that news. */
+const isEditable = (path: string): boolean =>
+  isUsersFile(path) && basename(path) !== "package.json";
 
 /** Not the errors of declarations: a value whose type cannot be written down is kept as `any`. */
 function check(program: TypeScript.Program, files: TypeScript.SourceFile[]): void {
@@ -42,12 +50,12 @@ function check(program: TypeScript.Program, files: TypeScript.SourceFile[]): voi
   if (problems.length === 0) problems = files.flatMap((f) => program.getSemanticDiagnostics(f));
   if (problems.length === 0) return;
   throw new CompileError(
-    problems.map(({ file, start = 0, messageText }) => {
+    problems.map((problem) => {
+      const file = problem.file!;
       // What is left open at the end of a cell is noticed only in the line that tslab adds there.
-      const position = isCell(file!) ? Math.min(start, endOfCell(file!)) : start;
-      const { line, character: column } = file!.getLineAndCharacterOfPosition(position);
-      const place = { file: isCell(file!) ? "" : file!.fileName, text: file!.text, line, column };
-      return { message: ts.flattenDiagnosticMessageText(messageText, "\n"), place };
+      return isCell(file)
+        ? problemOf(problem, "", endOfCell(file))
+        : problemOf(problem, file.fileName);
     }),
   );
 }
@@ -66,7 +74,7 @@ export class Compiler {
     this.converter = createConverter({
       options: OPTIONS,
       watchFile: this.watchFile,
-      onHost: this.resolveImports,
+      onHost: this.adaptHost,
       onProgram: (builder) => void (this.builder = builder),
       check,
       emitter: this.emitter,
@@ -86,20 +94,8 @@ export class Compiler {
     return { ...this.emitted, file, text: CELL_PREFIX + code, declarations: declOutput };
   }
 
-  /** One of the user's own files, as CommonJS. The cell that imports it has checked its types. */
-  compileFile(file: string): Compiled {
-    const text = this.read(file) ?? "";
-    const imports: string[] = [];
-    const { target, jsx, esModuleInterop, experimentalDecorators } = this.options;
-    const { outputText, sourceMapText } = ts.transpileModule(text, {
-      fileName: file.replace(/\.mts$/, ".ts"),
-      compilerOptions: {
-        ...{ target, jsx, esModuleInterop, experimentalDecorators },
-        ...{ module: ts.ModuleKind.CommonJS, noImplicitUseStrict: true, sourceMap: true },
-      },
-      transformers: { before: [hookAllWaits], after: [listImports(imports)] },
-    });
-    return { file, text, js: outputText, map: sourceMapText!, imports };
+  compileFile(file: string): CompiledFile {
+    return compileFile(file, this.read(file) ?? "", this.options);
   }
 
   read(file: string): string | undefined {
@@ -109,9 +105,11 @@ export class Compiler {
   /** The user's own source file that `from` means by `name`, if it means one. */
   ownFile(name: string, from: string): string | undefined {
     if (!name.startsWith(".") && !isAbsolute(name)) return undefined;
-    const { resolvedModule } = ts.resolveModuleName(name, from, this.options, this.system);
-    if (!resolvedModule || resolvedModule.isExternalLibraryImport) return undefined;
-    return isSource(resolvedModule.resolvedFileName) ? resolvedModule.resolvedFileName : undefined;
+    // The option is not public. It looks past a declaration file, to the code.
+    const options = { ...this.options, noDtsResolution: true };
+    const file = ts.resolveModuleName(name, from, options, this.system).resolvedModule
+      ?.resolvedFileName;
+    return file && isSource(file) && isUsersFile(file) ? file : undefined;
   }
 
   complete(declarations: string, code: string, position: number): CompletionInfo {
@@ -140,7 +138,7 @@ export class Compiler {
 
   /** Looks just before each use, since a real watcher may tell of an edit too late. */
   private readonly watchFile: ConverterHooks["watchFile"] = (path, tell) => {
-    if (!isSource(path)) return { close() {} };
+    if (!isEditable(path)) return { close() {} };
     let seen = versionOf(path);
     const poll = (): void => {
       const { Changed, Created, Deleted } = ts.FileWatcherEventKind;
@@ -151,9 +149,13 @@ export class Compiler {
     return { close: () => this.pollers.delete(poll) };
   };
 
-  private readonly resolveImports: ConverterHooks["onHost"] = (host, system) => {
+  private readonly adaptHost: ConverterHooks["onHost"] = (host, system) => {
     this.system = system;
-    const { options } = host;
+    const { options, readFile } = host;
+    host.readFile = (path) => {
+      const text = readFile(path);
+      return text && isSource(path) ? withoutAttributes(text) : text;
+    };
     const packagesCache = ts.createModuleResolutionCache(process.cwd(), (name) => name, options);
     // A missing file may have been written, or a package installed, by the time of the next cell.
     const lacksImports = new Set<string>();

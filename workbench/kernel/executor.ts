@@ -47,7 +47,7 @@ export class Executor {
       this.define(name, descriptor);
     };
     const bind = instantiate<(...parts: unknown[]) => () => unknown>(compiled, OPENING, "})");
-    this.loader.forgetStale();
+    this.loader.forgetFailed();
     await this.loader.prepare(compiled.imports);
     await ready();
     const { access } = this.loader;

@@ -1,11 +1,12 @@
 // The way back from compiled code to the TypeScript that a user can read.
 import { isUtf8 } from "node:buffer";
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import { SourceMap, type SourceMapping } from "node:module";
-import { dirname, relative, resolve } from "node:path";
+import { dirname, join, relative, resolve, sep } from "node:path";
 import { Script } from "node:vm";
 import { InputError } from "../../lib/core/errors";
 import { isInLibrary } from "../../lib/core/fingerprint";
+import { packageRoot } from "../../lib/core/paths";
 
 /** tslab puts this line above a cell. */
 export const CELL_PREFIX = "export {};\n";
@@ -38,6 +39,14 @@ export function readUtf8(path: string): string {
   const line = lines.findIndex((text) => !isUtf8(Buffer.from(text, "latin1"))) + 1;
   throw new InputError(`${path}, line ${line}: expected UTF-8. Save the file in that encoding.`);
 }
+
+/** Not a package's, and not the library's. */
+export const isUsersFile = (path: string): boolean =>
+  !path.includes(`${sep}node_modules${sep}`) && !path.startsWith(join(packageRoot, "dist", sep));
+
+/** Changes whenever the file does. Undefined if there is none. */
+export const versionOf = (path: string): number | undefined =>
+  statSync(path, { throwIfNoEntry: false })?.ctimeMs;
 
 /** From the notebook's folder if it lies there, and else in full. */
 export function shortPath(path: string): string {

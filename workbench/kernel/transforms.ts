@@ -159,8 +159,21 @@ export function cellAsFunctionBody(checker: TypeScript.TypeChecker): Transform {
 }
 
 /** For the user's own files, whose loops the stop button must reach too. */
-export const hookAllWaits: Transform = (context) => (file) => {
-  const visit = (node: Node): Node => joinDots(hookWaits(ts.visitEachChild(node, visit, context)));
+export const forOwnFile: Transform = (context) => (file) => {
+  const visit = (node: Node): Node =>
+    ts.isMetaProperty(node) && node.keywordToken === ts.SyntaxKind.ImportKeyword
+      ? code(`${MODULES}.meta`)
+      : joinDots(hookWaits(ts.visitEachChild(node, visit, context)));
+  return ts.visitEachChild(file, visit, context);
+};
+
+/** An ES module may declare a `require` of its own, which the compiler's calls must not find. */
+export const requireThroughKernel: Transform = (context) => (file) => {
+  function visit(node: Node): Node {
+    if (ts.isFunctionLike(node)) return node;
+    const isCompilers = ts.isIdentifier(node) && node.text === "require" && node.pos < 0;
+    return isCompilers ? code(`${MODULES}.require`) : ts.visitEachChild(node, visit, context);
+  }
   return ts.visitEachChild(file, visit, context);
 };
 

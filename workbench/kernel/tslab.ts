@@ -35,11 +35,14 @@ export const { getCodeMetadata }: typeof import("tslab/dist/metadata") = load(".
 export const { printQuickInfo }: typeof import("tslab/dist/inspect") = load("./inspect");
 
 /** It compiles a cell as this file, with a line above (CELL_PREFIX) and a line of exports below. */
-export const isCell = ({ fileName }: SourceFile): boolean => fileName.endsWith("/__tslab__.ts");
+export const isCell = ({ fileName }: { fileName: string }): boolean =>
+  fileName.endsWith("/__tslab__.ts");
+
+const ADDED_EXPORTS = /\nexport \{(.*)\}$/;
 
 /** Where the cell's own text ends. */
 export function endOfCell({ text }: SourceFile): number {
-  const added = text.search(/\nexport \{.*\}$/);
+  const added = text.search(ADDED_EXPORTS);
   return added < 0 ? text.length : added;
 }
 
@@ -72,11 +75,21 @@ export interface ConverterHooks {
 let hooks: ConverterHooks;
 
 /**
+ * Patch: a top-level `await (…)` or `await […]` could be a call or an index, so the compiler parses
+ * the file twice. It then takes the first tree, which has no path, for the file itself, and ends in
+ * "Debug Failure" when it has to name an imported type from there.
+ */
+function forgetFirstParse(file: SourceFile): void {
+  (file as { original?: SourceFile }).original = undefined;
+}
+
+/**
  * Patch: its emit gives no source map, runs earlier cells' names through `exports`, and fails on a
  * file outside the notebook's folder. So the kernel emits the cell, and tslab gets only its types.
  */
 const createProgram: TypeScript.CreateProgram<Builder> = (...parts) => {
   const builder = ts.createEmitAndSemanticDiagnosticsBuilderProgram(...parts);
+  for (const file of builder.getSourceFiles()) forgetFirstParse(file);
   builder.emit = (file, toTslab, token, _, theirs) => {
     if (!isCell(file!)) return { emitSkipped: true, diagnostics: [] };
     const program = builder.getProgram();
@@ -102,6 +115,10 @@ function createWatchCompilerHost(
   const options = { ...theirs, disableTopLevelAwait: false, rootDir: undefined, ...hooks.options };
   const ignore = (): void => {};
   const host = ts.createWatchCompilerHost(roots, options, system, createProgram, ignore, ignore);
+  host.readFile = (fileName) => {
+    const text = system.readFile(fileName);
+    return text && isCell({ fileName }) ? withPlainNames(text) : text;
+  };
   hooks.onHost(host, system);
   return host;
 }
@@ -128,10 +145,58 @@ load.cache[COMPILER_PATH]!.exports = {
   transpileModule: () => ({}),
 };
 
+const statementsOf = (code: string): readonly TypeScript.Statement[] =>
+  ts.createSourceFile("a.ts", code, ts.ScriptTarget.Latest, true).statements;
+
+/** Patch: its line of exports clashes with a cell's own `export`, as in code pasted from a file. */
+function withoutExports(code: string): string {
+  if (!code.includes("export")) return code;
+  const { ExportKeyword, DefaultKeyword } = ts.SyntaxKind;
+  for (const node of statementsOf(code)) {
+    const isNamed = ts.isVariableStatement(node) || (node as TypeScript.ClassDeclaration).name;
+    for (const word of (isNamed && ts.canHaveModifiers(node) && node.modifiers) || []) {
+      if (word.kind !== ExportKeyword && word.kind !== DefaultKeyword) continue;
+      code = code.slice(0, word.getStart()) + " ".repeat(word.getWidth()) + code.slice(word.end);
+    }
+  }
+  return code;
+}
+
+/** Patch: that line has the compiler's inner names: `___x` for `__x`, and `__global`. */
+function withPlainNames(cell: string): string {
+  return cell.replace(ADDED_EXPORTS, (_, list: string) => {
+    const names = list.split(", ").filter((name) => !/^__[^_]/.test(name));
+    return `\nexport {${names.map((name) => name.replace(/^___/, "__")).join(", ")}}`;
+  });
+}
+
+/** Patch: it carries no `namespace` or `declare global` on from the earlier cells. */
+function withNamespaces(after: string, before: string): string {
+  if (!/\b(namespace|global)\b/.test(before)) return after;
+  const nameOf = (node: TypeScript.Node): string | undefined =>
+    node.flags & ts.NodeFlags.GlobalAugmentation
+      ? node.getText()
+      : (node as TypeScript.ModuleDeclaration).name?.text;
+  const taken = statementsOf(after).flatMap((node) =>
+    ts.isVariableStatement(node) ? node.declarationList.declarations.map(nameOf) : nameOf(node),
+  );
+  const lost = statementsOf(before).filter(
+    (node) => ts.isModuleDeclaration(node) && !taken.includes(nameOf(node)),
+  );
+  return after + lost.map((node) => `${node.getText()}\n`).join("");
+}
+
 /** A process can have only one. */
 export function createConverter(given: ConverterHooks): Converter {
   hooks = given;
-  return load("./converter").createConverter({});
+  const converter: Converter = load("./converter").createConverter({});
+  return {
+    ...converter,
+    convert(declarations, code) {
+      const result = converter.convert(declarations, withoutExports(code));
+      return { ...result, declOutput: withNamespaces(result.declOutput ?? "", declarations) };
+    },
+  };
 }
 
 // The server, of which we keep the sockets and the wire format.
@@ -162,8 +227,10 @@ export abstract class PatchedServer extends jupyter.ZmqServer {
       // Patch: with a time-out, zeromq defers every 513th send. tslab awaits none, and loses output.
       Object.assign(socket, { sendTimeout: 0, sendHighWaterMark: 0 });
       const { transport, ip } = this.connInfo;
+      // Patch: it writes every address as TCP's. With `ipc`, Jupyter's are the files IP-PORT.
+      const address = `${transport}://${ip}${transport === "ipc" ? "-" : ":"}${port}`;
       // Patch: tslab already listens, and any use of a socket that is still binding would throw.
-      socket.bindSync(`${transport}://${ip}:${port}`);
+      socket.bindSync(address);
     };
   }
 

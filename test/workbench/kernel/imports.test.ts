@@ -56,6 +56,70 @@ describe("what a cell imports", { timeout: 240_000 }, () => {
     assert.equal(await shown(code), "[ 1, 2, 3 ]");
   });
 
+  test("a file may be named with its .ts, by a cell and by another file", async () => {
+    save({
+      "notebooks/helper.ts": 'export { make } from "./inner.ts";',
+      "notebooks/inner.ts": "export class Made { n = 1; }\nexport const make = () => new Made();",
+    });
+    assert.equal(await shown('import { make } from "./helper.ts";\nconst made = make();'), "");
+    assert.equal(await shown("made.n"), "1");
+    assert.match(await shown("made.nothing"), /does not exist on type 'Made'/);
+  });
+
+  test("an edit is seen in every kind of file, and through every other kind", async () => {
+    const leaves = (n: number) => ({
+      "notebooks/leaf.mjs": `export const n = ${n};`,
+      "notebooks/leaf.cjs": `exports.n = ${n};`,
+      "notebooks/leaf.json": `{ "n": ${n} }`,
+      "notebooks/typed.js": `exports.n = ${n};`,
+    });
+    const EDITED = Object.keys(leaves(1));
+    save({
+      ...leaves(1),
+      "notebooks/typed.d.ts": "export const n: number;",
+      "notebooks/by.cjs": `module.exports = ["./leaf.mjs", "./leaf.cjs", "./leaf.json", "./typed"]
+        .map((name) => require(name).n);`,
+      "notebooks/by.mjs": `#!/usr/bin/env node
+        import { createRequire } from "node:module";
+        import json from "./leaf.json" with { type: "json" };
+        import { n } from "./leaf.mjs";
+        const require = createRequire(import.meta.url);
+        const typed = await import(new URL("typed.js", import.meta.url));
+        export default [n, require("./leaf.cjs").n, json.n, typed.n];`,
+    });
+    const code = `import * as a from "./leaf.mjs"; import b from "./leaf.cjs";
+      import c from "./leaf.json" with { type: "json" }; import * as d from "./typed";
+      import byCommonJs from "./by.cjs"; import byModule from "./by.mjs";
+      [[a.n, b.n, c.n, d.n], byCommonJs, byModule].map((all) => all.join("")).join(" ")`;
+    assert.equal(await shown(code), "1111 1111 1111");
+    for (const [at, name] of EDITED.entries()) {
+      save({ [name]: leaves(2)[name as "notebooks/leaf.mjs"] });
+      const seen = "2".repeat(at + 1).padEnd(4, "1");
+      assert.equal(await shown(code), `${seen} ${seen} ${seen}`, name);
+    }
+    save({
+      "notebooks/leaf.json": '{ "added": 3 }',
+      "notebooks/leaf.mjs": "export const more = 4;",
+    });
+    const added =
+      'import { added } from "./leaf.json"; import { more } from "./leaf.mjs"; added + more';
+    assert.equal(await shown(added), "7");
+    const rewritten = `require("fs").writeFileSync("leaf.json", '{ "added": 5 }');
+      (await import("./leaf.json")).added`;
+    assert.equal(await shown(rewritten), "5");
+  });
+
+  test("a file that failed loads again, and a mistake in JavaScript gives its line", async () => {
+    save({
+      "notebooks/flaky.mjs": "await 0;\nif (!globalThis.mended) throw new Error('not yet');",
+      "notebooks/broken.cjs": "\nconst a = ;",
+    });
+    assert.match(await shown('import "./flaky.mjs";'), /not yet\n.*flaky.mjs:2/);
+    await shown("Object.assign(globalThis, { mended: true });");
+    assert.equal(await shown('import "./flaky.mjs";'), "");
+    assert.match(await shown('import "./broken.cjs";'), /Expression expected.*\n.*broken.cjs:2/);
+  });
+
   const ESM = "export const six = 6; export default 7;";
   for (const [name, manifest, source] of [
     ["esm-by-main", { type: "module", main: "lib/main.js", types: "lib/main.d.ts" }, ESM],
@@ -110,5 +174,7 @@ describe("what a cell imports", { timeout: 240_000 }, () => {
   test("a file that is not UTF-8 is refused with the line", async () => {
     save({ "notebooks/old.ts": Buffer.from('\nexport const word = "Grüße";', "latin1") });
     assert.match(await shown('import { word } from "./old";'), /old.ts, line 2: expected UTF-8/);
+    save({ "notebooks/old.json": Buffer.from('["Grüße"]', "latin1") });
+    assert.match(await shown('require("./old.json")'), /old.json, line 1: expected UTF-8/);
   });
 });

@@ -278,6 +278,26 @@ describe("the kernel, in a folder with no node_modules", { timeout: 480_000 }, (
     assert.deepEqual((await run(code)).texts, ["closed\n", "111"]);
   });
 
+  test("an `await` that could be a call or an index goes with a value of an imported type", async () => {
+    await run('import { createRandom } from "ortholab/papers";');
+    for (const wait of ["await (6)", "(await [6])[0]", "+(await `6`)", "-(await -6)"]) {
+      assert.equal(await shown(`const random = createRandom(1);\n${wait}`), "6", wait);
+      assert.match(await shown("random.nothing"), /does not exist on type 'Random'/);
+    }
+  });
+
+  test("every kind of declaration lasts past the next cell, even with `export`", async () => {
+    const code = `export const one = 1, __two = 2;
+      export default function three() { return 3; }
+      export namespace four { export const n = 4; }
+      declare global { var five: number; }
+      globalThis.five = 5;`;
+    for (const cell of [code, code, "0"]) assert.equal((await run(cell)).status, "ok");
+    assert.equal(await shown("[one, __two, three(), four.n, five]"), "[ 1, 2, 3, 4, 5 ]");
+    await run("const four = 'again';");
+    assert.equal(await shown("four.length"), "5");
+  });
+
   test("an error in a chain, or an unclosed bracket, gives its own line", async () => {
     assert.match(await shown('const long = "a"\n  .trim()\n  .repeat(-1);'), /line 3: \.repeat/);
     assert.match(await shown("const open = ("), /line 1: const open = \($/);
