@@ -80,13 +80,14 @@ test("the printed address opens the tour, which runs and draws interactive plots
   await page.close();
 });
 
-test("the stop button ends training, and the kernel keeps its variables", async () => {
+test("the stop button ends training, the kernel keeps its variables, and Shift-Tab works", async () => {
   saveNotebook(
     join(folder, "stop.ipynb"),
     `import { loadCorpus, trainCharBert } from "ortholab";
 const pair = [await loadCorpus("en"), await loadCorpus("el")] as const;`,
     "await trainCharBert(pair, { layers: 1, tokens: 1e9 });",
-    "for (let i = 1; i <= 5000; i++) console.log(`line ${i} of ${pair.length} languages`);",
+    "for (let i = 1; i <= 5000; i++) console.log(`line ${i} of ${pair.length} languages`);\n" +
+      '() => loadCorpus("𐌰𐌱𐌲𐌳𐌴𐌵")',
   );
   const page = await runAll(
     new URL(`/lab/workspaces/stop/tree/stop.ipynb${address.search}`, address),
@@ -106,18 +107,7 @@ const pair = [await loadCorpus("en"), await loadCorpus("el")] as const;`,
   await page.keyboard.press("Control+Enter");
   const lines = await outputs.getByText("line 5000 of 2 languages").textContent();
   assert.equal(lines!.match(/line \d+/g)!.length, 5000);
-});
 
-test("Shift-Tab in a call's brackets leads to the library's source", async () => {
-  saveNotebook(
-    join(folder, "help.ipynb"),
-    'import { editDistance } from "ortholab";\neditDistance("𐌰𐌱𐌲𐌳𐌴𐌵", "𐌰")',
-  );
-  const page = await runAll(
-    new URL(`/lab/workspaces/help/tree/help.ipynb${address.search}`, address),
-  );
-  await page.locator(".jp-OutputArea").getByText("5", { exact: true }).waitFor();
-  await page.locator(".jp-CodeCell .cm-content").first().click();
   for (const key of ["Control+End", "ArrowLeft", "Shift+Tab"]) await page.keyboard.press(key);
   assert.match((await page.locator(".jp-Tooltip").textContent())!, /Source: \S*lib\/.*\.ts:\d+/);
 });

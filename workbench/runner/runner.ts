@@ -34,6 +34,7 @@ export async function runNotebook(path: string, options: RunOptions = {}): Promi
   const { preset = process.env.ORTHOLAB_PRESET, timeoutSeconds = Infinity, signal } = options;
   const notebook = await readNotebook(path);
   const cells = notebook.cells.filter((cell) => cell.cell_type === "code" && cell.source.trim());
+  if (cells.length === 0) return notebook;
   const record = createRecorder();
   const kernel = await KernelClient.start({
     cwd: dirname(resolve(path)),

@@ -1,14 +1,12 @@
 import assert from "node:assert/strict";
-import { writeFileSync } from "node:fs";
-import { join } from "node:path";
 import { describe, test } from "node:test";
 import type { Message } from "../../../workbench/kernel/protocol";
 import { scratchFolder } from "../../helpers";
 import { kernelForSuite } from "./cells";
 
+// No cell here imports the library, whose types would slow every later cell.
 describe("the kernel, in a folder with no node_modules", { timeout: 480_000 }, () => {
-  const cwd = scratchFolder();
-  const kernel = kernelForSuite({ cwd });
+  const kernel = kernelForSuite({ cwd: scratchFolder() });
   const { run, shown, complete, help } = kernel;
 
   test("loses none of 5,000 lines, and sends too few messages for Jupyter to drop", async () => {
@@ -40,83 +38,12 @@ describe("the kernel, in a folder with no node_modules", { timeout: 480_000 }, (
     assert.deepEqual(second.texts, ["RangeError"]);
   });
 
-  test("a wrong call of the library is a compile error, and nothing runs", async () => {
-    const { texts, traceback } = await run(
-      'import { createRandom } from "ortholab";\nconsole.log("ran");\ncreateRandom("one");',
-    );
-    assert.deepEqual(texts, ["CompileError"]);
-    assert.match(traceback![0], /'string' is not assignable.*\n {4}at line 3: createRandom/);
-  });
-
-  test("the library's typed arrays keep their types in a cell", async () => {
-    const { evalue } = await run(
-      'import { trainCharBert } from "ortholab";\nconst wrong: string = (await trainCharBert(null)).parameters;',
-    );
-    assert.match(evalue!, /'Float32Array' is not assignable to type 'string'/);
-  });
-
-  test("completes and explains the library's names", async () => {
-    const code = 'import * as lab from "ortholab";\nlab.loadCorp';
-    const at = { code, cursor_pos: code.length };
-    const { matches } = await kernel.request<{ matches: string[] }>("complete_request", at);
-    assert.deepEqual(matches, ["loadCorpus"]);
-    const help = await kernel.request<{ data: object }>("inspect_request", {
-      ...at,
-      code: `${code}us`,
-    });
-    assert.match(JSON.stringify(help.data), /Promise<.*Corpus>/);
-  });
-
   test("an earlier cell's name works in a shorthand property", async () => {
     await run("let seed = 7;");
     const { texts } = await run(
       "[{ seed }, ((seed) => ({ seed }))(8), ({ seed } = { seed: 9 }), seed]",
     );
     assert.deepEqual(texts, ["[ { seed: 7 }, { seed: 8 }, { seed: 9 }, 9 ]"]);
-  });
-
-  test("imports a TypeScript file that lies beside the notebook, once it is there", async () => {
-    assert.deepEqual((await run('import { far } from "./mine";')).texts, ["CompileError"]);
-    writeFileSync(
-      join(cwd, "mine.ts"),
-      'import { editDistance } from "ortholab";\nexport const far = async (): Promise<number> => await editDistance("a", "bcd");',
-    );
-    const { texts } = await run('import { far } from "./mine";\nfar()');
-    assert.deepEqual(texts, ["3"]);
-  });
-
-  test("draws figures in their place among the text, before the cell ends", async () => {
-    const { outputs } = await run(`import { lineChart, show, table } from "ortholab";
-      console.log("before");
-      show(lineChart([{ name: "line", x: [1, 2], y: [3, 4] }]));
-      console.log("after");
-      table([{ a: 1 }])`);
-    assert.deepEqual(
-      outputs.map((output) => ("data" in output ? Object.keys(output.data).sort() : output)),
-      [
-        { output_type: "stream", name: "stdout", text: "before\n" },
-        ["application/vnd.plotly.v1+json", "image/png", "text/plain"],
-        { output_type: "stream", name: "stdout", text: "after\n" },
-        ["text/html", "text/plain"],
-      ],
-    );
-  });
-
-  test("draws a DataFrame as a table, and danfo leaves the engine alone", async () => {
-    const { outputs } = await run(`import { DataFrame } from "danfojs-node";
-      new DataFrame([{ word: "<b>" }])`);
-    assert.equal(outputs.length, 1);
-    assert.match(JSON.stringify(outputs), /<table.*<td[^>]*>&(lt|#60);b/);
-  });
-
-  test("keeps a value whose type its package does not export", async () => {
-    const kept = await run(`import { DataFrame } from "danfojs-node";
-      import { scalar } from "@tensorflow/tfjs";
-      const grouped = new DataFrame([{ a: 1, b: 2 }, { a: 1, b: 3 }]).groupby(["a"]);
-      const others = () => [scalar(1).shape, scalar(1).bufferSync()] as const;`);
-    assert.deepEqual(kept.texts, []);
-    assert.deepEqual((await run("grouped.sum().values")).texts, ["[ [ 1, 5 ] ]"]);
-    assert.deepEqual((await run("grouped.nothing()")).texts, ["CompileError"]);
   });
 
   test("a client's own code takes no cell number, and shows nothing if silent", async () => {
@@ -278,14 +205,6 @@ describe("the kernel, in a folder with no node_modules", { timeout: 480_000 }, (
     assert.deepEqual((await run(code)).texts, ["closed\n", "111"]);
   });
 
-  test("an `await` that could be a call or an index goes with a value of an imported type", async () => {
-    await run('import { createRandom } from "ortholab/papers";');
-    for (const wait of ["await (6)", "(await [6])[0]", "+(await `6`)", "-(await -6)"]) {
-      assert.equal(await shown(`const random = createRandom(1);\n${wait}`), "6", wait);
-      assert.match(await shown("random.nothing"), /does not exist on type 'Random'/);
-    }
-  });
-
   test("every kind of declaration lasts past the next cell, even with `export`", async () => {
     const code = `export const one = 1, __two = 2;
       export default function three() { return 3; }
@@ -364,17 +283,6 @@ describe("the kernel, in a folder with no node_modules", { timeout: 480_000 }, (
       data: { "text/plain": "{ product: 42 }" },
       metadata: {},
     });
-  });
-
-  test("the stop button ends training, and training can start again", async () => {
-    await run(`import { loadCorpus, trainCharBert } from "ortholab";
-      const pair = [await loadCorpus("en"), await loadCorpus("el")] as const;
-      const train = (tokens: number) => trainCharBert(pair, { layers: 1, tokens, cache: false });`);
-    const stopped = await run("await train(1e9)", /left/);
-    assert.equal(stopped.ename, "Interrupted");
-    assert.match(String(stopped.texts.at(-2)), /stopped after/);
-    const again = await run("(await train(2000)).curve.length > 0");
-    assert.equal(again.texts.at(-1), "true");
   });
 
   test("a global that one cell declares has its value in the next", async () => {

@@ -1,30 +1,40 @@
 import assert from "node:assert/strict";
 import { cpSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { describe, test } from "node:test";
+import { test } from "node:test";
+import { Request } from "zeromq";
 import { packageRoot } from "../../../lib/core/paths";
 import { scratchFolder, start } from "../../helpers";
-import { kernelForSuite } from "./cells";
 
-describe("a stop while the kernel loads its modules", { timeout: 240_000 }, () => {
+test("a kernel that is stopped while it loads still comes up, here on the ipc transport", async (t) => {
   const cwd = scratchFolder();
   writeFileSync(
     join(cwd, "press.js"),
     `const Module = require("node:module"), load = Module._load;
-    globalThis.presses = 0;
+    let presses = 0;
     if (require("node:worker_threads").isMainThread) {
       Module._load = (name, ...rest) => {
         if (/^(node:vm|zeromq|.*typescript.*)$/.test(name) && presses < 5) {
-          presses++;
+          console.log(++presses);
           process.kill(process.pid, "SIGINT");
         }
         return load(name, ...rest);
       };
     }`,
   );
-  const { shown } = kernelForSuite({ cwd, env: { NODE_OPTIONS: "--require ./press.js" } });
-
-  test("does not end it", async () => assert.equal(await shown("globalThis.presses > 1"), "true"));
+  const ports = { shell_port: 1, iopub_port: 2, stdin_port: 3, control_port: 4, hb_port: 5 };
+  const connection = { transport: "ipc", ip: join(cwd, "k"), key: "key", ...ports };
+  writeFileSync(join(cwd, "ports.json"), JSON.stringify(connection));
+  const launcher = join(packageRoot, "dist", "workbench", "kernel", "launcher.js");
+  const command = ["--require", "./press.js", launcher, "ports.json", String(process.pid)];
+  const { child, printed, ended } = start(process.execPath, command, { cwd });
+  const heartbeat = new Request({ linger: 0, receiveTimeout: 120_000 });
+  t.after(() => (heartbeat.close(), child.kill("SIGKILL")));
+  // The address as jupyter_client writes it.
+  heartbeat.connect(`ipc://${connection.ip}-5`);
+  await heartbeat.send("ping");
+  assert.equal(String(await Promise.race([heartbeat.receive(), ended])), "ping", printed.stderr);
+  assert.match(printed.stdout, /^1\n2\n/);
 });
 
 test("a stop while a checkout is built ends neither the build nor the kernel", async () => {

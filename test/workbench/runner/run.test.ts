@@ -66,18 +66,26 @@ test("with --in-place, a notebook that fails is left as it was, and the others s
     saveNotebook(join(folder, `${i}.ipynb`), ...cells),
   );
   const originals = paths.map((path) => read(path));
-  const good = saveNotebook(join(folder, "good.ipynb"), "1 + 1");
+  // With this tag a cell keeps its error, and the run goes on.
+  const good = saveNotebook(join(folder, "good.ipynb"), "throw new RangeError('meant')", "1 + 1");
+  const tagged = '"metadata":{"tags":["raises-exception"]}';
+  writeFileSync(good, read(good).replace('"metadata":{}', tagged));
+  const cells = [{ cell_type: "markdown", source: "Grüße" }];
+  writeFileSync(join(folder, "4.ipynb"), JSON.stringify({ nbformat: 4, cells }, null, 1), "latin1");
   writeFileSync(join(folder, "3.ipynb"), originals[0].slice(0, 50));
 
   const { code, stderr } = await run(folder, "--in-place").ended;
   assert.equal(code, 1);
   for (const [message] of failing) assert.match(stderr, message);
   assert.match(stderr, /3.ipynb is not a Jupyter notebook/);
+  assert.match(stderr, /4.ipynb, line 6: expected UTF-8/);
   assert.deepEqual(
     paths.map((path) => read(path)),
     originals,
   );
-  assert.deepEqual(JSON.parse(read(good)).cells[0].outputs[0].data, { "text/plain": ["2"] });
+  const [first, second] = JSON.parse(read(good)).cells;
+  assert.deepEqual([first.outputs[0].ename, second.execution_count], ["RangeError", 2]);
+  assert.deepEqual(second.outputs[0].data, { "text/plain": ["2"] });
 });
 
 for (const out of ["report", "."]) {
@@ -104,27 +112,6 @@ for (const out of ["report", "."]) {
   });
 }
 
-test("a cell tagged raises-exception keeps its error, and the run goes on", async () => {
-  const folder = scratchFolder();
-  const path = saveNotebook(join(folder, "a.ipynb"), "throw new RangeError('meant')", "1 + 1");
-  writeFileSync(
-    path,
-    read(path).replace('"metadata":{}', '"metadata":{"tags":["raises-exception"]}'),
-  );
-  assert.equal((await run(folder, "--in-place").ended).code, 0);
-  const [first, second] = JSON.parse(read(path)).cells;
-  assert.deepEqual([first.outputs[0].ename, second.execution_count], ["RangeError", 2]);
-});
-
-test("a notebook that is not UTF-8 is refused with the line", async () => {
-  const folder = scratchFolder();
-  const cells = [{ cell_type: "markdown", source: "Grüße" }];
-  writeFileSync(join(folder, "a.ipynb"), JSON.stringify({ nbformat: 4, cells }, null, 1), "latin1");
-  const { code, stderr } = await run(folder, "--in-place").ended;
-  assert.equal(code, 1);
-  assert.match(stderr, /a.ipynb, line 6: expected UTF-8/);
-});
-
 test("a runner that is killed leaves no kernel behind, even a busy one", async () => {
   const folder = scratchFolder();
   const pidFile = join(folder, "pid");
@@ -142,6 +129,15 @@ test("a runner that is killed leaves no kernel behind, even a busy one", async (
   await ended;
   clearTimeout(giveUp);
   assert.ok(performance.now() - started < 29_000);
+});
+
+test("the report has a picture that lies beside a notebook in another folder", async () => {
+  const folder = scratchFolder();
+  const cells = [{ cell_type: "markdown", source: "![A page](page.png)" }];
+  writeFileSync(join(folder, "a.ipynb"), JSON.stringify({ nbformat: 4, cells }));
+  writeFileSync(join(folder, "page.png"), "page");
+  const { stdout } = await run(scratchFolder(), folder, "--json").ended;
+  assert.ok(read(JSON.parse(stdout).report).includes(`"data:image/png;base64,${btoa("page")}"`));
 });
 
 test("a cell that passes --timeout fails its notebook", async () => {
