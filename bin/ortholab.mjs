@@ -4,6 +4,7 @@ import { createRequire } from "node:module";
 import { ensureBuild, ensureDependencies } from "../setup/checkout.mjs";
 import { bestNode } from "../setup/engine.mjs";
 import { followLauncher, launch } from "../setup/launcher.mjs";
+import { checkNode } from "../setup/platform.mjs";
 import { exitOnSetupError } from "../setup/programs.mjs";
 
 const load = createRequire(import.meta.url);
@@ -12,6 +13,7 @@ delete process.env.ORTHOLAB_LAUNCHER;
 
 async function main() {
   if (!launcher) {
+    checkNode();
     await ensureDependencies();
     await ensureBuild();
     return launch(bestNode(), [...process.execArgv, ...process.argv.slice(1)]);

@@ -4,6 +4,7 @@ import { findConda } from "./conda.mjs";
 import { alone } from "./folders.mjs";
 import { npm } from "./npm.mjs";
 import { homePath, isCheckout, packageRoot } from "./paths.mjs";
+import { refuseWindows } from "./platform.mjs";
 import { runStep, SetupError } from "./programs.mjs";
 
 /** @param {string} path */
@@ -28,6 +29,7 @@ function isInstalled() {
 
 export async function ensureDependencies() {
   if (!isCheckout || isInstalled()) return;
+  refuseWindows();
   await alone(homePath("npm.lock"), async () => {
     if (isInstalled()) return;
     console.error("Installing the npm packages");

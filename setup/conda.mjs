@@ -4,6 +4,7 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import { ensure } from "./folders.mjs";
 import { homePath, packageRoot } from "./paths.mjs";
+import { refuseWindows, windowsAdvice } from "./platform.mjs";
 import { findProgram, isProgram, runStep, SetupError } from "./programs.mjs";
 
 /** @typedef {{ path: string, recipe: string[] }} Environment */
@@ -14,7 +15,7 @@ const NO_CONDA =
   'conda-forge. To get micromamba, run: "${SHELL}" <(curl -L micro.mamba.pm/install.sh)';
 
 /** What the user has to do before anything can come from conda-forge, if anything. */
-export const condaAdvice = () => (findConda() ? undefined : NO_CONDA);
+export const condaAdvice = () => windowsAdvice() ?? (findConda() ? undefined : NO_CONDA);
 
 /** Their installers often define a shell function, and leave PATH as it was. */
 export function findConda() {
@@ -45,6 +46,7 @@ export function unlist(path) {
 export function ensureEnvironment(environment) {
   const { path, recipe } = environment;
   return ensure(environment, async () => {
+    refuseWindows();
     const conda = findConda();
     if (!conda) throw new SetupError(NO_CONDA);
     console.error(`Installing ${recipe.join(", ")} from conda-forge into ${path}`);

@@ -5,6 +5,7 @@ import { ensureEnvironment, mainEnvironment } from "./conda.mjs";
 import { ensure, isLink, isReady, readStamp } from "./folders.mjs";
 import { installApart } from "./npm.mjs";
 import { homePath, packageRoot } from "./paths.mjs";
+import { windowsAdvice } from "./platform.mjs";
 import { SetupError } from "./programs.mjs";
 
 const TFJS_NODE = { "@tensorflow/tfjs-node": "4.22.0" };
@@ -40,7 +41,7 @@ export function engineAdvice() {
   if (!isReady(mainEnvironment()) || !isReady(engineFolder())) {
     const madeIn = readStamp(homePath("env"))?.path ?? homePath("env");
     const cause = madeIn === homePath("env") ? "" : "The project has moved since its set-up. ";
-    return `${cause}For the native engine run: npx ortholab setup`;
+    return windowsAdvice() ?? `${cause}For the native engine run: npx ortholab setup`;
   }
   return realpathSync(bestNode()) === realpathSync(process.execPath)
     ? `Delete ${homePath("engine")} and run: npx ortholab setup`

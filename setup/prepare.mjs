@@ -6,6 +6,7 @@ import { ensureDanfo } from "./danfo.mjs";
 import { ensureEngine } from "./engine.mjs";
 import { isReady } from "./folders.mjs";
 import { writeKernelspec } from "./jupyter.mjs";
+import { checkNode, refuseWindows } from "./platform.mjs";
 import { ensureTslab } from "./tslab.mjs";
 import { ensureWebGpu } from "./webgpu.mjs";
 
@@ -50,6 +51,8 @@ async function ensureNative() {
  * @returns {Promise<boolean>} False if a part is missing that the library can run without.
  */
 export async function prepare({ webgpu } = {}) {
+  checkNode();
+  refuseWindows();
   await ensureDependencies();
   await ensureBuild();
   const parts = [

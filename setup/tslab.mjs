@@ -4,6 +4,7 @@ import { dirname, join } from "node:path";
 import { ensure } from "./folders.mjs";
 import { installApart } from "./npm.mjs";
 import { homePath, packageRoot } from "./paths.mjs";
+import { refuseWindows } from "./platform.mjs";
 
 /** @param {string} path */
 const readJson = (path) => JSON.parse(readFileSync(path, "utf8"));
@@ -26,6 +27,7 @@ function inNodeModules(version) {
  * its old compiler has a `tsc`, which npm may link in place of the project's own.
  */
 export async function ensureTslab() {
+  refuseWindows();
   const { tslab } = readJson(join(packageRoot, "package.json")).devDependencies;
   const found = inNodeModules(tslab);
   if (found) return found;

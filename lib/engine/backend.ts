@@ -3,6 +3,7 @@ import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import * as tf from "@tensorflow/tfjs";
 import { fingerprint } from "../core/fingerprint";
+import { InputError } from "../core/errors";
 import { warn } from "../core/host";
 import { homePath, packageRoot } from "../core/paths";
 import { loadAddon } from "./addon";
@@ -71,6 +72,9 @@ async function chooseEngine(): Promise<EngineName> {
   const processor = await startProcessor();
   binaries = loadedBinaries();
   if (asked !== "webgpu") return processor;
+  const setup = await fromSetup<{ webGpuObstacle(): string | undefined }>("platform.mjs");
+  const obstacle = setup.webGpuObstacle();
+  if (obstacle) throw new InputError(`${obstacle} Unset ORTHOLAB_ENGINE to run on the processor.`);
   await startGpu();
   return "webgpu";
 }

@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { packageRoot } from "../../lib/core/paths";
-import { BIN, scratchFolder, start, until } from "../helpers";
+import { BIN, saveNotebook, scratchFolder, start, until } from "../helpers";
 
 function script(path: string, body: string): void {
   fs.mkdirSync(dirname(path), { recursive: true });
@@ -160,6 +160,56 @@ test("a command runs under the environment's Node, which gets its signals", asyn
   assert.equal(await until(() => printed.stdout), "run|a $b.ipynb\n");
   child.kill("SIGTERM");
   assert.equal((await ended).code, 7);
+});
+
+/** Runs the command line after `pretence`, which makes this machine look like another. */
+function ortholabAs(pretence: string, ...args: string[]) {
+  const { cwd, node, env } = machine();
+  fs.writeFileSync(join(cwd, "pretence.cjs"), pretence);
+  saveNotebook(join(cwd, "a.ipynb"), "1");
+  Object.assign(env, { ORTHOLAB_ENGINE: "webgpu" });
+  return node("--require", "./pretence.cjs", BIN, ...args).ended;
+}
+
+test("exactly the versions of Node that package.json leaves out are refused", async () => {
+  const { engines } = JSON.parse(fs.readFileSync(join(packageRoot, "package.json"), "utf8"));
+  assert.equal(engines.node, "^20.19.0 || >=22.12.0");
+  const as = (version: string) =>
+    ortholabAs(`Object.defineProperty(process.versions, "node", { value: "${version}" })`, "-V");
+  for (const version of ["18.20.8", "20.18.3", "21.7.3", "22.11.0"]) {
+    const { code, stderr } = await as(version);
+    assert.equal(code, 1);
+    assert.match(stderr, new RegExp(`^ortholab: This is Node ${version}.* needs 20.19.*\n$`));
+  }
+  for (const version of ["20.19.0", "24.0.0"]) assert.equal((await as(version)).code, 0);
+});
+
+test("on Windows, set-up and notebooks point to WSL", async () => {
+  // zeromq picks its binary by the platform, so it is loaded first.
+  const pretence = `require(${JSON.stringify(require.resolve("zeromq"))});
+    Object.defineProperty(process, "platform", { value: "win32" });`;
+  for (const command of ["setup", "lab", "run"]) {
+    const { code, stderr } = await ortholabAs(pretence, command);
+    assert.equal(code, 1);
+    assert.match(stderr, /^ortholab: .*not work on Windows.*inside WSL\.\n$/);
+  }
+});
+
+test("where Dawn cannot load, WebGPU is refused with what it needs, and is not downloaded", async () => {
+  const oldLinux = `Object.defineProperty(process, "platform", { value: "linux" });
+    process.report.getReport = () => ({ header: { glibcVersionRuntime: "2.4" } });`;
+  const oldMac = `Object.defineProperty(process, "platform", { value: "darwin" });
+    require("os").release = () => "24.6.0";`;
+  for (const [pretence, args, message] of [
+    [oldLinux, ["setup", "--webgpu"], /without WebGPU: WebGPU needs glibc 2.34.*has 2.4\./],
+    [oldMac, ["setup", "--webgpu"], /without WebGPU: WebGPU needs macOS 26/],
+    [oldLinux, ["doctor"], /^ortholab: WebGPU needs glibc 2.34.*Unset ORTHOLAB_ENGINE/m],
+  ] as const) {
+    const { code, stderr } = await ortholabAs(pretence, ...args);
+    assert.equal(code, 1);
+    assert.match(stderr, message);
+    assert.doesNotMatch(stderr, /Installing/);
+  }
 });
 
 test("doctor prints one object, with the engine and the bundled data", async () => {

@@ -7,6 +7,6 @@ import { packageRoot } from "../../lib/core/paths";
 export async function ensureTslab(): Promise<string> {
   const setup = await import(pathToFileURL(join(packageRoot, "setup", "tslab.mjs")).href);
   return setup.ensureTslab().catch((cause: Error) => {
-    throw new InputError(`The kernel could not be installed. ${cause.message}`, { cause });
+    throw new InputError(`The kernel cannot start. ${cause.message}`, { cause });
   });
 }
