@@ -19,6 +19,8 @@ async function builds() {
 
 // tsc writes its output in spite of type errors, so the kernel can still start.
 const isBroken = isCheckout && !(await builds());
-const problem = isBroken ? "lib/ has compile errors. To see them, run: npm run build" : undefined;
+const problem = isBroken
+  ? "The library has compile errors. To see them, run: npm run build"
+  : undefined;
 const { launchKernel } = createRequire(import.meta.url)("../dist/workbench/kernel/launcher.js");
 await launchKernel(process.argv[2], parent, problem);
