@@ -1,4 +1,4 @@
-// The two halves of a round, on words, for readers who write the loop themselves.
+// The two steps of a round, on words, for readers who write the loop themselves.
 import { asMatrix, checkSpaces } from "../core/embeddings";
 import type { TaskOptions } from "../core/host";
 import type { Dictionary, Embeddings } from "../core/language-data";

@@ -9,9 +9,9 @@ import type { Round } from "./mapping/mapping";
 import type { RowPairs } from "./mapping/seeds";
 import { fitRotation, solveExactly, type Run } from "./paper/loop";
 import { Scanner, type Problem } from "./paper/scanner";
-import { solveByShortlist } from "./shortlist/shortlist";
+import { solveByShortlist, type ShortlistState } from "./shortlist/shortlist";
 
-/** All that decides a run's course. Caps only decide where it ends. */
+/** All that decides a run's course. Caps only decide where and how it ends. */
 export interface Plan {
   problem: Problem;
   /** The seeds, or the first W itself. */
@@ -34,6 +34,12 @@ export interface Solution {
   converged: boolean;
 }
 
+/** A place between two rounds of an uncapped run, with all that its solver needs to go on. */
+interface Checkpoint {
+  history: Round[];
+  state: unknown;
+}
+
 const SECONDS_BETWEEN_CHECKPOINTS = 20;
 
 const cached = resultCache("self-learning", module);
@@ -43,32 +49,39 @@ async function firstW({ problem, start, hooks: { fit }, seed }: Plan): Promise<F
   return fit ? fitBy(fit, problem, start) : fitRotation(problem, start, seed);
 }
 
-/** Begins with the last round of `from`, whose dictionary was not kept. */
 async function iterate(
-  { problem, hooks, solver, threshold, seed }: Plan,
+  plan: Plan,
   { maxRounds, maxSeconds }: Caps,
-  from: Solution,
   options: TaskOptions,
-  save: (state: Solution) => Promise<void>,
+  from?: Checkpoint,
+  save?: (checkpoint: Checkpoint) => Promise<void>,
 ): Promise<Solution> {
-  const history = from.history.slice(0, -1);
+  const { problem, hooks, solver, threshold, seed } = plan;
+  const history = from?.history ?? [];
   const started = performance.now() / 1000 - (history.at(-1)?.seconds ?? 0);
   const seconds = (): number => performance.now() / 1000 - started;
+  let w = await firstW(plan);
   const scanner = new Scanner(problem);
-  let latest = from;
+  let unsaved: Checkpoint | undefined;
   let savedAt = seconds();
   let scanned = 0;
+  let isCapped = false;
+
+  async function flush(): Promise<void> {
+    if (unsaved) await save?.(unsaved);
+    [unsaved, savedAt] = [undefined, seconds()];
+  }
 
   try {
     return await runTask({ label: "Self-learning" }, options, async (advance) => {
       let curve = { name: "objective", xLabel: "round", x: [] as number[], y: [] as number[] };
       const run: Run = {
         scanner,
-        start: from.w,
+        start: w,
         history,
         threshold,
         seed,
-        mustEnd: () => history.length + 1 >= maxRounds || seconds() >= maxSeconds,
+        mustEnd: () => (isCapped ||= history.length + 1 >= maxRounds || seconds() >= maxSeconds),
         pause(rows = 0) {
           scanned += rows;
           const last = history.at(-1);
@@ -77,38 +90,40 @@ async function iterate(
           const round = history.length + (scanned || !last ? 1 : 0);
           return advance(history.length, { note: `round ${round}${objective}${share}`, curve });
         },
-        async record(w, kind, objective) {
+        async record(latest, kind, objective) {
           history.push({ kind, objective, scanned, seconds: seconds() });
-          latest = { w, history, converged: false };
-          scanned = 0;
+          [w, scanned] = [latest, 0];
           const y = history.map((round) => round.objective);
           curve = { ...curve, x: y.map((_, at) => at + 1), y };
-          if (seconds() - savedAt >= SECONDS_BETWEEN_CHECKPOINTS) {
-            await save(latest);
-            savedAt = seconds();
-          }
           await run.pause();
+        },
+        async checkpoint(state) {
+          // Once a cap has steered the run, it is off the course that an uncapped one takes.
+          if (!save || isCapped) return;
+          unsaved = structuredClone({ history, state });
+          if (seconds() - savedAt >= SECONDS_BETWEEN_CHECKPOINTS) await flush();
         },
       };
       const converged = await (solver === "exact"
-        ? solveExactly(run, stepsWith(hooks, run))
-        : solveByShortlist(run));
-      return (latest = { ...latest, converged });
+        ? solveExactly(run, stepsWith(hooks, run), from?.state as FloatMatrix)
+        : solveByShortlist(run, from?.state as ShortlistState));
+      if (converged) unsaved = undefined;
+      return { w, history, converged };
     });
   } finally {
     scanner.dispose();
-    await save(latest);
+    await flush();
   }
 }
 
-/** Whether a run under these caps would have come as far. */
-function isWithin({ history }: Solution, { maxRounds, maxSeconds }: Caps): boolean {
-  return history.length <= maxRounds && (history.at(-2)?.seconds ?? 0) < maxSeconds;
+/** Whether a run would have come as far before these caps steered it. */
+function isWithin({ history }: Checkpoint, { maxRounds, maxSeconds }: Caps): boolean {
+  return history.length < maxRounds && history.at(-1)!.seconds < maxSeconds;
 }
 
 /**
- * Self-learning on prepared vectors, keyed on their numbers. The furthest state of a plan is kept
- * apart from its results, so that a stopped run, or one with a higher cap, goes on from there.
+ * Self-learning on prepared vectors, keyed on their numbers. The furthest checkpoint of a plan is
+ * kept apart from its results, so that a stopped run, or one with a higher cap, goes on from there.
  */
 export async function solve(
   plan: Plan,
@@ -116,23 +131,18 @@ export async function solve(
   options: TaskOptions & CacheOptions,
 ): Promise<Solution> {
   const engine = await startEngine();
-  const key = options.cache === false ? undefined : cached.key({ plan, engine }, options).hash;
-  const cache = key !== undefined;
-  const checkpoint = cached.checkpoint<Solution>({ key }, { cache });
   async function compute(): Promise<Solution> {
+    if (options.cache === false) return iterate(plan, caps, options);
+    const checkpoint = cached.checkpoint<Checkpoint>({ plan, engine }, options);
     const earlier = await checkpoint.read();
-    if (earlier && isWithin(earlier, caps)) {
-      const { length } = earlier.history;
-      if (length > 1) notify(`From the cache: the first ${length} rounds of self-learning`);
-      return earlier.converged ? earlier : iterate(plan, caps, earlier, options, checkpoint.write);
-    }
-    const fresh = { w: await firstW(plan), history: [], converged: false };
-    return iterate(plan, caps, fresh, options, earlier ? async () => {} : checkpoint.write);
+    if (earlier && !isWithin(earlier, caps)) return iterate(plan, caps, options);
+    if (earlier)
+      notify(`From the cache: the first ${earlier.history.length} rounds of self-learning`);
+    const solution = await iterate(plan, caps, options, earlier, checkpoint.write);
+    if (solution.converged) await checkpoint.remove();
+    return solution;
   }
-  const { signal, cacheKey } = options;
+  const { signal, cache, cacheKey } = options;
   const call = { name: "solve", data: [plan, caps] };
-  const solution = await cached({ key, caps }, { cache, cacheKey, signal }, compute, call);
-  // No cap is left to raise.
-  if (caps.maxRounds === Infinity && caps.maxSeconds === Infinity) await checkpoint.remove();
-  return solution;
+  return cached({ plan, caps, engine }, { cache, cacheKey, signal }, compute, call);
 }

@@ -95,14 +95,14 @@ const schema = taskOptions.extend({
 /** No option is passed over in silence. */
 function checkEffects(options: SelfLearnOptions): void {
   const has = (name: keyof SelfLearnOptions): boolean => options[name] !== undefined;
-  const idle = (name: string, needed: string, example: string): string =>
+  const needs = (name: string, needed: string, example: string): string =>
     `selfLearn: "${name}" has no effect without "${needed}", such as ${example}.`;
   if (has("features") && !has("extension"))
-    throw new InputError(idle("features", "extension", "1/8"));
+    throw new InputError(needs("features", "extension", "1/8"));
   if (!has("similarity")) {
-    if (has("stringSimilarity")) throw new InputError(idle("stringSimilarity", "similarity", "1"));
+    if (has("stringSimilarity")) throw new InputError(needs("stringSimilarity", "similarity", "1"));
     for (const name of (["k", "maxLength"] as const).filter(has))
-      warn(idle(name, "similarity", "1"));
+      warn(needs(name, "similarity", "1"));
   }
   if (has("start") && has("seeds")) {
     throw new InputError(

@@ -47,10 +47,8 @@ function release(vectors: Float32Array): void {
  * Riley and Gildea (2018): self-learning (§2), with the extension (§3) and the adjustment (§4).
  *
  * The result is cached, keyed on the prepared numbers and on any `fit` or `induction` with all that
- * it reads. A run that was stopped goes on from its last round when it is called again, and so does
- * one whose cap is raised. One that was killed loses up to 20 s of rounds. The exact solver then ends
- * as a fresh run would. The shortlist solver draws its lists again and may end a little elsewhere,
- * so pass `cache: false` for the fresh run's result.
+ * it reads. A run that was stopped or killed goes on from its last checkpoint when it is called
+ * again, and so does one whose cap is raised. Either ends exactly as a fresh run would.
  */
 export async function selfLearn(
   source: Embeddings,

@@ -5,12 +5,12 @@ import type { Retriever } from "./retrieval";
 /** In numbers of target vectors: 256 MB. The last one used is kept whatever its size. */
 const BUDGET = 2 ** 26;
 
-/** The longest unused first. A key must not lead to its mapping, which would then never be freed. */
-const idle = new Map<symbol, { retriever: Retriever; size: number }>();
+/** The least recently used first. A key must not lead to its mapping, which would then never be freed. */
+const unused = new Map<symbol, { retriever: Retriever; size: number }>();
 
 function take(key: symbol): Retriever | undefined {
-  const kept = idle.get(key);
-  idle.delete(key);
+  const kept = unused.get(key);
+  unused.delete(key);
   return kept?.retriever;
 }
 
@@ -36,7 +36,7 @@ export class PooledRetriever {
   giveBack(retriever: Retriever): void {
     discard(this.#key);
     let room = BUDGET - this.size;
-    for (const [key, { size }] of [...idle].reverse()) if ((room -= size) < 0) discard(key);
-    idle.set(this.#key, { retriever, size: this.size });
+    for (const [key, { size }] of [...unused].reverse()) if ((room -= size) < 0) discard(key);
+    unused.set(this.#key, { retriever, size: this.size });
   }
 }

@@ -11,7 +11,7 @@ export interface ScoredPairs extends RowPairs {
   scores: Float32Array;
 }
 
-/** The two halves of a round. */
+/** The two steps of a round. */
 export interface Steps {
   fit(pairs: RowPairs): FloatMatrix | Promise<FloatMatrix>;
   induce(w: FloatMatrix): Promise<ScoredPairs>;
@@ -22,7 +22,7 @@ export interface Steps {
 /** What a solver is given. It records rounds until it is done, and says whether it converged. */
 export interface Run {
   scanner: Scanner;
-  /** The first W: from the seeds, or from where an earlier run left off. */
+  /** The first W. */
   start: FloatMatrix;
   /** The rounds so far, those of an earlier run included. */
   history: readonly Round[];
@@ -32,6 +32,8 @@ export interface Run {
   mustEnd(): boolean;
   pause: Pause;
   record(w: FloatMatrix, kind: Round["kind"], objective: number): Promise<void>;
+  /** Keeps a copy of all that later rounds depend on, so that a stopped run can go on from here. */
+  checkpoint(state: unknown): Promise<void>;
 }
 
 /** W = U Vᵀ, where U Σ Vᵀ = Xᵀ D Z. Too few pairs leave a choice of W, which `seed` makes. */
@@ -73,8 +75,11 @@ function hasConverged({ history, threshold }: Run, patience: number): boolean {
 }
 
 /** Every round scores every pair of words. */
-export async function solveExactly(run: Run, { fit, induce, patience }: Steps): Promise<boolean> {
-  let w = run.start;
+export async function solveExactly(
+  run: Run,
+  { fit, induce, patience }: Steps,
+  w = run.start,
+): Promise<boolean> {
   for (;;) {
     const isLast = run.mustEnd();
     const pairs = await induce(w);
@@ -82,5 +87,6 @@ export async function solveExactly(run: Run, { fit, induce, patience }: Steps): 
     if (hasConverged(run, patience)) return true;
     if (isLast) return false;
     w = await fit(pairs);
+    await run.checkpoint(w);
   }
 }

@@ -32,6 +32,8 @@ function* blocksOf(rows: Int32Array): Generator<Int32Array> {
     yield rows.subarray(start, start + BLOCK_ROWS);
 }
 
+export type CandidatesState = { own: object; dictionary: object };
+
 /** Each source row's best targets at its last scan, and bounds on what has changed since. */
 export class Candidates {
   readonly dictionary: RunningCrossProduct;
@@ -59,7 +61,10 @@ export class Candidates {
   private readonly rivalPlaces: Int32Array;
   private readonly rivalSlots: Int32Array;
 
-  constructor(private readonly run: Run) {
+  constructor(
+    private readonly run: Run,
+    saved?: CandidatesState,
+  ) {
     const { x, z } = run.scanner.problem;
     this.size = shortlistSize(z.rows);
     this.targets = new Int32Array(x.rows * this.size);
@@ -74,6 +79,16 @@ export class Candidates {
     this.w = run.start;
     this.sampleRows = allRows(64).map((place) => Math.floor((place * x.rows) / 64));
     this.longestTarget = lengthsOf(z).reduce((most, length) => Math.max(most, length));
+    if (!saved) return;
+    Object.assign(this, saved.own);
+    Object.assign(this.dictionary, saved.dictionary);
+  }
+
+  /** Every field that changes from round to round. They are not copied. */
+  state(): CandidatesState {
+    const { targets, bonuses, scanScores, ceilings, chosen, dueAt, scans, shift, w } = this;
+    const own = { targets, bonuses, scanScores, ceilings, chosen, dueAt, scans, shift, w };
+    return { own, dictionary: this.dictionary.state() };
   }
 
   moveTo(w: FloatMatrix): void {

@@ -21,6 +21,12 @@ export class RunningCrossProduct {
     this.sum = new Float64Array(x.columns * z.columns);
   }
 
+  /** Every field that changes from round to round. They are not copied. */
+  state(): object {
+    const { targets, bonuses, counted, sum } = this;
+    return { targets, bonuses, counted, sum };
+  }
+
   assign(row: number, target: number, bonus: number): void {
     this.targets[row] = target;
     this.bonuses[row] = bonus;

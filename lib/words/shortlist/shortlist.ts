@@ -2,7 +2,7 @@ import type { FloatMatrix } from "../../core/matrix";
 import { createRandom } from "../../core/random";
 import { allRows, crossProduct } from "../../engine/algebra";
 import { nearestOrthogonal, turnToward } from "../../engine/svd";
-import { addScaled, Candidates } from "./candidates";
+import { addScaled, Candidates, type CandidatesState } from "./candidates";
 import type { Round } from "../mapping/mapping";
 import { bestPairs, objectiveOf, type Run } from "../paper/loop";
 
@@ -17,6 +17,12 @@ const MOMENTUM = 0.8;
 /** The share of the worst-case bound that rounds short of a full one allow for. */
 const CAUTION = 0.15;
 
+/** The coming round's W, and the samples' Xᵀ D Z so far. */
+type Sampling = { w: FloatMatrix; product?: FloatMatrix };
+/** `gain` is that of the last cautious scan. */
+type Climbing = { candidates: CandidatesState; gain: number };
+export type ShortlistState = { sampling?: Sampling; climbing?: Climbing };
+
 function isRising(history: readonly Round[]): boolean {
   if (history.length < 2 * WINDOW) return true;
   const total = (rounds: Round[]): number =>
@@ -29,13 +35,10 @@ function isRising(history: readonly Round[]): boolean {
  * W moves too fast at first for shortlists to last, but a sample of source rows shows where it is
  * going. A new sample each round also keeps a wrong pair from confirming itself.
  */
-async function warmUp(run: Run): Promise<FloatMatrix> {
+async function warmUp(run: Run, { w, product }: Sampling): Promise<FloatMatrix> {
   const { x, z } = run.scanner.problem;
-  // A stopped run may have left a W that is only nearly orthogonal.
-  let w = run.history.length > 0 ? turnToward(run.start, run.start) : run.start;
-  if (x.rows < 2 * LEAST_SAMPLE || run.history.some(({ kind }) => kind !== "sample")) return w;
+  if (x.rows < 2 * LEAST_SAMPLE) return w;
   const size = Math.min(MOST_SAMPLE, Math.max(LEAST_SAMPLE, Math.floor(x.rows / 10)));
-  let product: FloatMatrix | undefined;
   while (!run.mustEnd() && isRising(run.history)) {
     const random = createRandom(run.seed, run.history.length);
     const sample = random.shuffle(allRows(x.rows)).subarray(0, size);
@@ -44,6 +47,7 @@ async function warmUp(run: Run): Promise<FloatMatrix> {
     const fresh = crossProduct(x, z, sample, pairs.targets);
     product = product ? addScaled(fresh, MEMORY, product) : fresh;
     w = turnToward(product, w);
+    await run.checkpoint({ sampling: { w, product } });
   }
   return product ? nearestOrthogonal(product) : w;
 }
@@ -82,21 +86,31 @@ async function checkedRound(run: Run, candidates: Candidates, caution: number): 
  * Meets the paper's stopping rule with few scans of the whole target vocabulary: it ends only when
  * a full round follows a full round and gains less than the threshold.
  */
-export async function solveByShortlist(run: Run): Promise<boolean> {
-  const candidates = new Candidates(run);
-  const start = await warmUp(run);
-  const isOnlyRound = run.mustEnd();
-  candidates.moveTo(start);
-  await candidates.scan(run.scanner.sourceOrder);
-  await run.record(start, "full", candidates.dictionary.objective(start));
-  if (isOnlyRound) return false;
+export async function solveByShortlist(
+  run: Run,
+  { sampling = { w: run.start }, climbing }: ShortlistState = {},
+): Promise<boolean> {
+  const candidates = new Candidates(run, climbing?.candidates);
+  if (!climbing) {
+    const start = await warmUp(run, sampling);
+    const isOnlyRound = run.mustEnd();
+    candidates.moveTo(start);
+    await candidates.scan(run.scanner.sourceOrder);
+    await run.record(start, "full", candidates.dictionary.objective(start));
+    if (isOnlyRound) return false;
+  }
+  let gain = climbing?.gain ?? Infinity;
+  const checkpoint = (): Promise<void> =>
+    run.checkpoint({ climbing: { candidates: candidates.state(), gain } });
 
   // While new candidates still matter, precision on the old ones is wasted.
-  for (let gain = Infinity; gain > 100 * run.threshold && !run.mustEnd();) {
+  while (gain > 100 * run.threshold && !run.mustEnd()) {
+    await checkpoint();
     await climb(run, candidates, 10 * run.threshold);
     if (!run.mustEnd()) gain = await checkedRound(run, candidates, CAUTION);
   }
   for (;;) {
+    await checkpoint();
     await climb(run, candidates, run.threshold);
     for (let round = 0; round < 2; round++) {
       const isLast = run.mustEnd();

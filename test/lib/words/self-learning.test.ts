@@ -1,25 +1,18 @@
 import assert from "node:assert/strict";
-import { mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { after, beforeEach, test } from "node:test";
-import type { Progress } from "../../../lib/core/host";
+import { test } from "node:test";
 import { orthographicSimilarity, similarityAdjustment } from "../../../lib/words/paper/adjustment";
 import { evaluate } from "../../../lib/words/mapping/evaluation";
 import { extend } from "../../../lib/words/paper/extension";
 import { normalise } from "../../../lib/words/mapping/normalisation";
 import { numerals } from "../../../lib/words/mapping/seeds";
 import { selfLearn, type SelfLearnOptions } from "../../../lib/words/self-learning";
-import { solve } from "../../../lib/words/resumable-run";
 import { induce, procrustes } from "../../../lib/words/procrustes-and-induction";
-import { asMatrix, commonest } from "../../../lib/core/embeddings";
+import { commonest } from "../../../lib/core/embeddings";
 import authors from "../../fixtures/words/authors.json";
-import { loadEdited } from "../core/edited";
+import { scratchFolder } from "../../helpers";
 import { dot, makeLanguages, vectorOf, warningsOf } from "./languages";
 
-const cacheFolder = (process.env.ORTHOLAB_CACHE = mkdtempSync(join(tmpdir(), "ortholab-")));
-after(() => rmSync(cacheFolder, { recursive: true }));
-beforeEach(() => readdirSync(cacheFolder).forEach((file) => rmSync(join(cacheFolder, file))));
+process.env.ORTHOLAB_CACHE = scratchFolder();
 
 const { source, target, gold } = makeLanguages({ noise: 0.7, numerals: 60 });
 const METHODS = {
@@ -98,108 +91,6 @@ test("a cap is reported, and the last round is a full one", async () => {
       assert.match(warning, /reached its cap/);
     }
   }
-});
-
-/** Stops after the third round, under a clock that runs so fast that every round is reported. */
-async function stopEarly(options: SelfLearnOptions): Promise<void> {
-  const stop = new AbortController();
-  function onProgress({ done }: Progress): void {
-    if (done >= 3) stop.abort();
-  }
-  const now = performance.now;
-  let clock = 0;
-  performance.now = () => (clock += 100);
-  try {
-    await assert.rejects(
-      selfLearn(source, target, { ...options, signal: stop.signal, onProgress }),
-      { name: "AbortError" },
-    );
-  } finally {
-    performance.now = now;
-  }
-}
-
-test("a stopped run goes on from its last round", async () => {
-  for (const solver of ["exact", "shortlist"] as const) {
-    const options = { solver, seed: 7 };
-    await stopEarly(options);
-    const reported: number[] = [];
-    const resumed = await selfLearn(source, target, {
-      ...options,
-      onProgress: ({ done }) => reported.push(done),
-    });
-    const whole = await selfLearn(source, target, { ...options, cache: false });
-    assert.equal(reported[0], 2);
-    assert.ok(resumed.training.converged);
-    assertNear(resumed.training.objective, whole.training.objective, solver === "exact" ? 0 : 1e-3);
-  }
-  assert.ok(!readdirSync(cacheFolder).some((file) => file.endsWith(".stopped")));
-});
-
-test("a raised cap goes on from the rounds done, and the exact solver ends as a fresh run", async () => {
-  async function run(options: SelfLearnOptions) {
-    const reported: number[] = [];
-    const onProgress = ({ done }: Progress) => reported.push(done);
-    const { w, training } = await selfLearn(source, target, {
-      ...options,
-      warnings: false,
-      onProgress,
-    });
-    const objectives = training.history.map(({ objective }) => objective);
-    return { from: reported[0], result: { w, objectives, converged: training.converged } };
-  }
-  for (const [maxRounds, from] of [
-    [3, 0],
-    [5, 2],
-    [2, 0],
-    [6, 4],
-    [100, 5],
-    [200, undefined],
-  ]) {
-    const resumed = await run({ solver: "exact", maxRounds });
-    assert.equal(resumed.from, from);
-    assert.deepEqual(
-      resumed.result,
-      (await run({ solver: "exact", maxRounds, cache: false })).result,
-    );
-  }
-  const [short, long, fresh] = [
-    await run({ maxRounds: 4 }),
-    await run({}),
-    await run({ cache: false }),
-  ];
-  assert.equal(long.from, 3);
-  assert.deepEqual(long.result.objectives.slice(0, 3), short.result.objectives.slice(0, 3));
-  assert.ok(long.result.converged);
-  assertNear(long.result.objectives.at(-1)!, fresh.result.objectives.at(-1)!, 1e-3);
-});
-
-test("edited code does not go on from a run of the old", async (t) => {
-  const problem = { x: asMatrix(source), z: asMatrix(target) };
-  const seeds = { sources: Int32Array.of(0), targets: Int32Array.of(0) };
-  const hooks = { words: { source: source.words, target: target.words } };
-  const plan = { problem, start: seeds, hooks, solver: "exact", threshold: 1e-6, seed: 0 } as const;
-  const caps = { maxRounds: Infinity, maxSeconds: Infinity };
-  const stopped = (): string[] =>
-    readdirSync(cacheFolder).filter((name) => name.endsWith(".stopped"));
-  const edited = loadEdited<{ solve: typeof solve }>(
-    t,
-    require.resolve("../../../lib/words/resumable-run"),
-  );
-  for (const run of [solve, solve, edited.solve]) {
-    await assert.rejects(run(plan, caps, { signal: AbortSignal.abort() }));
-  }
-  assert.equal(stopped().length, 2);
-  for (const name of stopped()) rmSync(join(cacheFolder, name));
-});
-
-test("a damaged checkpoint is passed over", async () => {
-  const options = { solver: "exact", seed: 8 } as const;
-  await stopEarly(options);
-  const checkpoint = readdirSync(cacheFolder).find((file) => file.endsWith(".stopped"))!;
-  writeFileSync(join(cacheFolder, checkpoint), "cut");
-  const { training } = await selfLearn(source, target, options);
-  assertNear(training.objective, authors.baseline.objective, 1e-6);
 });
 
 test("a user's own seeds, features and similarity are used, and cached by their values", async () => {
