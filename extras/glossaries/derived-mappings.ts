@@ -6,6 +6,7 @@ import type { Dictionary, Embeddings } from "../../lib/core/language-data";
 import { crossProduct, multiply } from "../../lib/engine/algebra";
 import { svd } from "../../lib/engine/svd";
 import { quote } from "../readers/text-lines";
+import { wordFinder, wordKey } from "../text/normalisation";
 import { reverseEditModel } from "../respelling/translation-spelling";
 import { untranslatedRows } from "../lexicons/candidates";
 import { findHubs, hubness, nearestScores } from "../lexicons/csls-matching";
@@ -131,19 +132,20 @@ function restrictRetrieval(mapping: Mapping, rows: number[]): Retrieval {
 
 /**
  * The same mapping, choosing only among these target words, such as a list of lemmas or terms. A listed
- * word may also stand for its lower case. Accepted pairs are given whether or not they are listed.
+ * word is found as by `lookUp`, and stands for its lower case too. Accepted pairs need not be listed.
  */
 export function restrictTargets(mapping: Mapping, words: readonly string[]): Mapping {
   const { target } = mapping;
-  const listed = new Set(words.flatMap((word) => [word, word.toLowerCase()]));
-  const rows = [...target.words.keys()].filter((row) => listed.has(target.words[row]));
+  const find = wordFinder(target.words);
+  const spelling = (word: string): string => wordKey(word, { lowerCase: false });
+  const listed = new Set(words.flatMap((word) => [spelling(find(word) ?? word), wordKey(word)]));
+  const rows = [...target.words.keys()].filter((row) => listed.has(spelling(target.words[row])));
   if (rows.length === 0) {
     throw new InputError(
       `None of the ${words.length} listed words is in ${target.name}. Check that the list is in that language.`,
     );
   }
-  const kept = new Set(rows.map((row) => target.words[row]));
-  const missing = words.filter((word) => !kept.has(word) && !kept.has(word.toLowerCase()));
+  const missing = words.filter((word) => find(word) === undefined);
   if (missing.length > 0) {
     warn(
       `${missing.length} of the ${words.length} listed words are not in ${target.name}, such as ${quote(missing[0])}.`,

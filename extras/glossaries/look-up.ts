@@ -1,4 +1,3 @@
-import { z } from "zod";
 import { parseOptions } from "../../lib/core/options";
 import { fitsLattice } from "../respelling/edit-lattice";
 import { spellingScore } from "../respelling/edit-model";
@@ -6,9 +5,10 @@ import { folded } from "../respelling/translation-spelling";
 import { transliterate } from "../respelling/transliteration";
 import { spellingSearch } from "../lexicons/candidates";
 import { searchByTriples } from "../lexicons/ngram-index";
-import { asListed, Verdicts } from "../lexicons/mapping/corrections";
+import { ordinarySpelling, wordFinder } from "../text/normalisation";
+import { Verdicts } from "../lexicons/mapping/corrections";
 import type { Mapping } from "../lexicons/mapping/mapping";
-import type { TranslateOptions } from "../../lib/words/mapping/mapping";
+import { translateOptions, type TranslateOptions } from "../../lib/words/mapping/mapping";
 import type { Translation } from "../lexicons/mapping/retrieval";
 
 /** A known word stands in for an unknown one if they share this much of their letter triples. */
@@ -16,8 +16,6 @@ const LEAST_OVERLAP = 0.5;
 const STAND_INS = 3;
 /** The most that a guess scores. */
 const GUESS = 0.5;
-
-const schema = z.strictObject({ k: z.int().min(1).default(1), identity: z.boolean().optional() });
 
 /** Gives the translations of the known words that share most subwords with a word. */
 function bySubwords(mapping: Mapping): (word: string, k: number) => Translation[] {
@@ -47,7 +45,7 @@ function bySubwords(mapping: Mapping): (word: string, k: number) => Translation[
 /** Gives the targets that a word may be respelled as, and last its respelling, known or not. */
 function bySpelling({ target, retrieval }: Mapping): (word: string) => Translation[] {
   const model = "editModel" in retrieval ? retrieval.editModel : undefined;
-  const [known, spellings] = [new Set(target.words), target.words.map(folded)];
+  const [asTarget, spellings] = [wordFinder(target.words), target.words.map(folded)];
   const search = model && spellingSearch(model, spellings);
   // Among n targets, the best unrelated word scores about log n.
   const chance = Math.log(target.words.length) + 2;
@@ -57,9 +55,8 @@ function bySpelling({ target, retrieval }: Mapping): (word: string) => Translati
       score: GUESS * share,
       basis: "spelling",
     });
-    const copies = [word, word.toLowerCase()]
-      .filter((one) => known.has(one))
-      .map((one) => guess(one, 1));
+    const copy = asTarget(word);
+    const copies = copy === undefined ? [] : [guess(copy, 1)];
     const spelling = folded(word);
     if (!model || !fitsLattice(spelling)) return copies;
     const alike = search!(spelling, 8)
@@ -76,20 +73,21 @@ function bySpelling({ target, retrieval }: Mapping): (word: string) => Translati
 }
 
 /**
- * `translateAll` for words as people type them. A word outside the vocabulary is tried in lower case, and
- * then guessed: from known words that share its subwords, or from targets that are spelled like it. A
- * guess has that `basis`, no `confidence`, and a `score` of at most 0.5 that only ranks it.
+ * `translateAll` for words as people type them: case, apostrophes and invisible marks need not be the
+ * vocabulary's. A word that is still not found is guessed: from known words that share its subwords, or
+ * from targets that are spelled like it. A guess has that `basis`, no `confidence`, and a `score` of at
+ * most 0.5 that only ranks it.
  */
 export function lookUp(
   mapping: Mapping,
   words: readonly string[],
   options: TranslateOptions = {},
 ): Translation[][] {
-  const { k } = parseOptions("lookUp", schema, options);
-  const known = new Set(mapping.source.words);
+  const { k } = parseOptions("lookUp", translateOptions, options);
   const verdicts = new Verdicts(mapping.corrections, mapping);
-  for (const word of verdicts.accepted.keys()) known.add(word);
-  const keys = words.map((word) => asListed(word, known));
+  const known = new Set([...mapping.source.words, ...verdicts.accepted.keys()]);
+  const find = wordFinder([...known, ...verdicts.rejected.keys()]);
+  const keys = words.map((word) => find(word) ?? ordinarySpelling(word));
   let guessers: ((word: string, k: number) => Translation[])[] | undefined;
   return mapping.translateAll(keys, options).map((found, at) => {
     if (known.has(keys[at])) return found;

@@ -3,7 +3,7 @@ import { resultCache, type CacheOptions } from "../core/cache";
 import { notify, type TaskOptions } from "../core/host";
 import type { FloatMatrix } from "../core/matrix";
 import { runTask } from "../core/task";
-import { startEngine } from "../engine/backend";
+import { engineBuild } from "../engine/backend";
 import { fitBy, stepsWith, type Hooks } from "./hooks";
 import type { Round } from "./mapping/mapping";
 import type { RowPairs } from "./mapping/seeds";
@@ -130,7 +130,7 @@ export async function solve(
   caps: Caps,
   options: TaskOptions & CacheOptions,
 ): Promise<Solution> {
-  const engine = await startEngine();
+  const engine = await engineBuild();
   async function compute(): Promise<Solution> {
     if (options.cache === false) return iterate(plan, caps, options);
     const checkpoint = cached.checkpoint<Checkpoint>({ plan, engine }, options);

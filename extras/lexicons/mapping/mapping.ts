@@ -1,5 +1,5 @@
 // The paper's mapping, wrapped: more ways to retrieve, confidences, and a person's corrections.
-import { checkVectors, noVector } from "../../../lib/core/embeddings";
+import { noVector } from "../../../lib/core/embeddings";
 import type { TaskOptions } from "../../../lib/core/host";
 import type { Embeddings } from "../../../lib/core/language-data";
 import { parseOptions } from "../../../lib/core/options";
@@ -113,7 +113,7 @@ export const wrapMapping = (parts: MappingParts): Mapping => new WrappedMapping(
  * `createMapping({ ...mapping, retrieval })` changes one part of an existing mapping.
  */
 export async function createMapping(parts: MappingParts): Promise<Mapping> {
-  [parts.source, parts.target].forEach(checkVectors);
+  plain.checkParts(parts);
   await startEngine();
   return wrapMapping(parts);
 }

@@ -224,12 +224,34 @@ function openRetriever(mapping: Mapping): Retriever {
   );
 }
 
+function checkFinite(data: unknown, name: string): void {
+  if (typeof data === "number" && !Number.isFinite(data)) {
+    throw new InputError(`Expected finite numbers, but ${name} holds ${data}.`);
+  }
+  if (data instanceof Float32Array) {
+    const wrong = data.find((value) => !Number.isFinite(value));
+    checkFinite(wrong, name);
+  } else if (typeof data === "object" && data !== null) {
+    const nameOf = (key: string): string => (Array.isArray(data) ? name : `${name}.${key}`);
+    for (const [key, part] of Object.entries(data)) checkFinite(part, nameOf(key));
+  }
+}
+
+/** One NaN would give translations that look like any others. */
+export function checkParts(
+  parts: Pick<MappingParts, Side | "transforms"> & { retrieval?: unknown },
+): void {
+  [parts.source, parts.target].forEach(checkVectors);
+  checkFinite(parts.transforms, "transforms");
+  checkFinite(parts.retrieval, "retrieval");
+}
+
 /**
  * A mapping from its parts. With no transforms, it opens vectors that another tool has mapped.
  * `createMapping({ ...mapping, retrieval })` changes one part of an existing mapping.
  */
 export async function createMapping(parts: MappingParts): Promise<Mapping> {
-  [parts.source, parts.target].forEach(checkVectors);
+  checkParts(parts);
   await startEngine();
   return new Mapping(parts);
 }

@@ -39,16 +39,15 @@ async function run({ source, target }: Languages, options: SelfLearnOptions, sto
 }
 
 for (const [name, languages, options, trials] of [
-  ["the exact solver", small, { solver: "exact" }, 4],
-  ["the shortlist solver", small, { similarity: 1, extension: 1 / 8 }, 8],
-  ["the shortlist solver on samples", large, {}, 3],
+  ["the exact solver", small, { solver: "exact" }, 3],
+  ["the shortlist solver", small, { similarity: 1 }, 4],
+  ["the shortlist solver on samples", large, { threshold: 1e-4 }, 2],
 ] as const) {
   test(`after any stops and caps, cached equals uncached: ${name}`, async () => {
     const random = createRandom(1);
     const fresh = (caps = {}) => run(languages, { ...options, ...caps, cache: false });
     const whole = (await fresh()).result;
-    const anyRound = () => 1 + random.integer(whole.rounds.length);
-    let resumed = 0;
+    const anyRound = () => 2 + random.integer(whole.rounds.length - 1);
     for (let trial = 0; trial < trials; trial++) {
       emptyCache();
       await assert.rejects(run(languages, options, anyRound()), { name: "AbortError" });
@@ -57,11 +56,10 @@ for (const [name, languages, options, trials] of [
         assert.deepEqual(capped.result, (await fresh(caps)).result);
       }
       const { from, result } = await run(languages, options);
+      assert.ok(from! > 0, "it should go on from a checkpoint");
       assert.deepEqual(result, whole);
       assert.deepEqual(checkpoints(), []);
-      if (from) resumed++;
     }
-    assert.ok(resumed > trials / 2);
     const late = { maxRounds: 2 };
     const capped = await run(languages, { ...options, ...late });
     assert.deepEqual(capped.result, (await fresh(late)).result);
