@@ -6,7 +6,7 @@ import { transliterate } from "../respelling/transliteration";
 import { spellingSearch } from "../lexicons/candidates";
 import { searchByTriples } from "../lexicons/ngram-index";
 import { ordinarySpelling, wordFinder } from "../text/normalisation";
-import { Verdicts } from "../lexicons/mapping/corrections";
+import { Verdicts } from "../lexicons/mapping/verdicts";
 import type { Mapping } from "../lexicons/mapping/mapping";
 import { translateOptions, type TranslateOptions } from "../../lib/words/mapping/mapping";
 import type { Translation } from "../lexicons/mapping/retrieval";

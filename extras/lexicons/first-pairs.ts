@@ -3,11 +3,12 @@
 import { commonest } from "../../lib/core/embeddings";
 import type { TaskOptions } from "../../lib/core/host";
 import { runTask } from "../../lib/core/task";
+import { linksKeptBy } from "../../lib/words/mapping/collapse";
 import { joinPairs, type Pairs } from "./csls-matching";
 import { learnGradually } from "./gradual-learning";
-import { linksKeptBy } from "./health";
 import type { Problem } from "./induction-options";
 import type { Start } from "./initial-dictionary";
+import { fitMaps } from "./linear-maps";
 import { groupStems } from "./stems";
 import { unsupervisedSeeds } from "./unsupervised-seeds";
 
@@ -59,7 +60,10 @@ export async function firstPairs(
       );
       best = { start: start.name, seeds: (start.pairs ?? seeds).length, pairs: words, objective };
     }
-    if (start === starts.at(-1) || linksKeptBy(stems, pairs) > WORKING) break;
+    if (start === starts.at(-1)) break;
+    const [source, target] = stems;
+    if (linksKeptBy({ source, target, transforms: fitMaps(source, target, pairs) }) > WORKING)
+      break;
   }
   return { start: best!.start, seeds: best!.seeds, pairs: best!.pairs };
 }

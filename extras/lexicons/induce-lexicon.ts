@@ -9,6 +9,7 @@ import { meanConfidence } from "./mapping/evaluation";
 import { wrapMapping, type Mapping } from "./mapping/mapping";
 import type { Health, Training } from "./mapping/training";
 import type { Retrieval } from "./mapping/retrieval";
+import { collapseMessage, diagnose } from "../../lib/words/mapping/collapse";
 import { rowPairs } from "../../lib/words/mapping/seeds";
 import { applyTransform } from "../../lib/words/mapping/transform";
 import { untranslatedRows } from "./candidates";
@@ -16,7 +17,6 @@ import { fitLogit } from "./conditional-logit";
 import { findHubs, hubness, type Pairs } from "./csls-matching";
 import { fitEndings, type Endings } from "./endings";
 import { firstPairs } from "./first-pairs";
-import { failureMessage, judgeHealth } from "./health";
 import { parseSettings, type InduceLexiconOptions, type Problem } from "./induction-options";
 import { COMMON_WORDS, initialDictionary, zip, type Start } from "./initial-dictionary";
 import { FIRM, fitMaps, padding, preprocessing, type Maps } from "./linear-maps";
@@ -31,6 +31,9 @@ export type InducedMapping = Mapping & { training: Training };
 const HELD_OUT_EVERY = 4;
 /** With less health, runs got under a quarter of their words right. Self-learning flatters it. */
 const LEAST_EXCESS = { selfLearning: 0.02, singleFit: 0.01 };
+const ADVICE =
+  "Its confidences are lowered to match. Try a seed dictionary, more words or vectors from more " +
+  "text, and check that each file lists its commonest words first.";
 
 type Learned = { maps: Maps; retrieval: Retrieval; health: Health } & Pick<
   Training,
@@ -107,7 +110,8 @@ async function learn(
     problem.settings = { ...settings, weights: await inducedWeights(problem, pairs, task) };
   }
   const { maps, retrieval } = await finalFit(problem, pairs, task);
-  const health = await judgeHealth([x, z], { maps, pairs }, { ...task, seed: settings.seed });
+  const { linksKept, chance, excess } = diagnose({ source: x, target: z, transforms: maps });
+  const health = { linksKept, chance, excess };
   const collapsed =
     health.excess < LEAST_EXCESS[settings.selfLearning ? "selfLearning" : "singleFit"];
   const learned = { maps, retrieval, start, seeds, history, converged, health, collapsed };
@@ -172,7 +176,8 @@ export async function induceLexicon(
     source: [...prepared[0], ...maps.source],
     target: [...prepared[1], ...maps.target],
   };
-  if (learned.collapsed && options.warnings !== false) warn(failureMessage(learned.health));
+  if (learned.collapsed && options.warnings !== false)
+    warn(collapseMessage(learned.health, ADVICE));
   const objective = learned.history.at(-1)!.objective;
   const provenance = provenanceOf({ ...options, ...settings }, [source, target], engine);
   const training = { ...learned, objective, provenance };

@@ -10,7 +10,7 @@ import { checkedW, isOrthogonal } from "./hooks";
 import { collapseMessage, diagnose } from "./mapping/collapse";
 import { Mapping, type Training } from "./mapping/mapping";
 import { normalisation } from "./mapping/normalisation";
-import { seedRows } from "./mapping/seeds";
+import { identicalWords, seedRows } from "./mapping/seeds";
 import { applyTransform } from "./mapping/transform";
 import { similarityAdjustment } from "./paper/adjustment";
 import { extension } from "./paper/extension";
@@ -36,6 +36,16 @@ async function givenStart(
     'selfLearn: "start" should be orthogonal, like every W that follows it. ' +
       'Pass the U Vᵀ of its singular value decomposition, or a "fit" of your own.',
   );
+}
+
+function adviceFor({ seeds, extension = 0 }: SelfLearnOptions): string {
+  const remedies = [
+    seeds !== "identical" && seeds !== identicalWords && 'seeds: "identical" (--seeds identical)',
+    extension > 0 && "a smaller extension",
+    "a seed dictionary",
+    "another number of words (--limit)",
+  ];
+  return `Try ${remedies.filter(Boolean).join(", or ")}.`;
 }
 
 /** Empties the vectors now. Left to the collector, gigabytes would outlast the evaluation that follows. */
@@ -97,7 +107,7 @@ export async function selfLearn(
 
   const diagnosis = diagnose({ source, target, transforms });
   const { collapsed } = diagnosis;
-  if (warnings && collapsed) warn(collapseMessage(diagnosis, options));
+  if (warnings && collapsed) warn(collapseMessage(diagnosis, adviceFor(options)));
   if (warnings && !converged) {
     warn(`Self-learning reached its cap after ${history.length} rounds, before it converged.`);
   }

@@ -1,8 +1,6 @@
 import { z } from "zod";
-import type { Dictionary, WordPair } from "../../../lib/core/language-data";
-import type { Side } from "../../../lib/words/mapping/mapping";
+import type { Dictionary } from "../../../lib/core/language-data";
 import { ordinarySpelling, wordFinder, wordKey } from "../../text/normalisation";
-import type { Translation } from "./retrieval";
 
 /** Pairs that a person has checked. Their words need not be in the vocabularies. */
 export interface Corrections {
@@ -35,7 +33,7 @@ export function mergeCorrections(...sets: (Corrections | undefined)[]): Required
 }
 
 /** Gives a typed word as the vocabulary lists it, if it does. */
-function asListedIn(words: readonly string[]): (typed: string) => string {
+export function asListedIn(words: readonly string[]): (typed: string) => string {
   let find: ReturnType<typeof wordFinder> | undefined;
   return (typed) => (find ??= wordFinder(words))(typed) ?? ordinarySpelling(typed);
 }
@@ -46,38 +44,4 @@ export function listedPairs(
 ): Dictionary {
   const [source, target] = sides.map(({ words }) => asListedIn(words));
   return pairs.map(([from, to]) => [source(from), target(to)]);
-}
-
-/** Corrections by source word, as the vocabulary lists it. A target stays as it was typed. */
-export class Verdicts {
-  readonly accepted = new Map<string, string[]>();
-  readonly rejected = new Map<string, string[]>();
-  readonly #asTarget: (typed: string) => string;
-
-  constructor(corrections: Corrections = {}, sides: Record<Side, { words: string[] }>) {
-    this.#asTarget = asListedIn(sides.target.words);
-    const asSource = asListedIn(sides.source.words);
-    const listed = ([from, to]: WordPair): WordPair => [asSource(from), ordinarySpelling(to)];
-    const { accepted, rejected } = correctionsSchema.parse(corrections);
-    const merged = mergeCorrections({
-      accepted: accepted?.map(listed),
-      rejected: rejected?.map(listed),
-    });
-    for (const verdict of ["accepted", "rejected"] as const) {
-      for (const [from, to] of merged[verdict]) {
-        this[verdict].set(from, [...(this[verdict].get(from) ?? []), to]);
-      }
-    }
-  }
-
-  /** The accepted translations of a word, and then those `found` that were not checked. */
-  apply(word: string, found: Translation[]): Translation[] {
-    const [accepted = [], rejected = []] = [this.accepted.get(word), this.rejected.get(word)];
-    const checked = [...accepted, ...rejected].map(this.#asTarget);
-    const score = Math.max(1, found[0]?.score ?? 1);
-    return [
-      ...accepted.map((word): Translation => ({ word, score, confidence: 1, basis: "accepted" })),
-      ...found.filter((one) => !checked.includes(one.word)),
-    ];
-  }
 }

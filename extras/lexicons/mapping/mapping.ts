@@ -6,9 +6,10 @@ import { parseOptions } from "../../../lib/core/options";
 import { startEngine } from "../../../lib/engine/backend";
 import * as plain from "../../../lib/words/mapping/mapping";
 import type { RetrievalRule } from "../../../lib/words/mapping/retrieval";
-import { Verdicts, type Corrections } from "./corrections";
+import type { Corrections } from "./corrections";
 import { openRetriever, type Retrieval, type Translation } from "./retrieval";
 import type { Training } from "./training";
+import { Verdicts } from "./verdicts";
 
 /** What `createMapping` takes. */
 export interface MappingParts extends Omit<plain.MappingParts, "retrieval" | "training"> {

@@ -1,15 +1,9 @@
 import type { Provenance } from "../../../lib/core/provenance";
+import type { Diagnosis } from "../../../lib/words/mapping/collapse";
 import type * as plain from "../../../lib/words/mapping/mapping";
 
-/** How far a run rose above chance, judged with no gold data. */
-export interface Health {
-  /** As in `diagnose`. */
-  linksKept: number;
-  /** The most that was kept by runs from random seeds, on the same vectors and on shuffled ones. */
-  chance: number;
-  /** From 0 to 1: what is left of `linksKept` after chance and its sampling error. */
-  excess: number;
-}
+/** How far a run rose above chance, as `diagnose` judges it. */
+export type Health = Pick<Diagnosis, "linksKept" | "chance" | "excess">;
 
 /** One new map, and the dictionary induced from it. */
 export interface Round extends Omit<plain.Round, "kind"> {

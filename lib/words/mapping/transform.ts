@@ -26,7 +26,7 @@ type Apply = (block: FloatMatrix, words: string[]) => FloatMatrix;
 const BLOCK_ROWS = 4096;
 
 /** In place. A zero vector stays zero. */
-function toUnitLength(block: FloatMatrix): FloatMatrix {
+export function toUnitLength(block: FloatMatrix): FloatMatrix {
   const { rows, columns, data } = block;
   for (let row = 0; row < rows; row++) {
     const length = Math.sqrt(dotRows(block, row, block, row)) || 1;

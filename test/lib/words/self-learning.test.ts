@@ -137,13 +137,6 @@ test("the adjustment is c_s × log(2 − NL) on the pairs within k deletions", a
   assert.equal(orthographicSimilarity("tollerante", "tolerant"), Math.log(1.8));
 });
 
-test("a collapse is reported without gold data, and a good run says nothing", async () => {
-  const large = makeLanguages({ size: 1500, width: 48 });
-  const unrelated = makeLanguages({ size: 1500, width: 48, seed: 2 }).target;
-  assert.equal(await warningsOf(() => selfLearn(large.source, large.target)), "");
-  assert.match(await warningsOf(() => selfLearn(large.source, unrelated)), /collapsed.*identical/);
-});
-
 test("different widths are refused with both", async () => {
   const narrow = makeLanguages({ width: 8 }).target;
   await assert.rejects(selfLearn(source, narrow), /aa have 16 .* bb have 8/);
@@ -169,6 +162,7 @@ test("a zero vector is warned of and gives no NaN, and a NaN is refused by word"
   assert.match(warning, /zero vector for 1 /);
   holed.vectors[16] = NaN;
   await assert.rejects(selfLearn(holed, target), /"1" in aa holds NaN/);
+  await assert.rejects(procrustes(holed, target, gold), /"1" in aa holds NaN/);
 });
 
 test("vocabularies may differ in size, and be smaller than a shortlist", async () => {

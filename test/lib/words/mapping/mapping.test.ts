@@ -11,6 +11,7 @@ import { loadMapping } from "../../../../extras/lexicons/mapping/mapping-file";
 import { saveMapping } from "../../../../extras/lexicons/mapping/mapping-file";
 import type { Mapping } from "../../../../extras/lexicons/mapping/mapping";
 import type { RetrievalRule } from "../../../../lib/words/mapping/retrieval";
+import { createMapping as createPlainMapping } from "../../../../lib/words/mapping/mapping";
 import { letterMap } from "../../../../lib/words/paper/letter-map";
 import { selfLearn } from "../../../../lib/words/self-learning";
 import { dot, makeLanguages, vectorOf, warningsOf } from "../languages";
@@ -193,6 +194,31 @@ test("a retrieval function may rule targets out, and what it gets wrong is named
     [() => (dots: Float32Array) => dots.fill(NaN), /gave NaN for "0"/],
   ] as const) {
     await assert.rejects(async () => (await by(rule)).translate("0"), message);
+  }
+});
+
+test("NaN and Infinity are refused in any part of a mapping, by its word or its name", async () => {
+  const { transforms, w } = await learned;
+  const holed = (numbers: Float32Array, value = NaN) => numbers.slice().fill(value, 20, 21);
+  const matrix = { ...w, data: holed(w.data) };
+  const cases: [object, RegExp][] = [
+    [{ source: { ...source, vectors: holed(source.vectors) } }, /"1" in aa holds NaN/],
+    [{ target: { ...target, vectors: holed(target.vectors, Infinity) } }, /"1" in bb holds Inf/],
+    [
+      {
+        transforms: {
+          ...transforms,
+          source: transforms.source.with(-1, { kind: "linear", matrix }),
+        },
+      },
+      /transforms.source.matrix.data holds NaN/,
+    ],
+    [{ retrieval: { kind: "csls", hubness: holed(new Float32Array(120)) } }, /hubness holds NaN/],
+  ];
+  for (const create of [createMapping, createPlainMapping]) {
+    for (const [change, message] of cases) {
+      await assert.rejects(create({ source, target, ...change }), message);
+    }
   }
 });
 
