@@ -1,5 +1,5 @@
 // What surrounds either solver: progress, caps, the cache, and going on from an earlier run.
-import { resultCache, type CacheOptions } from "../core/cache";
+import { resultCache, type CacheOptions, type Resumable } from "../core/cache";
 import { notify, type TaskOptions } from "../core/host";
 import type { FloatMatrix } from "../core/matrix";
 import { runTask } from "../core/task";
@@ -54,7 +54,7 @@ async function iterate(
   { maxRounds, maxSeconds }: Caps,
   options: TaskOptions,
   from?: Checkpoint,
-  save?: (checkpoint: Checkpoint) => Promise<void>,
+  store?: Resumable<Checkpoint>,
 ): Promise<Solution> {
   const { problem, hooks, solver, threshold, seed } = plan;
   const history = from?.history ?? [];
@@ -68,7 +68,7 @@ async function iterate(
   let isCapped = false;
 
   async function flush(): Promise<void> {
-    if (unsaved) await save?.(unsaved);
+    if (unsaved) await store?.write(unsaved);
     [unsaved, savedAt] = [undefined, seconds()];
   }
 
@@ -99,7 +99,7 @@ async function iterate(
         },
         async checkpoint(state) {
           // Once a cap has steered the run, it is off the course that an uncapped one takes.
-          if (!save || isCapped) return;
+          if (!store || isCapped) return;
           unsaved = structuredClone({ history, state });
           if (seconds() - savedAt >= SECONDS_BETWEEN_CHECKPOINTS) await flush();
         },
@@ -107,7 +107,10 @@ async function iterate(
       const converged = await (solver === "exact"
         ? solveExactly(run, stepsWith(hooks, run), from?.state as FloatMatrix)
         : solveByShortlist(run, from?.state as ShortlistState));
-      if (converged) unsaved = undefined;
+      if (!isCapped) {
+        unsaved = undefined;
+        await store?.remove();
+      }
       return { w, history, converged };
     });
   } finally {
@@ -133,14 +136,12 @@ export async function solve(
   const engine = await engineBuild();
   async function compute(): Promise<Solution> {
     if (options.cache === false) return iterate(plan, caps, options);
-    const checkpoint = cached.checkpoint<Checkpoint>({ plan, engine }, options);
-    const earlier = await checkpoint.read();
+    const store = cached.checkpoint<Checkpoint>({ plan, engine }, options);
+    const earlier = await store.read();
     if (earlier && !isWithin(earlier, caps)) return iterate(plan, caps, options);
     if (earlier)
       notify(`From the cache: the first ${earlier.history.length} rounds of self-learning`);
-    const solution = await iterate(plan, caps, options, earlier, checkpoint.write);
-    if (solution.converged) await checkpoint.remove();
-    return solution;
+    return iterate(plan, caps, options, earlier, store);
   }
   const { signal, cache, cacheKey } = options;
   const call = { name: "solve", data: [plan, caps] };

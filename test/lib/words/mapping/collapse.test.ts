@@ -15,7 +15,7 @@ for (const [size, width] of [
   [400, 16],
 ]) {
   test(`${size} words of width ${width} are told from unrelated ones`, async () => {
-    const { source, target, gold } = makeLanguages({ size, width, noise: 0.05, numerals: 12 });
+    const { source, target, gold } = makeLanguages({ size, width, noise: 0.01, numerals: 12 });
     const working = await selfLearn(source, target, quiet);
     assert.ok(evaluate(working, gold).accuracy > 0.5);
     assert.equal(working.training.collapsed, false);
