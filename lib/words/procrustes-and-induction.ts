@@ -39,7 +39,8 @@ export async function procrustes(
   checkSpaces(source, target);
   const pairs = seedRows(source, target, dictionary, false);
   await startEngine();
-  return fitRotation({ x: asMatrix(source), z: asMatrix(target) }, pairs);
+  const w = fitRotation({ x: asMatrix(source), z: asMatrix(target) }, pairs);
+  return checkedW(w, source.width, "The vectors are too large: their W");
 }
 
 /** §2 and §4: gives each source word the target that scores highest in X W Zᵀ + S′. */

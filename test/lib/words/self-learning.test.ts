@@ -160,6 +160,8 @@ test("a zero vector is warned of and gives no NaN, and a NaN is refused by word"
     assert.ok(lexicon.every(({ score }) => Number.isFinite(score)));
   });
   assert.match(warning, /zero vector for 1 /);
+  const huge = { ...source, vectors: source.vectors.map((value) => 1e30 * value) };
+  await assert.rejects(procrustes(huge, huge, gold), /too large/);
   holed.vectors[16] = NaN;
   await assert.rejects(selfLearn(holed, target), /"1" in aa holds NaN/);
   await assert.rejects(procrustes(holed, target, gold), /"1" in aa holds NaN/);
