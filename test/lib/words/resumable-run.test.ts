@@ -28,7 +28,8 @@ const large = makeLanguages({ size: 4100, width: 8, noise: 0.2 });
 async function run({ source, target }: Languages, options: SelfLearnOptions, stopAt = Infinity) {
   const stop = new AbortController();
   let from: number | undefined;
-  function onProgress({ done }: Progress): void {
+  function onProgress({ label, done }: Progress): void {
+    if (label !== "Self-learning") return;
     from ??= done;
     if (done >= stopAt) stop.abort();
   }

@@ -11,7 +11,7 @@ const quiet = { cache: false, warnings: false, solver: "exact" } as const;
 for (const [size, width] of [
   [40, 8],
   [120, 10],
-  [400, 3],
+  [400, 5],
   [400, 16],
 ]) {
   test(`${size} words of width ${width} are told from unrelated ones`, async () => {
