@@ -10,6 +10,7 @@ import {
   reverseMapping,
   saveMapping,
 } from "../../../entries/words";
+import type { Reranker } from "../../../extras/lexicons/reranker";
 import { scratchFolder } from "../../helpers";
 import { dot, makeLanguages, vectorOf, warningsOf } from "../../lib/words/languages";
 
@@ -20,8 +21,10 @@ const folder = scratchFolder();
 
 test("the reverse of a mapping translates back, under every kind of retrieval", async () => {
   const back: Dictionary = gold.map(([a, b]) => [b, a]);
-  for (const options of [{}, { rerank: false }, { rerank: false, csls: false }]) {
-    const mapping = await induceLexicon(source, target, { ...fresh, ...options });
+  const reranker = (await best).retrieval as Reranker;
+  const csls = { kind: "csls", hubness: reranker.hubness } as const;
+  for (const retrieval of [reranker, csls, { kind: "dot" } as const]) {
+    const mapping = await createMapping({ ...(await best), retrieval });
     assert.ok(evaluate(await reverseMapping(mapping), back).accuracy > 0.95);
   }
 });
