@@ -1,5 +1,6 @@
 // A spreadsheet in which a person marks translations right or wrong. `loadCorrections` reads it back.
 import { z } from "zod";
+import { isDescriptor } from "../../lib/core/files";
 import { parseOptions } from "../../lib/core/options";
 import type { OutputForm } from "../../lib/core/outputs";
 import { saveSpreadsheet } from "../../lib/core/spreadsheet";
@@ -67,5 +68,7 @@ export async function saveReviewSheet(
       const alternatives = others.map(({ word }) => word).join(" | ");
       return [source, first?.word, null, null, confidence, alternatives, first?.word];
     });
-  await saveSpreadsheet(path, [HEADINGS, ...rows], { form: REVIEW_FORM });
+  // Standard output is read by a program or a terminal, and a file by a spreadsheet.
+  const tabs = !isDescriptor(path);
+  await saveSpreadsheet(path, [HEADINGS, ...rows], { tabs, form: REVIEW_FORM });
 }
