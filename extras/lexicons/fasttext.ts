@@ -40,13 +40,16 @@ export async function runFastText(
   const program = await installed();
   const { signal = currentHost().signal } = options;
   await runTask({ label, total: 100 }, options, async (advance) => {
+    // With one thread it reports nothing until it ends.
+    await advance(0);
     const child = spawn("/bin/sh", ["-c", UNTIL_WE_END, "sh", scratch, program, ...args], {
       stdio: ["pipe", "ignore", "pipe"],
     });
     let lastWords = "";
     child.stderr.setEncoding("utf8").on("data", (text: string) => {
       lastWords = (lastWords + text).slice(-300);
-      const percent = /Progress: *([\d.]+)%/.exec(text)?.[1];
+      // It writes each report in several pieces.
+      const percent = /.*Progress: *([\d.]+)%/s.exec(lastWords)?.[1];
       if (percent) advance(Number(percent)).catch(() => {});
     });
     const stop = (): void => void child.stdin.destroy();

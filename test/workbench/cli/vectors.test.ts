@@ -47,13 +47,13 @@ for (const [signal, name, program] of [
     const scratch = mkdtempSync(join(cwd, "tmp-"));
     const flags = "--out never.vec --epochs 20000 --threads 1 --no-cache".split(" ");
     const env = { ...process.env, TMPDIR: scratch };
-    const { child, printed } = start(process.execPath, [...program, "vectors", text, ...flags], {
+    const { child } = start(process.execPath, [...program, "vectors", text, ...flags], {
       cwd,
       env,
     });
     t.after(() => child.kill("SIGKILL"));
     const isRunning = () => `${execFileSync("ps", ["-Awwo", "args"])}`.includes(scratch);
-    await until(() => printed.stderr.includes("Training vectors") && isRunning());
+    await until(isRunning, 60);
     child.kill(signal);
     await until(() => !isRunning() && !readdirSync(scratch).join().includes("vectors"), 20);
     assert.ok(!readdirSync(cwd).includes("never.vec"));
