@@ -24,7 +24,7 @@ function save(text: string, encoding: BufferEncoding = "utf8"): string {
 }
 const read = (...lines: string[]) => loadCorrections(save(lines.join("\r\n")));
 
-const mapping = loadParallel(save("dog\tσκύλος\ncat\tγάτα\nfish\tψάρι\n".repeat(5))).then((text) =>
+const mapping = loadParallel(save("dog\tσκύλος\ncat\tγάτα\nfish\tψάρι\n")).then((text) =>
   induceFromParallel(text, { corrections: { accepted: [["fish", "ψάρι"]] }, cache: false }),
 );
 
