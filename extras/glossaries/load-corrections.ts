@@ -5,7 +5,7 @@ import { notify, warn, type TaskOptions } from "../../lib/core/host";
 import { LIMITS } from "../readers/limits";
 import { quote, readLines } from "../readers/text-lines";
 import type { Corrections } from "../lexicons/mapping/corrections";
-import { loadDictionary } from "../readers/load-dictionary";
+import { readDictionary } from "../readers/dictionary-file";
 import { ordinarySpelling, wordKey } from "../text/normalisation";
 
 const NEEDED = ["source", "target", "right", "correction"] as const;
@@ -161,7 +161,9 @@ export async function loadCorrections(
   const table = cellsOf(path, lines);
   if (!table) {
     if (!lines.some(looksReviewed)) {
-      return { accepted: await loadDictionary(path, options), rejected: [] };
+      const { dictionary, format } = await readDictionary(path, { ...options, lines });
+      notify(`Read ${path} as ${format}: ${dictionary.length} pairs accepted.`);
+      return { accepted: dictionary, rejected: [] };
     }
     throw new InputError(
       `${path} should keep the headings source, target, right (y/n), correction.`,

@@ -7,7 +7,7 @@ import type { Role } from "./columns";
 import { FileWarnings } from "./file-warnings";
 import { looksLikeJson } from "./json-lines";
 import { LIMITS } from "./limits";
-import { readRecords, type RecordReader } from "./records";
+import { readRecords, type RecordOptions, type RecordReader } from "./records";
 import {
   COLUMNS_OPTION,
   columnsOf,
@@ -16,7 +16,7 @@ import {
   rowReader,
   type Table,
 } from "./table";
-import { quote, type ReadOptions } from "./text-lines";
+import { quote } from "./text-lines";
 
 const ADVICE = `name the ${COLUMNS_OPTION}, such as source,tag,target`;
 
@@ -126,7 +126,7 @@ function pairReader(
 /** The distinct pairs of a file, and a phrase that says how it was read. */
 export async function readDictionary(
   path: string,
-  options: ReadOptions & { columns?: readonly Role[]; wholeCells?: boolean },
+  options: RecordOptions & { columns?: readonly Role[]; wholeCells?: boolean },
 ): Promise<{ dictionary: Dictionary; format: string }> {
   const warnings = new FileWarnings(path);
   const pairs = new Map<string, WordPair>();

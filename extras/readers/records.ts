@@ -9,6 +9,11 @@ export interface RecordReader {
   end?(): void;
 }
 
+export interface RecordOptions extends ReadOptions {
+  /** The file's lines, if they were read already. A pipe cannot be read twice. */
+  lines?: string[];
+}
+
 /** Takes a record, and the number of the line where it starts. */
 export type Visit<Record> = (record: Record, line: number) => void;
 
@@ -18,7 +23,7 @@ const OPENING = /^("?sep=.?"?[,;\t]*|```\w*)\s*$/;
 /** Streams a file through the reader that `choose` picks from its first lines (200 at least). */
 export async function readRecords(
   path: string,
-  options: ReadOptions,
+  options: RecordOptions,
   maxLine: number,
   choose: (firstLines: string[]) => RecordReader,
 ): Promise<string> {
@@ -27,13 +32,15 @@ export async function readRecords(
   let opening: string | undefined;
   const isWrapping = (text: string, number: number): boolean =>
     opening !== undefined && (number === 1 || (opening[0] === "`" && text.trim() === "```"));
-  await readLines(path, options, maxLine, (lines) => {
+  function visit(lines: string[]): void {
     if (!reader) {
       opening = OPENING.exec(lines[0])?.[1];
       reader = choose(lines.map((text, index) => (isWrapping(text, index + 1) ? "" : text)));
     }
     for (const text of lines) if (!isWrapping(text, ++line)) reader.read(text, line);
-  });
+  }
+  if (options.lines) visit(options.lines);
+  else await readLines(path, options, maxLine, visit);
   reader!.end?.();
   return reader!.description;
 }

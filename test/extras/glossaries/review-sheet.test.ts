@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { copyFileSync, readFileSync, writeFileSync } from "node:fs";
+import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { test } from "node:test";
 import { parse } from "csv-parse/sync";
@@ -137,6 +139,13 @@ test("words that were lost in saving are refused, and a question is not", async 
   await assert.rejects(read(HEADINGS, "ing,x,n,#NAME?"), /formula/);
   const { accepted } = await read(HEADINGS, "?,?,y", "howdy,x,n,wie geht's?", "law,???,");
   assert.equal(accepted!.join(" "), "?,? howdy,wie geht's?");
+});
+
+test("a file of pairs is accepted as it is, also from a pipe", async () => {
+  const pipe = join(folder, "pipe");
+  execFileSync("mkfifo", [pipe]);
+  const [{ accepted }] = await Promise.all([loadCorrections(pipe), writeFile(pipe, "dog\tHund\n")]);
+  assert.deepEqual(accepted, [["dog", "Hund"]]);
 });
 
 test("an unknown mark, and a sheet without our headings, get a message", async () => {

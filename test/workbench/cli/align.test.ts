@@ -5,12 +5,11 @@ import { test } from "node:test";
 import { gold, scoreAlignment } from "../../../lib/letters/similarity/gold";
 import type { LetterPair } from "../../../lib/letters/similarity/matchers";
 import { loadCorpus } from "../../../extras/readers/load-corpus";
-import { BIN, scratchFolder, start } from "../../helpers";
+import { scratchFolder } from "../../helpers";
+import { commandIn } from "./command";
 
 const cwd = scratchFolder();
-const env = { ...process.env, ORTHOLAB_CACHE: join(cwd, "cache") };
-const align = (...args: string[]) =>
-  start(process.execPath, [BIN, "align", ...args], { cwd, env }).ended;
+const align = (...args: string[]) => commandIn(cwd)("align", ...args);
 
 writeFileSync(join(cwd, "a.txt"), "Le Café est fermé.");
 writeFileSync(join(cwd, "b.txt"), Buffer.from("Das Café ist zu.", "latin1"));

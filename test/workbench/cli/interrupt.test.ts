@@ -29,11 +29,11 @@ async function interrupt(body: string) {
 }
 
 test("Ctrl-C ends an SVD that is 4,096 wide", { timeout }, async () => {
-  const { code, stdout, stderr } = await interrupt(`await load("engine/backend").startEngine();
+  const { code, stdout, stderr } = await interrupt(`await load("lib/engine/backend").startEngine();
     const random = load("lib/core/random").createRandom(1);
     const data = new Float32Array(4096 ** 2).map(() => random.uniform());
     console.log(process.pid);
-    load("engine/svd").svd({ rows: 4096, columns: 4096, data });
+    load("lib/engine/svd").svd({ rows: 4096, columns: 4096, data });
     console.log("finished");`);
   assert.equal(code, 130);
   assert.match(stderr, /^Stopped/m);

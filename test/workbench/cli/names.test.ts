@@ -3,11 +3,11 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { before, test } from "node:test";
 import { loadDictionary, loadWords } from "../../../entries/io";
-import { BIN, scratchFolder, start } from "../../helpers";
+import { scratchFolder } from "../../helpers";
+import { commandIn } from "./command";
 
 const cwd = scratchFolder();
-const env = { ...process.env, ORTHOLAB_CACHE: join(cwd, "cache") };
-const ortholab = (...args: string[]) => start(process.execPath, [BIN, ...args], { cwd, env }).ended;
+const ortholab = commandIn(cwd);
 const save = (name: string, lines: string[]) =>
   writeFileSync(join(cwd, name), `\ufeff${lines.join(" \r\n")}`);
 
