@@ -87,10 +87,10 @@ export class LineEvidence {
   }
 
   /** Learns from pairs, of which many may be wrong. */
-  scorer(pairs: LinePair[]): LineScorer {
+  scorer(pairs: LinePair[], { byLengths = true } = {}): LineScorer {
     const { source, target } = this;
     const [sourceLengths, targetLengths] = this.#lengths;
-    const correlation = this.#correlation(pairs);
+    const correlation = byLengths ? this.#correlation(pairs) : 0;
     const unexplained = 1 - correlation ** 2;
     const folds = Array.from({ length: FOLDS }, (_, fold) =>
       this.#partners(pairs.filter(([line]) => line % FOLDS !== fold)),
@@ -135,7 +135,10 @@ export class LineEvidence {
   #correlation(pairs: LinePair[]): number {
     const [x, y] = this.#lengths;
     const sum = pairs.reduce((total, [a, b]) => total + x[a] * y[b], 0);
-    return Math.max(0, Math.min(MOST_CORRELATION, sum / (pairs.length + 2)));
+    // A line that is repeated shows nothing new, and a few lengths can agree by chance.
+    const distinct = new Set(pairs.map(([a, b]) => `${x[a]} ${y[b]}`)).size;
+    const correlation = (sum / (pairs.length || 1)) * (distinct / (distinct + 3));
+    return Math.max(0, Math.min(MOST_CORRELATION, correlation));
   }
 
   #partners(pairs: LinePair[]): Partners {

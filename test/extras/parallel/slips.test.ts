@@ -83,3 +83,11 @@ test("sound texts are left as they are, even if freely translated", async () => 
     assert.deepEqual([pairs.length, warnings], [59, ""]);
   }
 });
+
+test("a text that repeats itself fits at every shift, and keeps its own order", async () => {
+  for (const times of [2, 4, 5, 40]) {
+    const repeated = (words: string): string[] => Array(times).fill(words.split(" ")).flat();
+    const { pairs, warnings } = await read(repeated("dog cat fish"), repeated("σκύλος γάτα ψάρι"));
+    assert.deepEqual([pairs[0], pairs.length, warnings], ["dog = σκύλος", 3 * times, ""]);
+  }
+});
