@@ -71,7 +71,8 @@ test("a stopped run saves its checkpoint, however slow the disk", { timeout }, a
 test("Ctrl-C during self-learning leaves a checkpoint in the cache", { timeout }, async () => {
   const args = [BIN, ..."induce en it --method baseline --solver exact --out no.tsv".split(" ")];
   const { child, printed, ended } = start(process.execPath, args, { cwd, env });
-  await until(() => printed.stderr.includes("Self-learning"));
+  // The first checkpoint lies after the first round.
+  await until(() => /Self-learning.*objective.*scanned/.test(printed.stderr));
   child.kill("SIGINT");
   assert.equal((await ended).code, 130);
   assert.match(readdirSync(join(cwd, "cache")).join(), /\.stopped/);
