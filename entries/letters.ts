@@ -20,9 +20,5 @@ export {
   type LetterKey,
 } from "../extras/decipherment/decipherment";
 export { letterSimilarity, type RatedLetterPair } from "../extras/decipherment/letter-votes";
-export {
-  matchWords,
-  type Matching,
-  type MatchOptions,
-  type WordMatch,
-} from "../extras/names/match-words";
+export { matchWords, type Matching, type MatchOptions } from "../extras/names/match-words";
+export type { WordMatch } from "../extras/names/answers";

@@ -1,5 +1,6 @@
 // One part of the names benchmark in a process of its own, so that the peak memory is its alone.
-// Arguments: the part, the files' path before ".train.tsv.gz", and "dev" or "tuning".
+// Arguments: the part, the files' path before ".train.tsv.gz", "dev" or "tuning", and the forms
+// and the size of the lists that overlap.
 import { readFileSync } from "node:fs";
 import { gunzipSync } from "node:zlib";
 import type { WordPair } from "../../lib/core/language-data";
@@ -8,8 +9,10 @@ import { matchWords } from "../../extras/names/match-words";
 import { transliterations } from "../../extras/respelling/transliteration";
 import { trainTransliterator } from "../../extras/respelling/transliterator";
 import { peakMB, percent, timed } from "../measuring";
+import { errorsOf, overlapping } from "./lists";
 
 const [MATCHED, TUNING, LARGE] = [1000, 2000, 100_000];
+const SHARES = [0, 0.2, 0.5];
 const SURE = 0.9;
 const random = createRandom(1);
 
@@ -48,6 +51,22 @@ async function match(pairs: WordPair[], blind = false, shared = pairs.length): P
   };
 }
 
+/** For each form and share: the percent of true pairs found, and of the list matched falsely, and surely. */
+async function overlap(pairs: WordPair[], forms: string[], size: number): Promise<object> {
+  const rows: Record<string, object> = {};
+  for (const form of forms) {
+    for (const share of SHARES) {
+      const lists = overlapping(pairs, { size, share, form }, createRandom(1, 100 * share));
+      const { matches } = await matchWords(lists.sources, lists.targets, { cache: false });
+      const errors = Object.entries(errorsOf(matches, lists));
+      rows[`${form} ${share}`] = Object.fromEntries(
+        errors.map(([name, part]) => [name, percent(part, 1)]),
+      );
+    }
+  }
+  return rows;
+}
+
 /** The training pairs, and then names joined two by two. */
 function enlarged(pairs: WordPair[]): WordPair[] {
   const pick = (): WordPair => pairs[Math.floor(random.uniform() * pairs.length)];
@@ -76,11 +95,12 @@ async function transliterate(
   return { top1: top(1), top3: top(3), trainingSeconds, seconds };
 }
 
-function measure([part, stem, split]: string[]): Promise<object> {
+function measure([part, stem, split, forms, size]: string[]): Promise<object> {
   const train = readPairs(`${stem}.train.tsv.gz`);
   const test = split === "dev" ? readPairs(`${stem}.dev.tsv.gz`) : train.splice(-TUNING);
   if (part === "match" || part === "blind") return match(test.slice(0, MATCHED), part === "blind");
   if (part === "partial") return match(test.slice(0, 1.5 * MATCHED), false, MATCHED / 2);
+  if (part === "overlap") return overlap(test, forms.split(","), Number(size));
   if (part === "scale") return match(enlarged(train));
   return transliterate(train, test, part === "reverse");
 }

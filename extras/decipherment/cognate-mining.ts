@@ -10,7 +10,7 @@ import type { Corpus, WordPair } from "../../lib/core/language-data";
 import { spellingScore, spellingScorer, type EditModel } from "../respelling/edit-model";
 import { letterProbabilities, startingModel, trainEditModel } from "../respelling/edit-training";
 import { buildTrie, trieSearch, type WordTrie } from "../respelling/word-trie";
-import { trainLanguageModel, typicality } from "./language-model";
+import { typicality } from "./language-model";
 import { filterWords, wordList, type WordList } from "./word-list";
 
 /** Two words that are spelled alike: relatives, loans or names. */
@@ -71,8 +71,8 @@ const schema = taskOptions.extend({
 
 /** Without the discounts, the best pairs are typical strings that are alike by accident. */
 export function targetPool(words: WordList, language: WordList = words): Pool {
-  const model = trainLanguageModel(language);
-  return { ...words, discounts: words.spelled.map((word) => typicality(model, word) / 2) };
+  const typical = typicality(language);
+  return { ...words, discounts: words.words.map((word, n) => typical(word, words.spelled[n]) / 2) };
 }
 
 /** The commonest words, and then only those with a rare letter: more would add time, not evidence. */

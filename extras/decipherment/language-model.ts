@@ -1,88 +1,66 @@
+// What the words of one language look like, by the trigrams of their letters.
 import type { Random } from "../../lib/core/random";
+import { NgramModel } from "../respelling/ngram-model";
 import { spellOut, type WordList } from "./word-list";
 
-/** An interpolated trigram model of the letters of one language. */
-interface LanguageModel {
-  /** Letter n is symbol n + 1. Symbol 0 stands before a word. */
-  symbols: number;
-  /** Each order's counts by context; the last of a row is their total. */
-  orders: Map<number, Int32Array>[];
+const ORDER = 3;
+const FOLDS = 5;
+
+/** Symbol 0 is the boundary of a word, and the last is any letter that the list lacks. */
+export const symbolsOf = (word: number[]): number[] => word.map((letter) => letter + 1);
+
+export const letterModel = (letters: string[], spelled: number[][], order: number): NgramModel =>
+  new NgramModel(spelled.map(symbolsOf), letters.length + 2, order);
+
+/** Gives the log probability of any word, by a model that has not seen it. */
+export function wordProbability(list: WordList): (word: string) => number {
+  const { letters, words, spelled } = list;
+  const numbers = new Map(letters.map((letter, n) => [letter, n]));
+  const folds = new Map(words.map((word, n) => [word, n % FOLDS]));
+  const models = Array.from({ length: FOLDS }, (_, fold) =>
+    letterModel(
+      letters,
+      spelled.filter((_, n) => n % FOLDS !== fold),
+      ORDER,
+    ),
+  );
+  return (word) => {
+    const symbols = symbolsOf(Array.from(word, (letter) => numbers.get(letter) ?? letters.length));
+    return models[folds.get(word) ?? 0].logProbability(symbols);
+  };
 }
 
-/** A context seen this often weighs as much as the shorter one that it backs off to. */
-const SMOOTHING = 20;
-
-const contextOf = (word: number[], at: number, order: number, symbols: number): number =>
-  (order > 1 ? (word[at - 2] ?? -1) + 1 : 0) * symbols + (order > 0 ? (word[at - 1] ?? -1) + 1 : 0);
-
-export function trainLanguageModel({ letters, spelled }: WordList): LanguageModel {
-  const symbols = letters.length + 1;
-  const orders = [0, 1, 2].map((order) => {
-    const rows = new Map<number, Int32Array>();
-    for (const word of spelled) {
-      for (let at = 0; at < word.length; at++) {
-        const context = contextOf(word, at, order, symbols);
-        let row = rows.get(context);
-        if (!row) rows.set(context, (row = new Int32Array(symbols)));
-        row[word[at]]++;
-        row[symbols - 1]++;
-      }
-    }
-    return rows;
-  });
-  return { symbols, orders };
-}
-
-/** The log of how much likelier a training word is under trigrams than under unigrams. */
-export function typicality({ symbols, orders }: LanguageModel, word: number[]): number {
-  const unigrams = orders[0].get(0)!;
-  let sum = 0;
-  for (let at = 0; at < word.length; at++) {
-    const unigram = unigrams[word[at]] / unigrams[symbols - 1];
-    let probability = unigram;
-    for (let order = 1; order < orders.length; order++) {
-      const row = orders[order].get(contextOf(word, at, order, symbols))!;
-      // Leave-one-out: the word's own trigram is not counted.
-      probability =
-        (row[word[at]] - 1 + SMOOTHING * probability) / (row[symbols - 1] - 1 + SMOOTHING);
-    }
-    sum += Math.log(probability / unigram);
-  }
-  return sum;
-}
-
-/** The log probability of each word, by the trigrams of the others and their share of its length. */
-export function wordProbabilities(list: WordList): Map<string, number> {
-  const model = trainLanguageModel(list);
-  const unigrams = model.orders[0].get(0)!;
-  const lengths: number[] = [];
-  for (const { length } of list.spelled) lengths[length] = (lengths[length] ?? 0) + 1;
-  const logProbability = (word: number[]): number =>
-    word.reduce(
-      (sum, letter) => sum + Math.log(unigrams[letter] / unigrams[model.symbols - 1]),
-      typicality(model, word) + Math.log(lengths[word.length] / list.words.length),
-    );
-  return new Map(list.words.map((word, n) => [word, logProbability(list.spelled[n])]));
-}
-
-function sampleLetter({ symbols, orders }: LanguageModel, start: number[], random: Random): number {
-  for (let order = orders.length - 1; ; order--) {
-    const row = orders[order].get(contextOf(start, start.length, order, symbols));
-    if (!row) continue;
-    let left = random.uniform() * (row[symbols - 1] + (order > 0 ? SMOOTHING : 0));
-    for (let letter = 0; letter < symbols - 1; letter++) {
-      if ((left -= row[letter]) < 0) return letter;
-    }
-  }
+/** Gives the log of how much likelier a word is under trigrams than under unigrams. */
+export function typicality(list: WordList): (word: string, spelled: number[]) => number {
+  const trigrams = wordProbability(list);
+  const unigrams = letterModel(list.letters, list.spelled, 1);
+  return (word, spelled) => trigrams(word) - unigrams.logProbability(symbolsOf(spelled));
 }
 
 /** Pseudo-words with the lengths and trigrams of `list`. Any cognate found among them is false. */
-export function decoyWords(list: WordList, random: Random): WordList {
-  const model = trainLanguageModel(list);
-  const spelled = list.spelled.map(({ length }) => {
-    const word: number[] = [];
-    while (word.length < length) word.push(sampleLetter(model, word, random));
-    return word;
+export function decoyWords({ letters, spelled }: WordList, random: Random): WordList {
+  const model = letterModel(letters, spelled, ORDER);
+  const rows = new Map<number, Float64Array>();
+  function draw(state: number): number {
+    if (!rows.has(state)) {
+      let sum = 0;
+      rows.set(
+        state,
+        Float64Array.from(letters, (_, n) => (sum += model.probability(state, n + 1))),
+      );
+    }
+    const sums = rows.get(state)!;
+    const drawn = random.uniform() * sums.at(-1)!;
+    return sums.findIndex((sum) => sum > drawn);
+  }
+  const invented = spelled.map((word) => {
+    let state = model.start;
+    return word.map(() => {
+      const letter = draw(state);
+      model.probability(state, letter + 1);
+      state = model.next;
+      return letter;
+    });
   });
-  return spellOut(list.letters, spelled);
+  return spellOut(letters, invented);
 }

@@ -3,7 +3,12 @@
 import type { WordPair } from "../../lib/core/language-data";
 import type { Random } from "../../lib/core/random";
 import type { EditModel } from "../respelling/edit-model";
-import { reestimate, withSubstrings, type WeightedPair } from "../respelling/edit-training";
+import {
+  overfit,
+  reestimate,
+  withSubstrings,
+  type WeightedPair,
+} from "../respelling/edit-training";
 import { trieSearch, type Beam, type WordTrie } from "../respelling/word-trie";
 import { assign, type Link } from "./assignment";
 
@@ -19,11 +24,17 @@ export interface Lists {
   pause(): Promise<void>;
 }
 
-/** Where EM ended from one prior. */
-export interface Fit {
+/** A model, and the prior that it was learned from. */
+export interface Learned {
   prior: EditModel;
   model: EditModel;
+}
+
+/** Where EM ended from one prior. */
+interface Fit extends Learned {
+  /** Nats for each word, and the same less what fitting the model to these very words gained. */
   evidence: number;
+  netEvidence: number;
   /** The likeliest target of each sampled word that has a likely one. */
   choices: Map<string, number>;
 }
@@ -38,10 +49,8 @@ const MAX_ROUNDS = 120;
  * can rest on a plateau for as long, before a few signs fall into place and the rest follow.
  */
 const PATIENCE = { rounds: 20, gain: 0.1 };
-const INFORMED_ROUNDS = 8;
 /** Evidence that no wrong optimum was seen to reach. */
 const CLEAR = 7;
-const HEAD_START = 1.5;
 const NEGLIGIBLE = 0.01;
 
 export async function findLinks(
@@ -74,18 +83,27 @@ export function weightedPairs(
 export const surePairs = (pairs: WeightedPair[]): WordPair[] =>
   pairs.flatMap(([source, target, related = 1]) => (related > 0.5 ? [[source, target]] : []));
 
-async function fit(lists: Lists, prior: EditModel, patience: number): Promise<Fit> {
-  const { targets, known, random, pause } = lists;
-  const words = lists.sources.slice(0, SAMPLE);
+/** A prior, once it has learned the known pairs. */
+export async function startFrom(prior: EditModel, { known, pause }: Lists): Promise<Learned> {
   let model = prior;
   for (let round = 0; round < 4 && known.length > 0; round++) {
     model = await reestimate(model, known, pause, prior);
   }
+  return { prior, model };
+}
+
+async function fit(lists: Lists, prior: EditModel): Promise<Fit> {
+  const { targets, random, pause } = lists;
+  const words = lists.sources.slice(0, SAMPLE);
+  let { model } = await startFrom(prior, lists);
   const evidence: number[] = [];
   let links: Link[][] = [];
   const hasConverged = (rounds: number): boolean =>
     evidence.at(-1)! - evidence.at(-1 - rounds)! < PATIENCE.gain;
-  while (evidence.length < MAX_ROUNDS && !hasConverged(evidence.at(-1)! > CLEAR ? 2 : patience)) {
+  while (
+    evidence.length < MAX_ROUNDS &&
+    !hasConverged(evidence.at(-1)! > CLEAR ? 2 : PATIENCE.rounds)
+  ) {
     links = await findLinks(lists, words, model, { ...DRAWS, random });
     evidence.push(
       assign(links, { targets: targets.length, share: ASSUMED_SHARE, rounds: 3 }).evidence,
@@ -96,8 +114,11 @@ async function fit(lists: Lists, prior: EditModel, patience: number): Promise<Fi
   links.forEach((row, n) => {
     for (const { index, probability } of row) if (probability! > 0.5) choices.set(words[n], index);
   });
-  model = await withSubstrings(model, surePairs(weightedPairs(lists, words, links)), pause);
-  return { prior, model, evidence: evidence.at(-1)!, choices };
+  const pairs = weightedPairs(lists, words, links);
+  const related = pairs.reduce((sum, [, , weight = 1]) => sum + weight, 0);
+  const netEvidence = evidence.at(-1)! - overfit(model, prior, related) / words.length;
+  model = await withSubstrings(model, surePairs(pairs), pause);
+  return { prior, model, evidence: evidence.at(-1)!, netEvidence, choices };
 }
 
 function agree(one: Fit, other: Fit): boolean {
@@ -105,14 +126,20 @@ function agree(one: Fit, other: Fit): boolean {
   return 2 * same.length > one.choices.size;
 }
 
-/** Runs EM from each prior in turn, until the best fit is clear or has been reached twice. */
-export async function bestFit(lists: Lists, priors: AsyncIterable<EditModel>): Promise<Fit> {
+/**
+ * Runs EM from each prior in turn, until the best fit is clear or has been reached twice. Any two lists
+ * can be fitted to each other somehow, and if no fit is more than that, it gives none.
+ */
+export async function bestFit(
+  lists: Lists,
+  priors: AsyncIterable<EditModel>,
+): Promise<Learned | undefined> {
   const fits: Fit[] = [];
   for await (const prior of priors) {
-    const found = await fit(lists, prior, fits.length === 0 ? INFORMED_ROUNDS : PATIENCE.rounds);
-    // The first is the best informed, and a later one can gain this much by fitting noise.
-    fits.push({ ...found, evidence: found.evidence + (fits.length === 0 ? HEAD_START : 0) });
-    const [best, ...others] = fits.sort((a, b) => b.evidence - a.evidence);
+    const found = await fit(lists, prior);
+    if (found.netEvidence <= 0) continue;
+    fits.push(found);
+    const [best, ...others] = fits.sort((a, b) => b.netEvidence - a.netEvidence);
     if (best.evidence > CLEAR || others.some((other) => agree(best, other))) break;
   }
   return fits[0];

@@ -7,18 +7,18 @@ import { parseOptions, taskOptions } from "../../lib/core/options";
 import { provenanceOf, type Provenance } from "../../lib/core/provenance";
 import { createRandom } from "../../lib/core/random";
 import { runTask, type Advance } from "../../lib/core/task";
-import { respell } from "../../lib/io/formats/case-folding";
-import { fitsLattice } from "../respelling/edit-lattice";
-import type { EditModel } from "../respelling/edit-model";
-import { flatPrior, romanisationPrior } from "../respelling/priors";
-import { toJamo } from "../respelling/scripts";
-import { buildTrie } from "../respelling/word-trie";
 import { modelOfKey } from "../decipherment/cognate-mining";
 import { decipher } from "../decipherment/decipherment";
-import { finalLinks, type Linked } from "./final-links";
-import { wordProbabilities } from "../decipherment/language-model";
-import { bestFit, type Lists } from "./list-learning";
+import { wordProbability } from "../decipherment/language-model";
 import { wordLists, type WordList } from "../decipherment/word-list";
+import type { EditModel } from "../respelling/edit-model";
+import { flatPrior, romanisationPrior } from "../respelling/priors";
+import { buildTrie } from "../respelling/word-trie";
+import { answers, nameList, type WordMatch } from "./answers";
+import { bestFit, startFrom, type Lists } from "./list-learning";
+import { linkNames } from "./name-odds";
+import { needsJoining, readNames, searchWords, wordPairsOf, type Name } from "./name-words";
+import { settle, wordOdds, type Settled, type WordOdds } from "./word-odds";
 
 /** Options of `matchWords`. */
 export interface MatchOptions extends TaskOptions, CacheOptions {
@@ -32,26 +32,15 @@ export interface MatchOptions extends TaskOptions, CacheOptions {
   seed?: number;
 }
 
-/** A source word's counterpart. */
-export interface WordMatch {
-  source: string;
-  /** Null if it is likelier to have none than any one counterpart. */
-  target: string | null;
-  /** The probability of that answer. */
-  score: number;
-  /** Best first, each with its probability. */
-  candidates: { target: string; score: number }[];
-}
-
 /** What `matchWords` finds. */
 export interface Matching {
   /** One for each source word, in their order. */
   matches: WordMatch[];
-  /** A cautious estimate of the share of source words that have a counterpart. */
+  /** An estimate of the share of source words that have a counterpart. */
   matchedShare: number;
   /** Trained on the matches, with context, so that it also transliterates. */
   model: EditModel;
-  provenance?: Provenance;
+  provenance: Provenance;
 }
 
 const schema = taskOptions.extend({
@@ -67,33 +56,59 @@ const cached = resultCache("matches", module);
 
 const MAX_WORDS = 300_000;
 const BLIND_STARTS = 6;
-/** Under this share, many of the matches are words that are alike by chance. */
-const FEW = 0.25;
+/** Under this share, the lists may be unrelated, or their letters not found. */
+const FEW = 0.1;
 
-/** Starts for EM, the best informed first. */
-async function* priors(
+/** Starts for EM that know nothing of the letters. */
+async function* blindPriors(
   [source, target]: WordList[],
-  lists: Lists,
-  { blind, seed }: Settings,
+  flat: EditModel,
+  seed: number,
+  pause: Lists["pause"],
 ): AsyncGenerator<EditModel> {
-  const [a, b] = [source, target].map(({ words }, side) => [
-    ...words,
-    ...lists.known.map((pair) => pair[side]),
-  ]);
-  if (!blind) yield romanisationPrior(a, b);
-  const flat = flatPrior([a, b]);
   yield flat;
-  const keys = await decipher(source, target, { seed, restarts: 16 }, lists.pause);
+  const keys = await decipher(source, target, { seed, restarts: 16 }, pause);
   yield modelOfKey(source, target, keys[0]);
   for (let start = 2; start < BLIND_STARTS; start++) yield flat;
 }
 
-async function link(
-  [source, target]: WordList[],
+/** Learns the letters from a romanisation, or from nothing where that finds few counterparts. */
+async function learnLetters(
+  vocabularies: WordList[],
+  lists: Lists,
+  { blind, seed }: Settings,
+): Promise<Settled> {
+  const [a, b] = vocabularies.map(({ words }, side) => [
+    ...words,
+    ...lists.known.map((pair) => pair[side]),
+  ]);
+  const flat = flatPrior([a, b]);
+  let romanised: Settled | undefined;
+  if (!blind) {
+    const start = await startFrom(romanisationPrior(a, b), lists);
+    romanised = { ...(await settle(lists, start)), isRomanised: true };
+  }
+  if (romanised && romanised.share >= FEW) return romanised;
+  const fit = await bestFit(lists, blindPriors(vocabularies, flat, seed, lists.pause));
+  const deciphered = fit && (await settle(lists, fit));
+  if (deciphered && deciphered.share > (romanised?.share ?? 0)) return deciphered;
+  return romanised ?? { ...(await startFrom(flat, lists)), share: 0 };
+}
+
+/** Learns how the two lists spell one word, from their distinct words. */
+async function learnWords(
+  names: Name[][],
   known: WordPair[],
   settings: Settings,
   advance: Advance,
-): Promise<Linked> {
+): Promise<WordOdds> {
+  const [source, target] = wordLists(
+    names.map((list, side) => {
+      const joining = needsJoining(names[1 - side]);
+      const words = [...new Set(list.flatMap((name) => searchWords(name, joining)))];
+      return { name: `The ${["source", "target"][side]} list`, words, counts: words.map(() => 1) };
+    }),
+  );
   const random = createRandom(settings.seed);
   const lists: Lists = {
     sources: random.shuffle([...source.words]),
@@ -103,78 +118,32 @@ async function link(
     random,
     pause: () => advance(0, { note: "learning the letters" }),
   };
-  const fit = await bestFit(lists, priors([source, target], lists, settings));
-  const pause = (): Promise<void> => advance(1, { note: "weighing the candidates" });
-  const alone = [source, target].map(wordProbabilities);
-  return finalLinks({ ...lists, pause }, fit, alone, settings.k);
+  const settled = await learnLetters([source, target], lists, settings);
+  const pause = (): Promise<void> => advance(1, { note: "weighing the words" });
+  return wordOdds({ ...lists, pause }, settled, [source, target].map(wordProbability), settings.k);
 }
 
 async function match(
-  words: (readonly string[])[],
+  entries: (readonly string[])[],
   settings: Settings,
   advance: Advance,
-): Promise<Matching> {
+): Promise<Omit<Matching, "provenance">> {
   const { blind, pairs, k } = settings;
-  const keyOf = (word: string): string =>
-    toJamo(respell(word, { lowerCase: !blind, foldAccents: !blind }));
-  // Of the words that read alike, the first in code order stands for all.
-  const spellings = words.map(
-    (list) =>
-      new Map(
-        list
-          .toSorted()
-          .reverse()
-          .map((word) => [keyOf(word), word]),
-      ),
-  );
-  const [source, target] = wordLists(
-    spellings.map((keys, side) => ({
-      name: `The ${["source", "target"][side]} list`,
-      words: [...keys.keys()],
-      counts: new Array(keys.size).fill(1),
-    })),
-  );
-  const known = pairs
-    .map((pair) => pair.map(keyOf) as WordPair)
-    .filter((pair) => pair.every(fitsLattice));
-  const { links, share, model } = await link([source, target], known, settings, advance);
-
-  const given = new Map(known.filter((pair) => spellings[1].has(pair[1])).reverse());
-  const targets = new Set(words[1]);
-  const givenExactly = new Map(pairs.filter((pair) => targets.has(pair[1])).reverse());
-  // A word that both lists spell the same is answered by itself, and not by one that reads alike.
-  const written = (key: string, word: string): string =>
-    key === keyOf(word) && targets.has(word) ? word : spellings[1].get(key)!;
-  const matches = words[0].map((word): WordMatch => {
-    const key = keyOf(word);
-    const ranked = given.has(key)
-      ? [{ target: givenExactly.get(word) ?? written(given.get(key)!, word), score: 1 }]
-      : (links.get(key) ?? []).map(({ index, probability }) => ({
-          target: written(target.words[index], word),
-          score: probability!,
-        }));
-    const none = {
-      target: null,
-      score: Math.max(
-        0,
-        ranked.reduce((left, { score }) => left - score, 1),
-      ),
-    };
-    const candidates = ranked.sort((a, b) => b.score - a.score).slice(0, k);
-    return {
-      source: word,
-      ...(candidates[0]?.score >= none.score ? candidates[0] : none),
-      candidates,
-    };
-  });
-  return { matches, matchedShare: share, model };
+  const readers = readNames(entries, blind);
+  const lists = entries.map((list, side) => nameList(list, readers[side]));
+  const names = lists.map((list) => list.names);
+  const known = pairs.flatMap(([a, b]) => wordPairsOf(readers[0](a), readers[1](b)));
+  const words = await learnWords(names, known, settings, advance);
+  const pause = (): Promise<void> => advance(2, { note: "weighing the names" });
+  const { links, share } = await linkNames(names, words, k, pause);
+  return { matches: answers(lists, links, pairs, k), matchedShare: share, model: words.model };
 }
 
 /**
- * Finds each source word's counterpart in a list in any script, with no pairs to learn from: it fits an
- * edit model and a nearly one-to-one matching to each other by EM. It starts from a romanisation, and
- * from nothing if that fails or `blind` is set. A list holds up to 300,000 distinct words, and a word of
- * over 48 letters gets no counterpart.
+ * Finds the counterpart of each word or name in a list in any script, or that it has none, with no pairs
+ * to learn from: it fits an edit model and a nearly one-to-one matching to each other by EM. It starts from
+ * a romanisation, and from nothing if that fails or `blind` is set. Names are compared word by word, in any
+ * order, and may have initials or lack a word. A list holds up to 300,000 distinct entries.
  */
 export async function matchWords(
   sourceWords: readonly string[],
@@ -189,13 +158,13 @@ export async function matchWords(
     );
   }
   const matching = await cached({ words, settings }, options, () =>
-    runTask({ label: "Matching words", total: 2 }, options, (advance) =>
+    runTask({ label: "Matching words", total: 3 }, options, (advance) =>
       match(words, settings, advance),
     ),
   );
   if (matching.matchedShare < FEW) {
     warn(
-      "Few words of the first list seem to have a counterpart, so many of the matches are chance likenesses. Check them, and give any pairs that you know.",
+      "Few words of the first list seem to have a counterpart, and there is little to learn their spelling from. If you expect more, give any pairs that you know.",
     );
   }
   return { ...matching, provenance: provenanceOf({ blind, k, seed }, [...words, pairs]) };

@@ -159,6 +159,28 @@ export async function reestimate(
   return { ...model, edits, stop: stops / total, relatedShare: (related + 1) / (pairs.length + 2) };
 }
 
+/**
+ * The nats by which a model flatters the `related` pairs that `reestimate` fitted it to: their
+ * likelihood, less that of predicting each edit from the prior and the edits before it.
+ */
+export function overfit(model: EditModel, prior: EditModel, related: number): number {
+  const total = (related + PRIOR_STEPS * prior.stop) / model.stop;
+  function logRisingFactorial(from: number, count: number): number {
+    let sum = 0;
+    for (let k = 0; k < count; k++) sum += Math.min(1, count - k) * Math.log(from + k);
+    return sum;
+  }
+  const gain = (probability: number, expected: number): number => {
+    const count = Math.max(0, probability * total - PRIOR_STEPS * expected);
+    const assumed = Math.max(NEGLIGIBLE_COUNT, PRIOR_STEPS * expected);
+    return count * Math.log(count + assumed) - logRisingFactorial(assumed, count);
+  };
+  return model.edits.reduce(
+    (sum, edit, n) => sum + gain(edit.probability, prior.edits[n]?.probability ?? 0),
+    gain(model.stop, prior.stop) - gain(1, 1),
+  );
+}
+
 /** Joins a substitution and the gap beside it into one edit, where the two go together. */
 async function proposeSubstrings(
   model: EditModel,

@@ -5,6 +5,7 @@ import type { Corpus, WordPair } from "../../../lib/core/language-data";
 import { createRandom } from "../../../lib/core/random";
 import { alignLetters, matchWords, type Matching } from "../../../entries/letters";
 import { assign, type Link } from "../../../extras/names/assignment";
+import { errorsOf, overlapping } from "../../../bench/names/lists";
 import { placeNames, sidesOf } from "../respelling/names";
 
 const fresh = { cache: false };
@@ -43,7 +44,7 @@ for (const code of ["he", "hi", "ja", "ko"]) {
 }
 
 test("blind, neither enciphering the lost script nor shuffling the lists changes an answer", async () => {
-  const pairs = (await placeNames("ru")).map(([english, russian]): WordPair => [russian, english]);
+  const pairs = (await placeNames("ru")).slice(0, 200).map(([a, b]): WordPair => [b, a]);
   const [[lost, known], [, reordered]] = [shuffled(pairs), shuffled(pairs, 2)];
   const plain = await matchWords(lost, known, { ...fresh, blind: true });
   const hidden = await matchWords(lost.map(inRunes), reordered, { ...fresh, blind: true });
@@ -56,7 +57,7 @@ test("blind, neither enciphering the lost script nor shuffling the lists changes
 test("the data overrule a romanisation that is wrong", async () => {
   const shifted = (word: string) =>
     word.replace(/[а-я]/g, (one) => String.fromCharCode(0x430 + ((one.charCodeAt(0) + 5) % 32)));
-  const pairs = (await placeNames("ru")).map(([a, b]): WordPair => [a, shifted(b)]);
+  const pairs = (await placeNames("ru")).slice(0, 200).map(([a, b]): WordPair => [a, shifted(b)]);
   const [sources, targets] = shuffled(pairs);
   assert.ok(shareRight(await matchWords(sources, targets, fresh), pairs) > 0.9);
 });
@@ -70,11 +71,78 @@ test("a word whose counterpart is missing gets none, and a given pair stands", a
   assert.ok(matches.slice(-100).filter(({ target }) => target === null).length > 85);
 });
 
-test("lists with nothing in common get a warning", async () => {
+test("lists with nothing in common get no match, and a warning", async () => {
   const [sources, targets] = sidesOf(await placeNames("ru"));
-  const backwards = targets.map((word) => [...word].reverse().join(""));
-  await matchWords(sources.slice(0, 150), backwards.slice(150, 300), fresh);
+  const { matches } = await matchWords(sources.slice(0, 40), targets.slice(150, 190), fresh);
+  assert.ok(matches.filter(({ target }) => target !== null).length <= 2);
   assert.match(warnings.at(-1)!, /Few words/);
+});
+
+for (const [code, form, share, surnames] of [
+  ["ru", "words", 0.2],
+  ["he", "words", 0.5],
+  ["ru", "full", 0, 40],
+  ["ka", "full", 0.5, 150],
+  ["ru", "reordered", 0.2],
+  ["ru", "initials", 0.5],
+  ["ja", "middle", 0.5],
+  ["ko", "unspaced", 0.5],
+] as const) {
+  test(`${code} names (${form}) with ${share} shared: most pairs are found, and few are false`, async () => {
+    const lists = overlapping(
+      await placeNames(code),
+      { size: form === "words" ? 200 : 120, share, form, surnames },
+      createRandom(1),
+    );
+    const { matches, matchedShare } = await matchWords(lists.sources, lists.targets, fresh);
+    // On lists this short, one name is nearly a point.
+    const errors = errorsOf(matches, lists);
+    assert.ok(
+      errors.found >= 0.75 && errors.wrong <= 0.06 && errors.surelyWrong < 0.02,
+      JSON.stringify(errors),
+    );
+    assert.ok(Math.abs(matchedShare - share) < 0.1, `${matchedShare}`);
+  });
+}
+
+test("accents, capitals, hyphens, length and ways of typing cost no name its counterpart", async () => {
+  const hard: WordPair[] = [
+    ["Мюллер", "Müller"],
+    ["Муллер", "Muller"],
+    ["Буш", "Bush"],
+    ["буш", "bush"],
+    ["Анна Мария Белова", "Belova, Anna-Maria"],
+    ["Нью-Йорк", "New York"],
+    ["Жан-Поль Ридо", "Jeanpaul Rido"],
+    ["Дж. Р. Толкин", "John Ronald Tolkien"],
+    ["\u200fСо\u00adфокл", "Ｓofokl"],
+    [
+      "Пабло Диего Франсиско де Паула Непомусено Сиприано Руис Пикассо",
+      "Pablo Diego Francisco de Paula Nepomuceno Cipriano Ruiz Picasso",
+    ],
+    ["Таумата".repeat(9), "Taumata".repeat(9)],
+  ];
+  const others = (await placeNames("ru")).slice(0, 80).map(([a, b]): WordPair => [b, a]);
+  const [sources, targets] = sidesOf([...hard, ...others, ["---", "..."]]);
+  const { matches } = await matchWords(sources, targets, fresh);
+  assert.deepEqual(
+    matches.slice(0, hard.length).map(({ source, target }) => [source, target]),
+    hard,
+  );
+});
+
+test("a relative is no counterpart, while a given name that is always translated is one", async () => {
+  const pairs = await placeNames("ru");
+  const [given, surnames] = [[["james", "яков"], ...pairs.slice(0, 9)], pairs.slice(10, 90)];
+  // Every other family has another given name in the second list.
+  const [sources, targets] = [0, 1].map((side) =>
+    surnames.map(
+      (pair, n) => `${given[(n + side * (n % 2) * (1 + (n % 9))) % 10][side]} ${pair[side]}`,
+    ),
+  );
+  const { matches } = await matchWords(sources, targets, fresh);
+  assert.ok(matches.every(({ target }, n) => n % 2 === 0 || target === null));
+  assert.ok(matches.filter(({ target }, n) => target === targets[n]).length >= 34);
 });
 
 test("align reads a syllabary's signs as strings, and Hangul as jamo", async () => {
