@@ -33,12 +33,14 @@ import { readHints, withHints } from "./hints";
 import { renderings } from "./letter-strings";
 import { countVotes, ratePairs, weighClaims, type RatedLetterPair } from "./letter-votes";
 import { decoyWords } from "./language-model";
+import { secondLanguage } from "./second-language";
 import {
   inAlphabeticalOrder,
   inOwnScripts,
   normalised,
   stems,
   truncated,
+  withoutWords,
   wordLists,
   type WordList,
 } from "./word-list";
@@ -170,18 +172,50 @@ async function firstModel(
   return { ...best, model: (await bootstrap(pools, best, GROWING_ROUNDS, tick)).model };
 }
 
-async function align(
+/** The lists without their words in a second language, and the model that mining goes on from. */
+async function setOut(
   corpora: Corpus[],
   given: Settings,
+  tick: Tick,
+): Promise<{ lists: WordList[]; hints: WordPair[]; start: KeyedStart }> {
+  const foldAccents = !given.keepAccents;
+  let read = corpora.map((corpus) => normalised(corpus, foldAccents));
+  if (!given.blind) read = inOwnScripts(read);
+  const whole = wordLists(read);
+  const second = whole.map(secondLanguage);
+
+  async function without(dropped: string[][]): ReturnType<typeof setOut> {
+    const lists = dropped.some(({ length }) => length > 0)
+      ? wordLists(read.map((corpus, side) => withoutWords(corpus, new Set(dropped[side]))))
+      : whole;
+    const hints = readHints(given.hints, lists, foldAccents);
+    return { lists, hints, start: await firstModel(lists, { ...given, hints }, tick) };
+  }
+
+  // A script of its own, as katakana is beside hiragana, stays if a romanisation can read it.
+  const isOwnScript = second.map((words, side) => {
+    const theirs = new Set(whole[1 - side].letters);
+    return !given.blind && 2 * words.filter(([first]) => !theirs.has(first)).length > words.length;
+  });
+  if (isOwnScript.includes(true)) {
+    const found = await without(second.map((words, side) => (isOwnScript[side] ? [] : words)));
+    if (found.start.isRomanised) return found;
+  }
+  return without(second);
+}
+
+async function align(
+  corpora: Corpus[],
+  settings: Settings,
   advance: Advance,
 ): Promise<Omit<LetterAlignment, "provenance">> {
-  const foldAccents = !given.keepAccents;
-  const read = corpora.map((corpus) => normalised(corpus, foldAccents));
-  const [source, target] = wordLists(given.blind ? read : inOwnScripts(read));
-  const settings = { ...given, hints: readHints(given.hints, [source, target], foldAccents) };
   let step = 0;
   const tick: Tick = (rounds) => advance(Math.min(STEPS, (step += rounds)));
-  const { key, isRomanised, ...start } = await firstModel([source, target], settings, tick);
+  const { lists, hints, start } = await setOut(corpora, settings, (rounds) =>
+    tick(Math.min(rounds, FIRST_STEPS - step)),
+  );
+  const [source, target] = lists;
+  const { key, isRomanised } = start;
   step = FIRST_STEPS;
 
   // Among n targets, the best unrelated word scores about log n.
@@ -213,7 +247,7 @@ async function align(
     expected,
   );
   for (const pair of pairs) {
-    const hint = settings.hints.find(([letter]) => letter === pair.source);
+    const hint = hints.find(([letter]) => letter === pair.source);
     if (hint) Object.assign(pair, { target: hint[1].normalize("NFC"), score: 1, confidence: 1 });
   }
   return {

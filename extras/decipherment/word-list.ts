@@ -62,6 +62,11 @@ export function normalised({ name, words, counts }: Corpus, foldAccents: boolean
   return { name, words: [...totals.keys()], counts: [...totals.values()] };
 }
 
+export function withoutWords({ name, words, counts }: Corpus, dropped: Set<string>): Corpus {
+  const kept = [...words.keys()].filter((n) => !dropped.has(toJamo(words[n])));
+  return { name, words: kept.map((n) => words[n]), counts: kept.map((n) => counts[n]) };
+}
+
 /** Each corpus without its words in the other's script, which would be the best cognates of all. */
 export function inOwnScripts(corpora: Corpus[]): Corpus[] {
   const letters = letterProbabilities(corpora.map(({ words }) => words.map(toJamo)));

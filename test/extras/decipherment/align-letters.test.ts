@@ -13,6 +13,7 @@ import { gold, scoreAlignment } from "../../../lib/letters/similarity/gold";
 import { letterSimilarity } from "../../../extras/decipherment/letter-votes";
 import { alignLetters, type LetterAlignment } from "../../../extras/decipherment/align-letters";
 import { maxAlignment } from "../../../lib/letters/similarity/matchers";
+import { secondLanguage } from "../../../extras/decipherment/second-language";
 import { wordList } from "../../../extras/decipherment/word-list";
 import { setHost } from "../../../lib/core/host";
 import { createRandom } from "../../../lib/core/random";
@@ -81,6 +82,41 @@ test("enciphering either alphabet changes nothing but the letters' names", async
     const hidden = await alignLetters(rewritten(en, a), rewritten(de, b), fresh);
     assert.deepEqual(facts(hidden), facts(plain, [a, b]));
   }
+});
+
+test("words of the other list's language do not map each letter to itself", async () => {
+  const [en, de] = await small;
+  const withEnglish = ({ words }: Corpus, count: number): Corpus =>
+    corpusOf([...new Set([...words, ...en.words.slice(200, 200 + count)])]);
+  const runes = Array.from({ length: 40 }, (_, n) => String.fromCodePoint(0x16a0 + n));
+  const [inRunes, shuffled] = [runes, alphabetOf(de)].map((signs) => cipherOf(de, signs));
+  const right = ({ pairs }: LetterAlignment, hide: (word: string) => string): number =>
+    pairs.filter(({ source, target }) => hide(source) === target).length;
+
+  const apart = await alignLetters(en, withEnglish(rewritten(de, inRunes), 75), fresh);
+  assert.ok(right(apart, inRunes) >= 22);
+  // In one script, a romanisation would find the English words at once.
+  const mixed = await alignLetters(en, withEnglish(rewritten(de, shuffled), 400), { cache: false });
+  assert.ok(right(mixed, shuffled) >= 22);
+});
+
+test("a second language is found at any share, and one language has none", async () => {
+  const [[en, de], el] = [await small, await commonest("el", 1500)];
+  for (const count of [15, 1000]) {
+    const english = en.words.slice(-count);
+    const found = secondLanguage(wordList(corpusOf([...el.words, ...english])));
+    assert.deepEqual(found.sort(), english.sort());
+  }
+  for (const corpus of [en, de, el]) assert.deepEqual(secondLanguage(wordList(corpus)), []);
+});
+
+test("accents are folded, however the corpus was loaded", async () => {
+  const lists = [corpusOf(["café", "cafe", "ﬁn"]), corpusOf(["ίς"])] as const;
+  const lettersOf = async (options: object) =>
+    (await alignLetters(...lists, { cache: false, restarts: 1, ...options })).similarity;
+  const { rows, columns } = await lettersOf({});
+  assert.deepEqual([rows.join(""), columns.join("")], ["acefin", "ισ"]);
+  assert.deepEqual((await lettersOf({ keepAccents: true })).columns, ["ί", "ς"]);
 });
 
 test("unrelated lists read as unsure, with a warning", async () => {
