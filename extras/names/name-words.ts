@@ -10,10 +10,10 @@ export type Name = string[];
 
 /** More words than this tell nothing more. */
 const MAX_WORDS = 24;
-/** Spaces, commas, dashes and the dots and signs that other scripts put between words. */
-const SEPARATOR = /[\s\u200b,،、፡\p{Pd}・·•‧]|(?<=\p{scx=Kana})=|(?<=\.)/u;
-/** In a transcription of a lost script, these may be letters. */
-const PUNCTUATION = /[\p{Ps}\p{Pe}\p{Pi}\p{Pf};:/_]|(?<!\p{L})"|"(?!\p{L})/gu;
+/** Spaces, commas and the dots and signs that other scripts put between words. */
+const SEPARATOR = /[\s\u200b,،、፡・·•‧]|(?<=\p{scx=Kana})=|(?<=\.)/u;
+/** In a transcription of a lost script, these may be letters, or part the signs of a word. */
+const PUNCTUATION = /[\p{Pd}\p{Ps}\p{Pe}\p{Pi}\p{Pf};:/_]|(?<!\p{L})"|"(?!\p{L})/gu;
 /** J, J. or Yu. One ideograph or kana is a whole word, and a Hangul syllable is two jamo or more. */
 const INITIAL = /^(?:(?![\p{sc=Han}\p{scx=Kana}])\p{L}|(?:\p{L}\p{M}*){1,2}\.)$/u;
 /** Where this share of a list's names are one word, it may write as one what the other list parts. */
@@ -27,9 +27,10 @@ const shortened = (word: string): string =>
 function wordsOf(key: string, blind: boolean): Name {
   const text = toJamo(blind ? key : key.replace(PUNCTUATION, " "));
   const parts = text.split(SEPARATOR).filter((part) => part !== "" && part !== ".");
+  const hasInitials = !parts.every((part) => INITIAL.test(part));
   return parts.slice(0, MAX_WORDS).map((part) => {
     const word = shortened(part.replace(/\.$/, ""));
-    return parts.length > 1 && INITIAL.test(part) ? `${word}.` : word;
+    return hasInitials && INITIAL.test(part) ? `${word}.` : word;
   });
 }
 
@@ -58,7 +59,7 @@ export function readNames(
   });
 }
 
-export const joined = (words: Name): string => shortened(words.join(""));
+export const joined = (words: Name): string => shortened(words.join("").replaceAll(".", ""));
 
 /**
  * The ways to write a name in fewer words, each with the `run` that it joins, as Abdul Rahman Khan is
@@ -69,7 +70,7 @@ export function contractions(name: Name, length: number): { name: Name; run: Nam
   return orders.flatMap((words) =>
     words.slice(0, length).flatMap((_, start) => {
       const run = words.slice(start, start + words.length - length + 1);
-      if (run.length < 2 || run.some(isInitial)) return [];
+      if (run.length < 2) return [];
       return { name: words.toSpliced(start, run.length, joined(run)), run };
     }),
   );

@@ -6,7 +6,7 @@ import { finishModel, reestimate, type WeightedPair } from "../respelling/edit-t
 import type { Beam } from "../respelling/word-trie";
 import { assign, type Link } from "./assignment";
 import { initialOdds } from "./initials";
-import { isInitial, type Name } from "./name-words";
+import { isInitial, joined, type Name } from "./name-words";
 import { findLinks, surePairs, weightedPairs, type Learned, type Lists } from "./list-learning";
 import {
   alsoRomanised,
@@ -100,10 +100,11 @@ function flatteryOf({ targets }: Lists, { isRomanised }: Settled): number {
 
 function cutAlong(model: EditModel, [a, b]: string[], run: Name, side: number): string[] {
   const pieces = run.map(() => "");
+  const lengths = run.map((word) => joined([word]).length);
   let [part, read] = [0, 0];
   for (const step of alignSpelling(model, a, b)) {
     const letters = step[SIDES[side]].length;
-    while (letters > 0 && read >= run[part].length) read -= run[part++].length;
+    while (letters > 0 && read >= lengths[part]) read -= lengths[part++];
     pieces[part] += step[SIDES[1 - side]];
     read += letters;
   }

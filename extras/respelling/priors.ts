@@ -9,6 +9,7 @@ const MAX_SUBSTRING_EDITS = 40_000;
 /** Words this many times as long as the other list's are taken to spell its letters with two. */
 const SYLLABIC_RATIO = 1.2;
 const MAX_SYLLABIC_SHARE = 0.7;
+const ACCENTED = /^[a-z]\p{M}/u;
 
 type Lists = [source: readonly string[], target: readonly string[]];
 
@@ -132,7 +133,13 @@ export function romanisationPrior(
     }
     const [one, other] = lengthOf(source) > 1 ? [target, source] : [source, target];
     const isSubstring = lengthOf(other) > 1;
-    if (isSubstring && [...other].some((letter) => !read(letter).roman)) return 0;
+    // A silent letter is left to a gap, unless it may write an accent, as in ñ → нь.
+    const hasSilent = isSubstring && [...other].some((letter) => !read(letter).roman);
+    if (
+      hasSilent &&
+      !(ACCENTED.test(one.normalize("NFD")) && read(one).roman === read(other).roman)
+    )
+      return 0;
     const alike = likeness(read(one), read(other), isSubstring) * Math.min(ofSource, ofTarget);
     return alike + (isSubstring ? 0 : ANY * both);
   });

@@ -109,6 +109,8 @@ test("accents, capitals, hyphens, length and ways of typing cost no name its cou
   const hard: WordPair[] = [
     ["Мюллер", "Müller"],
     ["Муллер", "Muller"],
+    ["Пенья", "Peña"],
+    ["Пена", "Pena"],
     ["Буш", "Bush"],
     ["буш", "bush"],
     ["Анна Мария Белова", "Belova, Anna-Maria"],
