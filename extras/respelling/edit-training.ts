@@ -188,7 +188,7 @@ async function proposeSubstrings(
   pause: () => Promise<void>,
 ): Promise<Edit[]> {
   const joined = new Map<string, Map<string, number>>();
-  const uses = pairs[0].map(() => new Map<string, number>());
+  const uses = SIDES.map(() => new Map<string, number>());
   let steps = 0;
   for (const [n, pair] of pairs.entries()) {
     if (n % 1024 === 0) await pause();

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import fc from "fast-check";
 import { setHost } from "../../../lib/core/host";
 import type { Corpus, WordPair } from "../../../lib/core/language-data";
 import { createRandom } from "../../../lib/core/random";
@@ -169,4 +170,20 @@ test("a hint is kept, and one that is the wrong way round is refused", async () 
   const targetOf = (letter: string) => pairs.find(({ source }) => source === letter)!.target;
   assert.deepEqual([..."xlnd"].map(targetOf), ["кс", "л", "н", "д"]);
   await assert.rejects(alignLetters(russian, english, { ...fresh, hints }), /source first/);
+});
+
+test("tiny and odd lists get probabilities, or a message", async () => {
+  const entry = fc.string({ unit: fc.constantFrom(..."abб𐌰 .,-"), minLength: 1 });
+  const list = fc.array(
+    entry.map((text) => `${text}a`),
+    { minLength: 1, maxLength: 4 },
+  );
+  await fc.assert(
+    fc.asyncProperty(list, list, fc.boolean(), async (a, b, blind) => {
+      const { matches } = await matchWords(a, b, { ...fresh, blind });
+      return matches.every(({ score }) => score >= 0 && score <= 1);
+    }),
+    { seed: 1, numRuns: 25, examples: [[["a b"], ["x"], true]] },
+  );
+  await assert.rejects(matchWords(["---"], ["анна"], fresh), /holds no word/);
 });
