@@ -4,6 +4,7 @@ import {
   confidenceFeatures,
   DEFAULT_CALIBRATION,
   healthPenalty,
+  LEAST_EXCESS,
   rank,
   weighted,
 } from "../../extras/lexicons/reranker";
@@ -26,12 +27,12 @@ function firstAnswers(
   { mapping }: Run,
   dictionary: Run["test"],
 ): { features: typeof START; correct: boolean }[] {
-  const { health, collapsed } = mapping.training;
-  return examples(mapping, dictionary).map(({ options, right }) => {
+  const { health } = mapping.training;
+  return examples(mapping, dictionary).map(({ options, right, forms }) => {
     const [{ at, logShare }] = rank(options, (mapping.retrieval as Reranker).weights);
     const features = {
-      ...confidenceFeatures(options[at], logShare),
-      health: -healthPenalty(health!, collapsed),
+      ...confidenceFeatures(options[at], logShare, forms),
+      health: -healthPenalty(health!, LEAST_EXCESS.singleFit),
     };
     return { features, correct: right[at] };
   });

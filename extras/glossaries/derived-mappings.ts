@@ -8,16 +8,18 @@ import { svd } from "../../lib/engine/svd";
 import { quote } from "../readers/text-lines";
 import { wordFinder, wordKey } from "../text/normalisation";
 import { reverseEditModel } from "../respelling/translation-spelling";
+import { learnForms } from "../lexicons/base-form-preference";
+import { meanConfidence } from "../lexicons/mapping/evaluation";
 import { untranslatedRows } from "../lexicons/candidates";
 import { findHubs, hubness, nearestScores } from "../lexicons/csls-matching";
-import { power } from "../lexicons/linear-maps";
+import { power, preprocessing } from "../lexicons/linear-maps";
 import { logSumExp, rank, type Reranker } from "../lexicons/reranker";
 import { rerankerCandidates } from "../lexicons/tuning";
 import { wrapMapping, type Mapping } from "../lexicons/mapping/mapping";
 import type { Retrieval } from "../lexicons/mapping/retrieval";
 import { applyTransform } from "../../lib/words/mapping/transform";
 
-/** The words that `intoTargetSpace` fits its way back on. */
+/** The words that a side is centred on, and that `intoTargetSpace` fits its way back on. */
 const FITTED_WORDS = 20_000;
 /** The source words whose candidates show what a word list leaves out. */
 const SAMPLED_WORDS = 200;
@@ -44,14 +46,27 @@ async function reverseRetrieval(mapping: Mapping, task: TaskOptions): Promise<Re
     task,
   );
   if (retrieval.kind === "csls") return { kind: "csls", hubness: hubness(nearest) };
-  return {
+  const reranker: Reranker = {
     ...retrieval,
     hubness: hubness(nearest),
     rival: nearestScores(nearest),
     editModel: retrieval.editModel && reverseEditModel(retrieval.editModel),
-    strays: untranslatedRows(target.words, source.words),
+    untranslated: untranslatedRows(target.words, source.words),
+    forms: undefined,
     endings: undefined,
   };
+  if (!retrieval.forms) return reranker;
+  const turned = { source: transforms.target, target: transforms.source };
+  const draft = wrapMapping({
+    source: target,
+    target: source,
+    transforms: turned,
+    retrieval: reranker,
+  });
+  const normalised = [target, source].map((side) =>
+    applyTransform(side, preprocessing(commonest(side, FITTED_WORDS))),
+  );
+  return { ...reranker, forms: learnForms(draft, normalised) };
 }
 
 /** The same mapping from its target to its source, with its corrections turned round. */
@@ -71,7 +86,9 @@ export async function reverseMapping(
       rejected: swapped(corrections?.rejected),
     },
   };
-  return wrapMapping(parts);
+  if (training?.estimatedAccuracy === undefined) return wrapMapping(parts);
+  const estimatedAccuracy = meanConfidence(wrapMapping({ ...parts, corrections: undefined }));
+  return wrapMapping({ ...parts, training: { ...training, estimatedAccuracy } });
 }
 
 /**
@@ -107,7 +124,12 @@ function restrictRetrieval(mapping: Mapping, rows: number[]): Retrieval {
         ...retrieval,
         hubness: take(retrieval.hubness),
         rival: take(retrieval.rival),
-        strays: retrieval.strays?.flatMap((row) => places.get(row) ?? []),
+        untranslated: retrieval.untranslated.flatMap((row) => places.get(row) ?? []),
+        forms: retrieval.forms && {
+          ...retrieval.forms,
+          stems: take(retrieval.forms.stems),
+          markedness: take(retrieval.forms.markedness),
+        },
         ranks: rows.map((row) => retrieval.ranks?.[row] ?? row),
         unlisted: unlistedScore(mapping, retrieval, rows),
       };

@@ -12,7 +12,8 @@ import { folded } from "../respelling/translation-spelling";
 import type { Queries } from "../../lib/words/mapping/retrieval";
 import { asMatrix, rowsByWord } from "../../lib/core/embeddings";
 import { endingsScore } from "./endings";
-import type { PairFeatures, Reranker } from "./reranker";
+import { weighted, type PairFeatures, type Reranker } from "./reranker";
+import { towardBaseForms } from "./word-forms";
 
 /** A source word's candidates: their rows in the target vocabulary, and their features. */
 export interface Candidates {
@@ -91,9 +92,10 @@ export class CandidateIndex {
 
   /** With `least`, each list also holds further targets, so that the two add up to so many. */
   list({ words, rows, vectors }: Queries, least = 1): Candidates[] {
-    const { hubness, rival, spellingCandidates, ranks, weights, endings } = this.#reranker;
+    const { hubness, rival, spellingCandidates, ranks, weights, forms, endings, format1 } =
+      this.#reranker;
     const nearest = this.#tiers.map(({ index }) => index.search(vectors, Math.max(least, NEAREST)));
-    const untranslated = new Set(this.#reranker.strays);
+    const untranslated = new Set(this.#reranker.untranslated);
     const spellings = words.map(folded);
     const compare = this.#comparer(spellings);
     const rankOf = (row: number): number => ranks?.[row] ?? row;
@@ -110,7 +112,7 @@ export class CandidateIndex {
       const itself = this.#rows.get(word);
       if (spellingCandidates && itself !== undefined) found.add(itself);
 
-      const isFunctionWord = weights.tooRare !== undefined && rows[query] < 2 * FUNCTION_WORDS;
+      const isFunctionWord = !format1 && rows[query] < 2 * FUNCTION_WORDS;
       for (
         let row = 0;
         isFunctionWord && row < hubness.length && rankOf(row) < FUNCTION_WORDS;
@@ -139,9 +141,22 @@ export class CandidateIndex {
           rarity: logRank(rankOf(row)),
           rankGap: Math.abs(logRank(rankOf(row)) - logRank(rows[query])),
           tooRare: tooRare(rows[query], rankOf(row)),
-          endings: endings ? endingsScore(endings, word, this.#words[row]) : 0,
+          baseForm: 0,
+          endings: 0,
         };
       });
+      if (forms && !forms.inflected[rows[query]]) {
+        const scores = features.map((one) => weighted(weights, one));
+        towardBaseForms(forms, targets, scores).forEach((shift, at) => {
+          features[at].baseForm = shift;
+        });
+      }
+      // Endings are learned on top of all the rest, so they come last.
+      if (endings) {
+        targets.forEach((row, at) => {
+          features[at].endings = endingsScore(endings, word, this.#words[row]);
+        });
+      }
       return { targets, features, further };
     });
   }

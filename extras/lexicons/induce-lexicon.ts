@@ -12,6 +12,7 @@ import type { Retrieval } from "./mapping/retrieval";
 import { collapseMessage, diagnose } from "../../lib/words/mapping/collapse";
 import { rowPairs } from "../../lib/words/mapping/seeds";
 import { applyTransform } from "../../lib/words/mapping/transform";
+import { learnForms } from "./base-form-preference";
 import { untranslatedRows } from "./candidates";
 import { fitLogit } from "./conditional-logit";
 import { findHubs, hubness, type Pairs } from "./csls-matching";
@@ -21,16 +22,15 @@ import { parseSettings, type InduceLexiconOptions, type Problem } from "./induct
 import { COMMON_WORDS, initialDictionary, zip, type Start } from "./initial-dictionary";
 import { FIRM, fitMaps, padding, preprocessing, type Maps } from "./linear-maps";
 import { refine, type Refinement } from "./refinement";
-import { healthPenalty, weighted, type PairFeatures } from "./reranker";
+import { healthPenalty, LEAST_EXCESS, weighted, type PairFeatures } from "./reranker";
 import { buildReranker } from "./reranking";
+import { spellingPenalty } from "./spelling-bias";
 import { examples } from "./tuning";
 
 /** What `induceLexicon` gives: a mapping that is sure to have its training record. */
 export type InducedMapping = Mapping & { training: Training };
 
 const HELD_OUT_EVERY = 4;
-/** With less health, runs got under a quarter of their words right. Self-learning flatters it. */
-const LEAST_EXCESS = { selfLearning: 0.02, singleFit: 0.01 };
 const ADVICE =
   "Its confidences are lowered to match. Try a seed dictionary, more words or vectors from more " +
   "text, and check that each file lists its commonest words first.";
@@ -54,7 +54,7 @@ async function finalFit(
   const backward = await findHubs([x, z], maps, task);
   if (!settings.rerank) return { maps, retrieval: { kind: "csls", hubness: hubness(backward) } };
   const reranker = await buildReranker(problem, pairs, backward);
-  return { maps, retrieval: { ...reranker, strays: untranslatedRows(x.words, z.words) } };
+  return { maps, retrieval: { ...reranker, untranslated: untranslatedRows(x.words, z.words) } };
 }
 
 /** Weights fitted to a part of the induced pairs, under a map and an edit model that never saw it. */
@@ -112,13 +112,15 @@ async function learn(
   const { maps, retrieval } = await finalFit(problem, pairs, task);
   const { linksKept, chance, excess } = diagnose({ source: x, target: z, transforms: maps });
   const health = { linksKept, chance, excess };
-  const collapsed =
-    health.excess < LEAST_EXCESS[settings.selfLearning ? "selfLearning" : "singleFit"];
+  const leastExcess = LEAST_EXCESS[settings.selfLearning ? "selfLearning" : "singleFit"];
+  const collapsed = health.excess < leastExcess;
   const learned = { maps, retrieval, start, seeds, history, converged, health, collapsed };
   if (retrieval.kind !== "rerank") return learned;
-  const bias = retrieval.calibration.bias - healthPenalty(health, collapsed);
+  const penalty = healthPenalty(health, leastExcess) + spellingPenalty([x, z]);
+  const bias = retrieval.calibration.bias - penalty;
   retrieval.calibration = { ...retrieval.calibration, bias };
   const mapping = (): Mapping => wrapMapping({ source: x, target: z, transforms: maps, retrieval });
+  retrieval.forms = learnForms(mapping(), [x, z]);
   const endings = givenEndings(problem, mapping());
   if (endings) retrieval.endings = endings;
   return { ...learned, estimatedAccuracy: meanConfidence(mapping()) };

@@ -23,11 +23,28 @@ export interface PairFeatures {
   rankGap: number;
   /**
    * For the commonest hundred or so source words: the log of how many times rarer the target is. Their
-   * vectors say little, but a function word's translation is as common as itself. Not in format 1.
+   * vectors say little, but a function word's translation is as common as itself.
    */
-  tooRare?: number;
-  /** How far a given dictionary favours such endings, or 0 without one. Not in format 1. */
-  endings?: number;
+  tooRare: number;
+  /**
+   * For a source word with no ending of its own: the log of how much likelier the target becomes when
+   * its stem's probability is moved toward the stem's base form.
+   */
+  baseForm: number;
+  /** How far a given dictionary favours such endings, or 0 without one. */
+  endings: number;
+}
+
+/** What the two vocabularies show of their words' forms. */
+export interface WordForms {
+  /** By target: the number of its stem. */
+  stems: Float32Array;
+  /** By target: how much less like a base form it is than the likeliest form of its stem. */
+  markedness: Float32Array;
+  /** By source word: 1 if it is another word with an ending added. */
+  inflected: Float32Array;
+  /** What a unit of `markedness` takes off a form's log odds within its stem. */
+  strength: number;
 }
 
 /** Weights that give the log odds that a first translation is right. */
@@ -35,9 +52,12 @@ export interface Calibration {
   bias: number;
   /** Of the log of its softmax probability among the candidates. */
   logShare: number;
-  /** Of 2 × `cosine` − `hubness`. */
-  csls: number;
+  /** Of its features of these names. */
+  cosine: number;
+  hubness: number;
   related: number;
+  /** Of `logShare` times the forms' `strength`: a close call is riskier where a map confuses forms. */
+  formDoubt: number;
 }
 
 /**
@@ -59,11 +79,13 @@ export interface Reranker {
    * Target rows that hold a common source word untranslated, as Greek text quotes "the". Such a row is
    * no candidate for one of the 1,000 commonest source words whose rank is under a twentieth of its own.
    */
-  strays?: number[];
+  untranslated: number[];
+  /** Without them, `baseForm` is 0. */
+  forms?: WordForms;
   /** What a given dictionary taught about word forms: a weight for each ending and pair of endings. */
   endings?: Record<string, number>;
-  /** Keeps a word's confidences from summing past 1. Missing from a mapping of format 1. */
-  exclusive?: boolean;
+  /** From a file of format 1: function words get no further candidates, and confidences may sum past 1. */
+  format1?: true;
   /** The frequency rank of each target, where they are a selection from a vocabulary. */
   ranks?: number[];
   /** For such a selection: one score that stands in the softmax for all the targets left out. */
@@ -82,20 +104,27 @@ export const DEFAULT_WEIGHTS: PairFeatures = {
   rarity: -0.7,
   rankGap: -0.29,
   tooRare: -2,
+  baseForm: 1,
   endings: 1,
 };
 /** For a run in full health. */
 export const DEFAULT_CALIBRATION: Calibration = {
-  bias: 2.4,
-  logShare: 2.5,
-  csls: 0.7,
+  bias: 1.75,
+  logShare: 1.58,
+  cosine: 1.65,
+  hubness: -1.65,
   related: 0,
+  formDoubt: 0.22,
 };
 
-/** What a run's health takes off the log odds of every translation. */
-export function healthPenalty({ excess }: Health, collapsed: boolean): number {
-  const [WEIGHT, FULL, COLLAPSED] = [0.2, 0.15, 6];
-  return collapsed ? COLLAPSED : WEIGHT * Math.log(FULL / Math.min(FULL, excess));
+/** Under this a run has collapsed. Self-learning flatters its health. */
+export const LEAST_EXCESS = { selfLearning: 0.02, singleFit: 0.01 };
+
+/** What a run's health takes off the log odds of every translation. Under `least` it has collapsed. */
+export function healthPenalty({ excess }: Health, least: number): number {
+  const [WEIGHT, FULL, AT_CHANCE] = [4.8, 0.15, 6];
+  const collapse = Math.max(0, 1 - excess / least);
+  return WEIGHT * Math.max(0, FULL - excess) + AT_CHANCE * collapse ** 2;
 }
 
 export function weighted<Name extends string>(
@@ -118,9 +147,13 @@ export function logShares(scores: number[]): number[] {
   return scores.map((score) => score - total);
 }
 
-export function confidenceFeatures(features: PairFeatures, logShare: number): Calibration {
-  const { cosine, hubness, related } = features;
-  return { bias: 1, logShare, csls: 2 * cosine - hubness, related };
+export function confidenceFeatures(
+  { cosine, hubness, related }: PairFeatures,
+  logShare: number,
+  forms?: WordForms,
+): Calibration {
+  const formDoubt = logShare * (forms?.strength ?? 0);
+  return { bias: 1, logShare, cosine, hubness, related, formDoubt };
 }
 
 export interface Ranked {
@@ -142,13 +175,14 @@ export function rank(candidates: PairFeatures[], weights: PairFeatures): Ranked[
 export function confidencesOf(
   ranked: Ranked[],
   features: PairFeatures[],
-  { calibration, exclusive, unlisted }: Reranker,
+  { calibration, forms, format1, unlisted }: Reranker,
 ): number[] {
   const [{ at, score, logShare }] = ranked;
   const ofAll = unlisted === undefined ? logShare : score - logSumExp([score - logShare, unlisted]);
-  const first = 1 / (1 + Math.exp(-weighted(calibration, confidenceFeatures(features[at], ofAll))));
+  const logOdds = weighted(calibration, confidenceFeatures(features[at], ofAll, forms));
+  const first = 1 / (1 + Math.exp(-logOdds));
   const rest = ranked.slice(1).map((one) => first * Math.exp(one.logShare - logShare));
   const total = rest.reduce((sum, confidence) => sum + confidence, 0);
-  const scale = exclusive && total > 1 - first ? (1 - first) / total : 1;
+  const scale = !format1 && total > 1 - first ? (1 - first) / total : 1;
   return [first, ...rest.map((confidence) => confidence * scale)];
 }

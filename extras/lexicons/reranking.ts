@@ -28,7 +28,7 @@ export async function buildReranker(
       problem.signal,
     ),
     spellingCandidates: problem.settings.spellingCandidates,
-    exclusive: true,
+    untranslated: [],
   };
 }
 

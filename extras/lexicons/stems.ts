@@ -15,26 +15,38 @@ export interface Stems {
   stemOf: number[];
 }
 
-/** Two words are forms of one stem if they start with the same letters and their vectors are close. */
-const SAME_START = /^[\p{L}\p{M}]{4}/u;
-const CLOSE = 0.35;
-/** A word is compared with this many stems at most, in case all words start alike. */
+const FIRST_LETTERS = /^[\p{L}\p{M}]{4}/u;
+/** The cosine over which two words that start alike are forms of one stem. */
+export const CLOSE = 0.35;
+/** A word is compared with this many stems of each start at most, in case all words start alike. */
 const MAX_COMPARED = 200;
+
+/**
+ * The rows of each stem's forms. A word joins the stem whose commonest form is closest to it, of those
+ * that share one of its starts. `words` must be normalised.
+ */
+export function groupWords(words: Embeddings, startsOf: (word: string) => string[]): number[][] {
+  const vectors = asMatrix(words);
+  const [byStart, groups] = [new Map<string, number[][]>(), [] as number[][]];
+  words.words.forEach((word, row) => {
+    const lists = startsOf(word).map(
+      (start) => byStart.get(start) ?? byStart.set(start, []).get(start)!,
+    );
+    const alike = [...new Set(lists.flat())];
+    const cosines = alike.map(([head]) => dotRows(vectors, row, vectors, head));
+    const closest = Math.max(CLOSE, ...cosines);
+    if (closest > CLOSE) return alike[cosines.indexOf(closest)].push(row);
+    groups.push([row]);
+    for (const list of lists) if (list.length < MAX_COMPARED) list.push(groups.at(-1)!);
+  });
+  return groups;
+}
 
 /** `words` must be normalised. */
 export function groupStems(words: Embeddings): Stems {
   const { width } = words;
   const vectors = asMatrix(words);
-  const [byStart, groups] = [new Map<string, number[][]>(), [] as number[][]];
-  words.words.forEach((word, row) => {
-    const start = SAME_START.exec(word)?.[0] ?? `${row}`;
-    const alike = byStart.get(start) ?? byStart.set(start, []).get(start)!;
-    const cosines = alike.map(([head]) => dotRows(vectors, row, vectors, head));
-    const closest = Math.max(CLOSE, ...cosines);
-    if (closest > CLOSE) return alike[cosines.indexOf(closest)].push(row);
-    groups.push([row]);
-    if (alike.length < MAX_COMPARED) alike.push(groups.at(-1)!);
-  });
+  const groups = groupWords(words, (word) => FIRST_LETTERS.exec(word) ?? []);
   // By Zipf's law, a word's frequency falls with its rank.
   const frequency = (rows: number[]): number => rows.reduce((sum, row) => sum + 1 / (row + 50), 0);
   groups.sort((a, b) => frequency(b) - frequency(a));

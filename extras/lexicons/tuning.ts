@@ -12,6 +12,7 @@ import {
   type Calibration,
   type PairFeatures,
   type Reranker,
+  type WordForms,
 } from "./reranker";
 import { CandidateIndex } from "./candidates";
 
@@ -20,7 +21,7 @@ export interface Candidate extends PairFeatures {
   word: string;
 }
 
-export type Example = { source: string; options: Candidate[]; right: boolean[] };
+export type Example = { source: string; options: Candidate[]; right: boolean[]; forms?: WordForms };
 
 const FEW_WORDS = 200;
 /** Far more than a dozen numbers need. */
@@ -72,6 +73,7 @@ export function examples(mapping: Mapping, dictionary: Dictionary): Example[] {
     source: words[at],
     options,
     right: options.map(({ word }) => gold.get(words[at])!.includes(word)),
+    forms: rerankerOf(mapping).forms,
   }));
 }
 
@@ -81,11 +83,11 @@ export function fitCalibration(
   weights: PairFeatures,
   start: Calibration,
 ): Calibration {
-  const neutral = { bias: 0, logShare: 0, csls: 0, related: 0 };
-  const choices = found.map(({ options, right }) => {
+  const neutral = Object.fromEntries(Object.keys(start).map((name) => [name, 0]));
+  const choices = found.map(({ options, right, forms }) => {
     const [{ at, logShare }] = rank(options, weights);
     return {
-      options: [confidenceFeatures(options[at], logShare), neutral],
+      options: [confidenceFeatures(options[at], logShare, forms), neutral],
       right: [right[at], !right[at]],
     };
   });

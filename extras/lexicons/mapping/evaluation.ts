@@ -57,12 +57,16 @@ export function evaluate(
   return evaluation;
 }
 
-/** The mean confidence of an even sample of the commonest words, leaving out numerals and punctuation. */
-export function meanConfidence(translator: Translator): number {
+/** An even sample of the commonest words, leaving out numerals and punctuation. */
+export function sampleOfWords(words: readonly string[]): string[] {
   const [COMMON, SAMPLE] = [10_000, 500];
-  const common = translator.source.words.slice(0, COMMON);
+  const common = words.slice(0, COMMON);
   const lettered = common.filter((word) => /\p{L}/u.test(word));
-  const words = spread(lettered.length > 0 ? lettered : common, SAMPLE);
+  return spread(lettered.length > 0 ? lettered : common, SAMPLE);
+}
+
+export function meanConfidence(translator: Translator): number {
+  const words = sampleOfWords(translator.source.words);
   const found = translator.translateAll(words, { k: 1 });
   return found.reduce((sum, [first]) => sum + (first?.confidence ?? 0), 0) / words.length;
 }

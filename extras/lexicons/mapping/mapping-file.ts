@@ -11,11 +11,12 @@ import {
 import { InputError } from "../../../lib/core/errors";
 import { writeOutput, type OutputForm } from "../../../lib/core/outputs";
 import { createMapping, type Mapping, type MappingParts } from "./mapping";
+import { upgradeReranker } from "./older-rerankers";
 
 const FORMAT = "ortholab-mapping";
 export const MAPPING_FORM: OutputForm = { start: /^.{1,8}\{"__metadata__":\{"format":"ortholab-/s };
-/** 2 adds corrections, and rules of the reranker that a reader of 1 would silently leave out. */
-const VERSION = 2;
+/** 2 adds corrections, and 2 and 3 add rules of the reranker that an older reader would leave out. */
+const VERSION = 3;
 /** Node reads no larger file in one call. */
 const MAX_BYTES = 2 ** 31 - 1;
 /** No safetensors file starts so, for its first number is a multiple of 8. */
@@ -70,9 +71,11 @@ function decodeMapping(file: Buffer): MappingParts {
   if (metadata.checksum !== checksum(metadata.mapping, tensors)) {
     throw new Error("it is damaged, for its checksum does not match");
   }
-  return JSON.parse(metadata.mapping, (_, value) =>
+  const parts = JSON.parse(metadata.mapping, (_, value) =>
     typeof value?.$tensor === "string" ? tensors.get(value.$tensor)!.values : value,
   );
+  const isOlder = Number(metadata.version) < 3 && parts.retrieval?.kind === "rerank";
+  return isOlder ? { ...parts, retrieval: upgradeReranker(parts.retrieval) } : parts;
 }
 
 async function readParts(path: string): Promise<MappingParts> {

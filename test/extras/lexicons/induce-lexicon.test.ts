@@ -57,7 +57,7 @@ test("a common word is not translated by its untranslated copy far down the targ
   assert.equal(mapping.translate("the", { k: 300 }).length, 300);
   assert.equal(mapping.translate(gold[100][0])[0].word, gold[100][0]);
 
-  const retrieval = { ...(mapping.retrieval as Reranker), strays: [] };
+  const retrieval = { ...(mapping.retrieval as Reranker), untranslated: [] };
   assert.equal((await createMapping({ ...mapping, retrieval })).translate("the")[0].word, "the");
 });
 
@@ -162,6 +162,7 @@ test("with no dictionary, it translates most test words of the bundled English a
   const { accuracy, words } = evaluate(mapping, await loadDictionary("en-it", "test"));
   // It reaches 61%. The margin is for another machine's rounding.
   assert.ok(words > 300 && accuracy > 0.55, `${accuracy} of ${words}`);
+  assert.ok(Math.abs(mapping.training.estimatedAccuracy! - accuracy) < 0.1);
   assert.deepEqual([mapping.training.converged, mapping.training.collapsed], [true, false]);
 });
 
