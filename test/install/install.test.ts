@@ -1,12 +1,22 @@
 import assert from "node:assert/strict";
-import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
+import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { before, describe, test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { version as typescriptVersion } from "typescript/package.json";
-import { packageRoot } from "../../lib/core/paths";
+import { homePath, packageRoot } from "../../lib/core/paths";
 import type { Notebook } from "../../workbench/runner/notebook";
 import { PLOTLY } from "../../lib/plots/bundle";
+import { libraryFolder } from "../../setup/engine.mjs";
+import { findProgram } from "../../setup/programs.mjs";
 import { saveNotebook, scratchFolder, start } from "../helpers";
 
 // A new user's shell: nothing from the npm script that runs this test, and no private folder yet.
@@ -15,6 +25,8 @@ const env = Object.fromEntries(
     ([name]) => !/^(ORTHOLAB_|NODE_TEST|npm_(package|config_(local_)?prefix))/.test(name),
   ),
 );
+// tfjs-node's own download then fails at once, which an install must survive.
+env.TFJS_NODE_CDN_STORAGE = "file:///nowhere/";
 
 async function run(cwd: string, program: string, ...args: string[]): Promise<string> {
   const { code, stdout, stderr } = await start(program, args, { cwd, env }).ended;
@@ -31,13 +43,57 @@ async function install(project: string, ...args: string[]): Promise<void> {
   await run(project, "npm", "install", `typescript@${typescriptVersion}`, ...args);
 }
 
-function testImports(project: string): void {
-  test("the project's tsc is still its own", async () => {
+/** Links this checkout's JupyterLab and libtensorflow as a user's own environment, to save 1.6 GB. */
+function lendEnvironment(project: string): void {
+  const [lent, library] = [scratchFolder(), libraryFolder()];
+  mkdirSync(join(lent, "include"));
+  for (const name of new Set(["node", ...readdirSync(join(library, "include"))])) {
+    const owner = name === "node" ? homePath("env") : library;
+    symlinkSync(join(owner, "include", name), join(lent, "include", name));
+  }
+  for (const name of ["lib", "conda-meta"]) symlinkSync(join(library, name), join(lent, name));
+  symlinkSync(homePath("env", "bin"), join(lent, "bin"));
+  symlinkSync(lent, join(project, ".ortholab", "env"));
+}
+
+/** A machine with Node and npm, and no conda tool or Jupyter. */
+function bareMachine(): NodeJS.ProcessEnv {
+  const tools = scratchFolder();
+  for (const name of ["node", "npm", "sh"]) symlinkSync(findProgram(name)!, join(tools, name));
+  const npm = {
+    npm_config_userconfig: join(homedir(), ".npmrc"),
+    npm_config_cache: join(homedir(), ".npm"),
+  };
+  return { ...npm, ...env, PATH: tools, HOME: tools, MAMBA_EXE: "", CONDA_EXE: "" };
+}
+
+/** The first command that needs the kernel installs it. */
+function testFirstRun(project: string, command: "run" | "lab"): void {
+  test(`${command} works with no set-up and no conda tool, and the project's tsc stays its own`, async () => {
+    saveNotebook(
+      join(project, "00-tour.ipynb"),
+      'import { display } from "tslab";\nimport { editDistance } from "ortholab/papers";',
+      'display.text(`${editDistance("kitten", "sitting")} edits`);',
+    );
+    const options = { cwd: project, env: bareMachine() };
+    const { code, stderr } = await start("node_modules/.bin/ortholab", [command], options).ended;
+    assert.equal(code, 0, stderr);
+    assert.match(readFileSync(join(project, "report", "index.html"), "utf8"), /3 edits/);
     const printed = await run(project, "node_modules/.bin/tsc", "--version");
     assert.equal(printed, `Version ${typescriptVersion}\n`);
+    assert.ok(!existsSync(join(project, "node_modules", "tslab")));
   });
+}
 
-  test("every source map leads to a file of lib/, and so does a stack trace", async () => {
+describe("installed from a tarball, with no install script", () => {
+  const project = scratchFolder();
+  before(async () => {
+    await run(packageRoot, "npm", "pack", "--pack-destination", project);
+    await install(project, "--ignore-scripts", `./${readdirSync(project)[0]}`);
+  });
+  testFirstRun(project, "run");
+
+  test("every source map leads to a source file, and so does a stack trace", async () => {
     const dist = join(project, "node_modules", "ortholab", "dist");
     const files = readdirSync(dist, { recursive: true, encoding: "utf8" });
     const compiled = files.filter((name) => /\.(js|d\.ts)$/.test(name));
@@ -48,7 +104,7 @@ function testImports(project: string): void {
     }
     const fail = 'require("ortholab").loadMapping("none").catch(({ stack }) => console.log(stack))';
     const stack = await run(project, "node", "--enable-source-maps", "-e", fail);
-    const [, file, line] = /\((.*ortholab\/lib\/.*\.ts):(\d+):/.exec(stack)!;
+    const [, file, line] = /\((.*ortholab\/(?:lib|extras)\/.*\.ts):(\d+):/.exec(stack)!;
     assert.match(readFileSync(file, "utf8").split("\n")[+line - 1], /new InputError/);
   });
 
@@ -75,15 +131,6 @@ function testImports(project: string): void {
     for (const file of ["a.mjs", "b.cjs"])
       assert.equal(await run(project, "node", file), "3 smoke\n");
   });
-}
-
-describe("installed from a tarball, with no install script", () => {
-  const project = scratchFolder();
-  before(async () => {
-    await run(packageRoot, "npm", "pack", "--pack-destination", project);
-    await install(project, "--ignore-scripts", `./${readdirSync(project)[0]}`);
-  });
-  testImports(project);
 
   test("induce and align run before any set-up", async () => {
     const prepare = `const lab = require("ortholab");
@@ -101,10 +148,11 @@ describe("installed from a tarball, with no install script", () => {
   test("init and setup give notebooks that run on the native engine, danfo included", async () => {
     const mine = join(project, "my notebooks");
     await ortholab(project, "init", mine);
+    lendEnvironment(project);
     await ortholab(mine, "setup");
-    const { engine, jupyter } = await ortholab(mine, "doctor");
+    const { engine, addon, jupyter } = await ortholab(mine, "doctor");
     assert.equal(engine, "native");
-    assert.ok(jupyter.startsWith(join(project, ".ortholab")));
+    assert.ok(addon && jupyter.startsWith(join(project, ".ortholab")));
 
     saveNotebook(
       join(mine, "danfo.ipynb"),
@@ -127,13 +175,14 @@ describe("installed from a tarball, with no install script", () => {
   });
 
   const EDITS = {
-    "02-training.ipynb": {
-      attention: "const attention: Attention = (q, k, v, mask) => tf.matMul(tf.softmax(mask), v);",
-    },
-    "10-results.ipynb": {
-      "induction-rule":
-        "const induction = async (scores: PairScores) => (await scores.bestSources(1)).flat();",
-    },
+    "02-training.ipynb": [
+      "attention",
+      "const attention: Attention = (q, k, v, mask) => tf.matMul(tf.softmax(mask), v);",
+    ],
+    "10-results.ipynb": [
+      "induction-rule",
+      "const induction = async (scores: PairScores) => (await scores.bestSources(1)).flat();",
+    ],
   };
   for (const [name, edit] of Object.entries(EDITS)) {
     test(`replacing one cell of ${name} changes the paper's main figure`, async () => {
@@ -142,15 +191,15 @@ describe("installed from a tarball, with no install script", () => {
       const tagged = (tag: string) =>
         original.cells.findIndex(({ metadata }) => String(metadata.tags).includes(tag));
       const cells = original.cells.slice(0, tagged("main-figure") + 1);
-      async function plotted() {
-        writeFileSync(join(mine, name), JSON.stringify({ ...original, cells }));
-        const { notebooks } = await ortholab(mine, "run", name, "--preset", "smoke");
-        const ran = JSON.parse(readFileSync(notebooks[0].copy, "utf8"));
-        return ran.cells.at(-1).outputs.at(-1).data[PLOTLY].data;
-      }
-      const before = await plotted();
-      for (const [tag, source] of Object.entries(edit)) cells[tagged(tag)].source = source;
-      assert.notDeepEqual(await plotted(), before);
+      // As a reader does: run all, edit the cell, and run it and those below.
+      const [tag, source] = edit;
+      const [edited, ...below] = cells.slice(tagged(tag));
+      const twice = [...cells, { ...edited, source }, ...below];
+      writeFileSync(join(mine, name), JSON.stringify({ ...original, cells: twice }));
+      const { notebooks } = await ortholab(mine, "run", name, "--preset", "smoke");
+      const ran = JSON.parse(readFileSync(notebooks[0].copy, "utf8"));
+      const plotted = (at: number) => ran.cells.at(at).outputs.at(-1).data[PLOTLY].data;
+      assert.notDeepEqual(plotted(-1), plotted(cells.length - 1));
     });
   }
 });
@@ -158,5 +207,5 @@ describe("installed from a tarball, with no install script", () => {
 describe("installed from a git URL", () => {
   const project = scratchFolder();
   before(() => install(project, "--allow-git=root", `git+${pathToFileURL(packageRoot).href}`));
-  testImports(project);
+  testFirstRun(project, "lab");
 });
