@@ -1,4 +1,12 @@
-import { existsSync, lstatSync, readdirSync, readFileSync, statSync, utimesSync } from "node:fs";
+import {
+  existsSync,
+  lstatSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  utimesSync,
+} from "node:fs";
 import { join } from "node:path";
 import { findConda } from "./conda.mjs";
 import { alone } from "./folders.mjs";
@@ -75,5 +83,14 @@ export async function ensureBuild() {
   } catch {
     if (existsSync(record)) utimesSync(record, 0, 0);
     throw new SetupError("The library does not compile: see the errors above.");
+  }
+}
+
+/** tsc keeps what it made from a source that has since been moved or deleted, and npm would pack it. */
+export function removeOrphans() {
+  if (!isCheckout) return;
+  for (const name of readdirSync(inRoot("dist"), { recursive: true, encoding: "utf8" })) {
+    const source = name.replace(/\.(js|d\.ts)(\.map)?$/, ".ts");
+    if (source !== name && !existsSync(inRoot(source))) rmSync(inRoot(`dist/${name}`));
   }
 }
