@@ -17,7 +17,7 @@ export type Languages = ((word: string) => number)[];
 /** The order and the weight of context in a score. It has half of that weight at `pairs`. */
 const CONTEXT = { order: 3, weight: 0.6, pairs: 200 };
 /** The weight of the romanised words, which lose what any-ascii drops. It has half of that at `pairs`. */
-const ROMANISED = { weight: 0.5, pairs: 400, rounds: 3 };
+const ROMANISED = { weight: 0.5, pairs: 400, rounds: 3, mostPairs: 4000 };
 /**
  * Names come in families, so strangers are more alike than the models expect: the longer they are, and the
  * higher they score. Set on the training part of names in four scripts, where a pair has some 14 letters.
@@ -59,6 +59,7 @@ export async function alsoRomanised(
   { sources, targets, pause }: Lists,
   firstPairs: WeightedPair[],
 ): Promise<Trainer> {
+  if (surePairs(firstPairs).length > ROMANISED.mostPairs) return train;
   const spellings = new Map<string, string>();
   function roman(word: string): string {
     if (!spellings.has(word)) spellings.set(word, romanised(word) || word);
