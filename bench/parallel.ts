@@ -3,11 +3,11 @@
 // --scale N also times N made-up pairs, in a process of its own.
 import { join } from "node:path";
 import { parseArgs } from "node:util";
-import type { ParallelText, Sentences } from "../lib/core/language-data";
 import { loadDictionary, loadParallel } from "../entries/io";
 import { evaluate, induceFromParallel } from "../entries/words";
 import { calibrationOf } from "./calibration";
 import { countOption, measureApart, percent, requiredPath, timed } from "./measuring";
+import type { ParallelText, Sentences } from "../extras/parallel/parallel-text";
 
 const MODEL_1_ROUNDS = 5;
 

@@ -4,6 +4,7 @@
  */
 export * from "../lib/io";
 export { loadParallel, type ParallelOptions } from "../extras/parallel/load-parallel";
+export type { ParallelText, Sentences } from "../extras/parallel/parallel-text";
 export { loadCorpus, type CorpusColumn, type CorpusOptions } from "../extras/readers/load-corpus";
 export {
   loadDictionary,

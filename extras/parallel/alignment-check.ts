@@ -1,6 +1,6 @@
 // Whether two texts translate each other line by line. An aligner links words in any two lines, so
 // this compares the text with itself after one side's lines are moved.
-import type { ParallelText, Sentences } from "../../lib/core/language-data";
+import type { ParallelText, Sentences } from "./parallel-text";
 
 const SAMPLE = 1000;
 const SHIFTS = [0.3, 0.5, 0.7];

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { resultCache, type CacheOptions } from "../../lib/core/cache";
 import { rowsByWord } from "../../lib/core/embeddings";
 import { warn, type TaskOptions } from "../../lib/core/host";
-import type { Embeddings, ParallelText, Sentences, WordPair } from "../../lib/core/language-data";
+import type { Embeddings, WordPair } from "../../lib/core/language-data";
 import { parseOptions, taskOptions } from "../../lib/core/options";
 import { provenanceOf } from "../../lib/core/provenance";
 import { runTask } from "../../lib/core/task";
@@ -18,6 +18,7 @@ import { isAligned } from "./alignment-check";
 import { rateLinks } from "./link-confidence";
 import { PairTable } from "./pair-table";
 import { countLinks, IDENTICAL_BONUS } from "./word-alignment";
+import type { ParallelText, Sentences } from "./parallel-text";
 
 /** Options of `induceFromParallel`. */
 export interface ParallelLexiconOptions extends TaskOptions, CacheOptions {

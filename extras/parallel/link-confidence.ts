@@ -1,8 +1,8 @@
 // From expected links to each word's ranked translations and their confidences.
-import type { ParallelText } from "../../lib/core/language-data";
 import type { Links } from "../lexicons/mapping/retrieval";
 import type { PairTable } from "./pair-table";
 import { IDENTICAL_BONUS } from "./word-alignment";
+import type { ParallelText } from "./parallel-text";
 
 const [KEPT, LEAST_LINKS] = [10, 0.01];
 /** A pair ranks by its links, raised by like spelling and by the share of its partner's uses that it has. */

@@ -2,7 +2,6 @@ import { basename } from "node:path";
 import { z } from "zod";
 import { InputError } from "../../lib/core/errors";
 import { notify, warn, type TaskOptions } from "../../lib/core/host";
-import type { ParallelText } from "../../lib/core/language-data";
 import { parseOptions, taskOptions } from "../../lib/core/options";
 import { LIMITS } from "../readers/limits";
 import { locate } from "../readers/locate";
@@ -15,6 +14,7 @@ import { pairSentences } from "./pairing";
 import { SentenceCollector, type Sides } from "./sentences";
 import { isTmx, tmxReader } from "./tmx";
 import { usfmVerses } from "./verses";
+import type { ParallelText } from "./parallel-text";
 
 /** How `loadParallel` reads its files. */
 export interface ParallelOptions extends TaskOptions {

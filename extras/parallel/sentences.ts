@@ -1,9 +1,9 @@
 import { InputError } from "../../lib/core/errors";
-import type { Sentences } from "../../lib/core/language-data";
 import { LIMITS } from "../readers/limits";
 import { referenceReader, type Reference } from "../text/references";
 import { afterSample } from "../text/text-sample";
 import { wordSplitter } from "../text/word-splitting";
+import type { Sentences } from "./parallel-text";
 
 /** Takes one side's sentences as they stream by, and keeps four bytes for each word. */
 export class SentenceCollector {

@@ -1,8 +1,8 @@
 // One pass of EM for a word aligner. It is IBM Model 2 with a pull to the diagonal (Dyer et al. 2013),
 // run in both directions at once, and it counts a link as far as the two agree on it (Liang et al. 2006).
-import type { ParallelText } from "../../lib/core/language-data";
 import { LIMITS } from "../readers/limits";
 import type { PairTable } from "./pair-table";
+import type { ParallelText } from "./parallel-text";
 
 /** How fast a link's prior falls with its distance from the diagonal. */
 const TENSION = 4;

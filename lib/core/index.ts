@@ -5,12 +5,5 @@ export type { Progress, TaskOptions } from "./host";
 export type { FloatMatrix, LabelledMatrix } from "./matrix";
 export type { Provenance } from "./provenance";
 export { createRandom, type Random } from "./random";
-export type {
-  Corpus,
-  Dictionary,
-  Embeddings,
-  ParallelText,
-  Sentences,
-  WordPair,
-} from "./language-data";
+export type { Corpus, Dictionary, Embeddings, WordPair } from "./language-data";
 export { commonest, selectWords, vectorOf } from "./embeddings";

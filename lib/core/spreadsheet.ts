@@ -10,12 +10,6 @@ interface SpreadsheetOptions {
   form?: OutputForm;
 }
 
-/** Words with their scores, as a lexicon or a command's answers. A spreadsheet would drop quotes. */
-export const SCORED_WORDS: OutputForm = {
-  start: /^\ufeff"source"[,\t]"target"[,\t]"score"([,\t]"(confidence|basis)")*\n/,
-  row: /^("[^"]*")+([,\t](("[^"]*")+|[-\d.e]*)){2,4}$/,
-};
-
 /** Writes rows, the headings first. Text is quoted, and gets a ' wherever it would start a formula. */
 export function saveSpreadsheet(
   path: string,

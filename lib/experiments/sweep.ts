@@ -77,7 +77,7 @@ function defaultJobs(): number {
  * the column `value`.
  *
  * Every trainer caches its result, so a sweep that is stopped or widened repeats no finished run. With
- * several `jobs`, `trainCharBert`, `selfLearn` and `induceLexicon` train in processes of their own. One
+ * several `jobs`, trainers such as `trainCharBert` and `selfLearn` work in processes of their own. One
  * that is given a function of yours, or `cache: false`, trains here, one at a time.
  */
 export async function sweep<Options extends object, Result>(

@@ -1,7 +1,6 @@
 import { join } from "node:path";
 import { warn } from "../../lib/core/host";
 import type { Embeddings } from "../../lib/core/language-data";
-import { SCORED_WORDS } from "../../lib/core/spreadsheet";
 import { quote } from "../../extras/readers/text-lines";
 import { saveEmbeddings, VECTOR_FORM } from "../../lib/io/formats/vector-writer";
 import { intoTargetSpace } from "../../extras/glossaries/derived-mappings";
@@ -9,7 +8,11 @@ import { lookUp } from "../../extras/glossaries/look-up";
 import { REVIEW_FORM, saveReviewSheet } from "../../extras/glossaries/review-sheet";
 import type { Accuracy } from "../../lib/words/mapping/evaluation";
 import type { LexiconEvaluation } from "../../extras/lexicons/mapping/evaluation";
-import { LEXICON_FORM, saveLexicon } from "../../extras/lexicons/mapping/lexicon-file";
+import {
+  LEXICON_FORM,
+  saveLexicon,
+  SCORED_WORDS,
+} from "../../extras/lexicons/mapping/lexicon-file";
 import type { LexiconEntry, Mapping } from "../../extras/lexicons/mapping/mapping";
 import { MAPPING_FORM } from "../../extras/lexicons/mapping/mapping-file";
 import { isGiven, isStandardOutput, writeEach, type Output } from "./files";

@@ -1,5 +1,5 @@
 import { notify } from "../../lib/core/host";
-import { SCORED_WORDS } from "../../lib/core/spreadsheet";
+import { SCORED_WORDS } from "../../extras/lexicons/mapping/lexicon-file";
 import { loadDictionary } from "../../extras/readers/load-dictionary";
 import { loadWords } from "../../extras/readers/load-words";
 import { matchWords } from "../../extras/names/match-words";

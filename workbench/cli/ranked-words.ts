@@ -1,4 +1,5 @@
-import { saveSpreadsheet, SCORED_WORDS } from "../../lib/core/spreadsheet";
+import { SCORED_WORDS } from "../../extras/lexicons/mapping/lexicon-file";
+import { saveSpreadsheet } from "../../lib/core/spreadsheet";
 
 /** One answer for a word. An empty target stands for none. */
 export type Answer = [source: string, target: string, score: string, basis?: string];

@@ -1,7 +1,7 @@
 import { rowsByWord } from "../../lib/core/embeddings";
 import { InputError } from "../../lib/core/errors";
 import { warn } from "../../lib/core/host";
-import { SCORED_WORDS } from "../../lib/core/spreadsheet";
+import { SCORED_WORDS } from "../../extras/lexicons/mapping/lexicon-file";
 import { STANDARD_INPUT } from "../../extras/readers/input-bytes";
 import { createMapping } from "../../extras/lexicons/mapping/mapping";
 import { loadMapping } from "../../extras/lexicons/mapping/mapping-file";

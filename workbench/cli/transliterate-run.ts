@@ -1,6 +1,6 @@
 import { InputError } from "../../lib/core/errors";
 import { warn } from "../../lib/core/host";
-import { SCORED_WORDS } from "../../lib/core/spreadsheet";
+import { SCORED_WORDS } from "../../extras/lexicons/mapping/lexicon-file";
 import { runTask } from "../../lib/core/task";
 import { quote } from "../../extras/readers/text-lines";
 import { loadDictionary } from "../../extras/readers/load-dictionary";

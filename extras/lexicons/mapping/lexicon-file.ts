@@ -1,7 +1,7 @@
 import { InputError } from "../../../lib/core/errors";
 import { warn } from "../../../lib/core/host";
 import { writeOutput, type OutputForm } from "../../../lib/core/outputs";
-import { saveSpreadsheet, SCORED_WORDS } from "../../../lib/core/spreadsheet";
+import { saveSpreadsheet } from "../../../lib/core/spreadsheet";
 import type { LexiconEntry } from "./mapping";
 
 /** The options of `saveLexicon`. */
@@ -18,6 +18,11 @@ export interface SaveLexiconOptions {
 export const LEXICON_FORM: OutputForm = {
   start: /^[^\t\n]*\t[^\t\n]*\t-?\d+\.\d{6}\n/,
   row: /^[^\t]*\t[^\t]*\t-?\d+\.\d{6}$/,
+};
+/** Words with their scores, as a lexicon or a command's answers. A spreadsheet would drop quotes. */
+export const SCORED_WORDS: OutputForm = {
+  start: /^\ufeff"source"[,\t]"target"[,\t]"score"([,\t]"(confidence|basis)")*\n/,
+  row: /^("[^"]*")+([,\t](("[^"]*")+|[-\d.e]*)){2,4}$/,
 };
 const PAIRS_FORM: OutputForm = { start: /^\S+\t\S+\n/, row: /^\S+\t\S+$/ };
 

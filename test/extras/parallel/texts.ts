@@ -2,10 +2,10 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { loadParallel } from "../../../entries/io";
-import type { ParallelText, Sentences } from "../../../lib/core/language-data";
 import { createRandom } from "../../../lib/core/random";
 import { scratchFolder } from "../../helpers";
 import { makeLanguages } from "../../lib/words/languages";
+import type { ParallelText, Sentences } from "../../../extras/parallel/parallel-text";
 
 export const folder = scratchFolder();
 export const file = (name: string, lines: string[]) => {

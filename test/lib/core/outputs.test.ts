@@ -5,7 +5,8 @@ import { beforeEach, test } from "node:test";
 import { gunzipSync, gzipSync } from "node:zlib";
 import { setHost } from "../../../lib/core/host";
 import { checkOutput, writeOutput } from "../../../lib/core/outputs";
-import { saveSpreadsheet, SCORED_WORDS } from "../../../lib/core/spreadsheet";
+import { SCORED_WORDS } from "../../../extras/lexicons/mapping/lexicon-file";
+import { saveSpreadsheet } from "../../../lib/core/spreadsheet";
 import { scratchFolder } from "../../helpers";
 
 const root = scratchFolder();
