@@ -23,13 +23,18 @@ const ROMANISED = { weight: 0.5, pairs: 400, rounds: 3, mostPairs: 4000 };
  * higher they score. Set on the training part of names in four scripts, where a pair has some 14 letters.
  */
 const CALIBRATION = { letters: 14, perLetter: 0.37, chance: 2.5, base: 1.2, slope: 0.62 };
+/** Between these shares with a counterpart, the strangers run out, and high scores regain their worth. */
+const NEARLY_ALL = [0.6, 0.85];
 
 /** A score as the odds that real names bear out, in lists of which `share` have a counterpart. */
 export function calibrated(score: number, source: string, target: string, share: number): number {
   const { letters, perLetter, chance, base, slope } = CALIBRATION;
   const nats = score - perLetter * ([...(source + target)].length - letters);
+  const [from, to] = NEARLY_ALL;
+  const regained = Math.min(1, Math.max(0, (share - from) / (to - from)));
+  const tempered = (1 - regained) * (base + slope * nats) + regained * nats;
   // The fewer have a counterpart, the more of what the models learned was chance.
-  return Math.exp(Math.min(nats - chance * (1 - share ** 2), base + slope * nats));
+  return Math.exp(Math.min(nats - chance * (1 - share ** 2), tempered));
 }
 
 /** Scores the words in their own letters, with and without context. */
