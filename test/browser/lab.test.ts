@@ -108,6 +108,10 @@ const pair = [await loadCorpus("en"), await loadCorpus("el")] as const;`,
   const lines = await outputs.getByText("line 5000 of 2 languages").textContent();
   assert.equal(lines!.match(/line \d+/g)!.length, 5000);
 
+  await page.locator(".jp-CodeCell .cm-content").last().click();
   for (const key of ["Control+End", "ArrowLeft", "Shift+Tab"]) await page.keyboard.press(key);
-  assert.match((await page.locator(".jp-Tooltip").textContent())!, /Source: \S*lib\/.*\.ts:\d+/);
+  assert.match(
+    (await page.locator(".jp-Tooltip").textContent())!,
+    /Source: \S*load-corpus\.ts:\d+/,
+  );
 });
