@@ -6,14 +6,27 @@
 #include <thread>
 #include <vector>
 
-// Compiled for each width of vector, so that one build serves all the machines of a cluster.
-#if defined(__x86_64__) && defined(__GLIBC__) && __has_attribute(target_clones)
-#define VECTORISED __attribute__((target_clones("avx512f", "avx2", "default")))
-#else
-#define VECTORISED
-#endif
 // Takes the instructions of its caller.
 #define INLINE inline __attribute__((always_inline))
+
+#ifdef __x86_64__
+template <auto body, typename... Arguments>
+__attribute__((target("avx512f"))) auto withAvx512(Arguments&&... arguments) { return body(arguments...); }
+
+template <auto body, typename... Arguments>
+__attribute__((target("avx2"))) auto withAvx2(Arguments&&... arguments) { return body(arguments...); }
+#endif
+
+// Calls an INLINE function as compiled for this processor's width of vector, so that one build serves
+// all the machines of a cluster. Not by target_clones, under which clang 19 leaves templates undefined.
+template <auto body, typename... Arguments>
+auto vectorised(Arguments&&... arguments) {
+#ifdef __x86_64__
+  if (__builtin_cpu_supports("avx512f")) return withAvx512<body>(arguments...);
+  if (__builtin_cpu_supports("avx2")) return withAvx2<body>(arguments...);
+#endif
+  return body(arguments...);
+}
 
 template <typename To, typename From>
 INLINE To bitCast(From from) {

@@ -96,8 +96,8 @@ INLINE void pairwise(const Instruction& step, int rows, float* out, const float*
   }
 }
 
-VECTORISED static void execute(const Instruction& step, int rows, float* out, const float* a,
-                               const float* b) {
+INLINE void execute(const Instruction& step, int rows, float* out, const float* a,
+                    const float* b) {
   const int width = step.a.width, size = rows * width;
   switch (step.code) {
     case ADD: return pairwise(step, rows, out, a, b, std::plus<>());
@@ -148,7 +148,7 @@ class RowProgram {
       if (steps[at].code != TOTAL) continue;
       float* out = reinterpret_cast<float*>(tensors[steps[at].result.place]);
       std::fill_n(out, steps[at].result.width, 0);
-      execute(steps[at], parts, out, totals[at].data(), nullptr);
+      vectorised<execute>(steps[at], parts, out, totals[at].data(), nullptr);
     }
   }
 
@@ -172,7 +172,7 @@ class RowProgram {
         const Instruction& step = steps[at];
         float* out = step.code == TOTAL ? &totals[at][size_t(part) * step.result.width]
                                         : locate(step.result, step.code == NARROW);
-        execute(step, std::min(blockRows, end - row), out, locate(step.a, step.code == WIDEN), locate(step.b, false));
+        vectorised<execute>(step, std::min(blockRows, end - row), out, locate(step.a, step.code == WIDEN), locate(step.b, false));
       }
     }
   }

@@ -74,7 +74,7 @@ napi_value dotPairs(napi_env env, napi_callback_info info) {
   inParallel(roundUp(count, PART) / PART, given.number(6), [&](int part) {
     for (size_t at = part * PART; at < std::min<size_t>(count, (part + 1) * PART); at++) {
       if (at + 1 < count) prefetch(b[bRows[at + 1]], widths[bRows[at + 1]]);
-      products[at] = dot(a[aRows[at]], b[bRows[at]], widths[bRows[at]]);
+      products[at] = vectorised<dot>(a[aRows[at]], b[bRows[at]], widths[bRows[at]]);
     }
   });
   return nullptr;

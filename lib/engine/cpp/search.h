@@ -14,7 +14,7 @@ struct Rows {
   const float* operator[](int row) const { return data + size_t(row) * columns; }
 };
 
-VECTORISED static float dot(const float* a, const float* b, int width) {
+INLINE float dot(const float* a, const float* b, int width) {
   float sum = 0;
 #pragma omp simd reduction(+ : sum)
   for (int at = 0; at < width; at++) sum += a[at] * b[at];
@@ -43,8 +43,8 @@ INLINE float longestPart(const float* values, int width, float unit) {
   return std::sqrt(most);
 }
 
-VECTORISED static Rounding quantise(const float* values, int width, float levels, bool inParts,
-                                    int8_t* whole) {
+INLINE Rounding quantise(const float* values, int width, float levels, bool inParts,
+                         int8_t* whole) {
   // The radii are tightest where an error is this share of its vector's length.
   constexpr float USUAL_ERROR = 0.01f, FLOAT_ERROR = 1e-4f;
   float largest = 0, squares = 0, errors = 0;
@@ -124,7 +124,7 @@ class Contest {
     for (size_t at = 0; at < waiting.size() && !isOut(waiting[at]); at++) {
       if (at + 1 < waiting.size()) prefetch(targets[waiting[at + 1].target], waiting[at + 1].width);
       Entry entry = waiting[at];
-      entry.score = dot(query, targets[entry.target], entry.width);
+      entry.score = vectorised<dot>(query, targets[entry.target], entry.width);
       if (std::isnan(entry.score)) continue;
       best.push_back(entry);
       std::push_heap(best.begin(), best.end());
@@ -154,7 +154,7 @@ struct QueryBlock : Block {
 };
 
 // Offers each target whose upper bound reaches a query's floor. In most blocks none does.
-VECTORISED static void screen(const Block& targets, QueryBlock& queries, const int32_t* sums) {
+INLINE void screen(const Block& targets, QueryBlock& queries, const int32_t* sums) {
   const int32_t* offsets = &queries.offsets[(targets.depth - 1) / 4 * BLOCK];
   const auto upper = [&](int row, int lane) __attribute__((always_inline)) {
     const float whole = sums[row * BLOCK + lane] - offsets[lane];
@@ -193,8 +193,8 @@ class Index {
       block.lines.resize(BLOCK * stride / LINE);
       for (int row = 0; row < block.count; row++) {
         uint8_t* bytes = block.bytes() + row * stride;
-        const auto [scale, radius] = quantise(targets[block.rows[row]], block.depth, product.levels,
-                                              product.addsInParts, (int8_t*)bytes);
+        const auto [scale, radius] = vectorised<quantise>(targets[block.rows[row]], block.depth, product.levels,
+                                                          product.addsInParts, (int8_t*)bytes);
         block.scales[row] = scale, block.radii[row] = radius, block.widths[row] = widths[block.rows[row]];
         for (int at = 0; at < roundUp(block.depth, 4); at++) bytes[at] += product.levels + 1;
       }
@@ -229,7 +229,7 @@ class Index {
     block.offsets.resize(whole.size() / 4 * BLOCK);
     for (int lane = 0; lane < queries.count; lane++) {
       const auto [scale, radius] =
-          quantise(queries[lane], block.depth, 127, product.addsInParts, whole.data());
+          vectorised<quantise>(queries[lane], block.depth, 127, product.addsInParts, whole.data());
       block.scales[lane] = scale, block.radii[lane] = radius, block.floors[lane] = -INFINITY;
       for (int at = 0, sum = 0; at < block.depth; at += 4) {
         std::memcpy(block.bytes() + at * BLOCK + lane * 4, &whole[at], 4);
@@ -248,7 +248,7 @@ class Index {
       for (QueryBlock& queries : own) {
         for (size_t at = first; at < std::min(blocks.size(), first + TARGET_BLOCKS); at++) {
           product.multiply(blocks[at].bytes(), (int8_t*)queries.bytes(), blocks[at].depth, sums);
-          screen(blocks[at], queries, sums);
+          vectorised<screen>(blocks[at], queries, sums);
         }
       }
     }
