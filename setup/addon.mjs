@@ -1,10 +1,9 @@
 // The library's own C++, in lib/engine/cpp/. It only saves time, so all runs without it.
-import { createHash } from "node:crypto";
-import { mkdirSync, readdirSync, readFileSync } from "node:fs";
+import { mkdirSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { checkLoads, compileAddon } from "./compiler.mjs";
 import { libraryFolder } from "./engine.mjs";
-import { ensure, isReady } from "./folders.mjs";
+import { ensure, hashOf, isReady } from "./folders.mjs";
 import { homePath, packageRoot } from "./paths.mjs";
 
 const SOURCES = join(packageRoot, "lib", "engine", "cpp");
@@ -15,9 +14,8 @@ const sourceNames = () => readdirSync(SOURCES).filter((name) => /^[^.]+\.(cc|h)$
 const binary = () => homePath("engine", "addon", "addon.node");
 
 function addonFolder() {
-  const hash = createHash("sha256");
-  for (const name of sourceNames().sort()) hash.update(readFileSync(join(SOURCES, name)));
-  return { path: homePath("engine", "addon"), recipe: [hash.digest("hex"), FLAGS] };
+  const sources = sourceNames().map((name) => join(SOURCES, name));
+  return { path: homePath("engine", "addon"), recipe: [hashOf(sources), FLAGS] };
 }
 
 /** Where the addon is, if it was built from today's sources. */

@@ -2,15 +2,19 @@ import { existsSync, mkdirSync, readdirSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import { checkLoads, compileAddon } from "./compiler.mjs";
 import { ensureEnvironment, mainEnvironment } from "./conda.mjs";
-import { ensure, isLink, isReady, readStamp } from "./folders.mjs";
+import { ensure, hashOf, isLink, isReady, readStamp } from "./folders.mjs";
 import { installApart } from "./npm.mjs";
 import { homePath, packageRoot } from "./paths.mjs";
 import { windowsAdvice } from "./platform.mjs";
+import { ensureProbe, processorObstacle } from "./processor.mjs";
 import { SetupError } from "./programs.mjs";
 
 const TFJS_NODE = { "@tensorflow/tfjs-node": "4.22.0" };
 /** Linked into the binding. One that lacks them still runs, until the next set-up. */
-const ADDITIONS = ["quiet-logs.cc", "graph-threads.cc"];
+const ADDITIONS = ["quiet-logs.cc", "graph-threads.cc"].map((name) =>
+  join(packageRoot, "setup", name),
+);
+const BINDING_FLAGS = ["-DTF_NewSessionOptions=optionsWithThreads", "-labsl_log_globals"];
 
 /**
  * By platform: conda-forge has no 2.19.1 for macOS.
@@ -30,6 +34,16 @@ const engineFolder = () => ({
   recipe: [TFJS_NODE, LIBTENSORFLOW[platform]],
 });
 
+const tfjsNode = () => homePath("engine", "node_modules", "@tensorflow", "tfjs-node");
+
+/** Stamped apart from the engine, so that a new binding needs no download. */
+const bindingFolder = () => ({
+  path: join(tfjsNode(), "lib", "napi-v8"),
+  recipe: [hashOf(ADDITIONS), BINDING_FLAGS],
+});
+
+const OWN_HOME = "Give this machine an ORTHOLAB_HOME of its own, and run: npx ortholab setup";
+
 /** The Node to run on. The binding loads only under the environment's, whose libstdc++ it needs. */
 export function bestNode() {
   const isUsable = isReady(mainEnvironment()) && isReady(engineFolder());
@@ -38,9 +52,11 @@ export function bestNode() {
 
 /** What to do when the native engine does not load. */
 export function engineAdvice() {
-  if (!isReady(mainEnvironment()) || !isReady(engineFolder())) {
-    const madeIn = readStamp(homePath("env"))?.path ?? homePath("env");
-    const cause = madeIn === homePath("env") ? "" : "The project has moved since its set-up. ";
+  if (processorObstacle()) return OWN_HOME;
+  if (![mainEnvironment(), engineFolder(), bindingFolder()].every(isReady)) {
+    const env = homePath("env");
+    const hasMoved = !isLink(env) && (readStamp(env)?.path ?? env) !== env;
+    const cause = hasMoved ? "The project has moved since its set-up. " : "";
     return windowsAdvice() ?? `${cause}For the native engine run: npx ortholab setup`;
   }
   return realpathSync(bestNode()) === realpathSync(process.execPath)
@@ -64,30 +80,36 @@ async function ensureLibrary() {
   await ensureEnvironment({ path: libraryFolder(), recipe: [`${version}=cpu*`] });
 }
 
-/** @param {string} tfjsNode */
-async function compileBinding(tfjsNode) {
-  const sources = readdirSync(join(tfjsNode, "binding")).filter((name) => name.endsWith(".cc"));
-  mkdirSync(join(tfjsNode, "lib", "napi-v8"), { recursive: true });
-  const args = [
-    sources.map((name) => join("binding", name)),
-    ADDITIONS.map((name) => join(packageRoot, "setup", name)),
-    ["-DTF_NewSessionOptions=optionsWithThreads", "-labsl_log_globals"],
-    ["-o", join("lib", "napi-v8", "tfjs_binding.node")],
-  ];
-  await compileAddon(libraryFolder(), args.flat(), tfjsNode);
+function ensureBinding() {
+  const folder = bindingFolder();
+  return ensure(folder, async () => {
+    console.error(`Building the binding in ${folder.path}`);
+    mkdirSync(folder.path, { recursive: true });
+    const theirs = join(tfjsNode(), "binding");
+    const sources = readdirSync(theirs).filter((name) => name.endsWith(".cc"));
+    const output = ["-o", join(folder.path, "tfjs_binding.node")];
+    await compileAddon(
+      libraryFolder(),
+      [...sources, ...ADDITIONS, ...BINDING_FLAGS, ...output],
+      theirs,
+    );
+    // Only a binding that loads is stamped as ready.
+    await checkLoads(tfjsNode());
+  });
 }
 
 /** A copy of tfjs-node that no `npm ci` can wipe, bound to conda-forge's libtensorflow. */
-export function ensureEngine() {
+export async function ensureEngine() {
   const folder = engineFolder();
-  folder.recipe.push(...ADDITIONS);
-  return ensure(folder, async () => {
-    console.error(`Building the native engine in ${folder.path}`);
+  if (isLink(folder.path)) return;
+  await ensure(folder, async () => {
+    console.error(`Installing the native engine into ${folder.path}`);
     await ensureLibrary();
     await installApart(folder.path, { dependencies: TFJS_NODE });
-    const tfjsNode = join(folder.path, "node_modules", "@tensorflow", "tfjs-node");
-    await compileBinding(tfjsNode);
-    // Only an engine that loads is stamped as ready.
-    await checkLoads(tfjsNode);
   });
+  await ensureProbe(libraryFolder());
+  // Before anything is rebuilt: it would not load here, and the other machines would lose it.
+  const obstacle = processorObstacle();
+  if (obstacle) throw new SetupError(`${obstacle}. ${OWN_HOME}`);
+  await ensureBinding();
 }

@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import * as fs from "node:fs";
 import { dirname, join } from "node:path";
 import { setTimeout } from "node:timers/promises";
@@ -23,6 +24,16 @@ export function readStamp(path) {
   } catch {
     return undefined;
   }
+}
+
+/**
+ * Stands for source files in a recipe, so that an edit makes the folder stale.
+ * @param {string[]} files
+ */
+export function hashOf(files) {
+  const hash = createHash("sha256");
+  for (const file of [...files].sort()) hash.update(fs.readFileSync(file));
+  return hash.digest("hex");
 }
 
 /** @param {string} path */

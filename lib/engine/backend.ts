@@ -30,6 +30,9 @@ async function loadNative(): Promise<void> {
   process.env.TF_OVERRIDE_GLOBAL_THREADPOOL ??= "true";
   const shared = ["@tensorflow/tfjs", "@tensorflow/tfjs-core"];
   if (!existsSync(privateCopy)) return loadBackend("@tensorflow/tfjs-node", shared);
+  const setup = await fromSetup<{ processorObstacle(): string | undefined }>("processor.mjs");
+  const obstacle = setup.processorObstacle();
+  if (obstacle) throw new Error(obstacle);
   loadBackend(privateCopy, shared);
   const path = (await fromSetup<{ addonPath(): string | undefined }>("addon.mjs")).addonPath();
   const slower = "Running without the addon, which is slower.";

@@ -3,7 +3,8 @@ import * as fs from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { packageRoot } from "../../lib/core/paths";
+import { homePath, packageRoot } from "../../lib/core/paths";
+import { findProgram } from "../../setup/programs.mjs";
 import { BIN, saveNotebook, scratchFolder, start, until } from "../helpers";
 
 function script(path: string, body: string): void {
@@ -104,6 +105,54 @@ test("JupyterLab opens although the engine fails, and is not made again for a se
     calls().map((call) => call.includes("jupyterlab")),
     [true, false, false],
   );
+});
+
+test("an edit to setup/*.cc builds the binding again, and downloads nothing", async () => {
+  const { cwd, home, tools, standInConda, node, calls } = machine();
+  fs.cpSync(join(packageRoot, "setup"), join(cwd, "setup"), { recursive: true });
+  const note = (word: string) => `echo ${word} >> "$HOME/calls"`;
+  standInConda();
+  script(join(tools, "npm"), `${note("npm")}\nmkdir -p node_modules/@tensorflow/tfjs-node/binding`);
+  script(join(tools, "g++"), `case "$*" in *quiet-logs*) ${note("binding")};; esac`);
+  script(join(home, "env", "bin", "node"), "");
+  const setUp = async () => {
+    const code = 'import("./setup/engine.mjs").then(({ ensureEngine }) => ensureEngine())';
+    assert.equal((await node("-e", code).ended).code, 0);
+    return calls().map((call) => call.split(" ")[0]);
+  };
+  await setUp();
+  assert.deepEqual(await setUp(), ["create", "npm", "binding"]);
+  fs.appendFileSync(join(cwd, "setup", "graph-threads.cc"), "// An edit.\n");
+  assert.deepEqual(await setUp(), ["create", "npm", "binding", "binding"]);
+});
+
+const canProbe =
+  process.arch === "x64" && findProgram("g++", "clang++") && fs.existsSync(homePath("env"));
+
+test("a libtensorflow for a newer processor is never loaded", { skip: !canProbe }, async () => {
+  const { home, env, node, ortholab } = machine();
+  env.PATH = process.env.PATH!;
+  const [records, engine] = ["conda-meta", "engine/node_modules/@tensorflow/tfjs-node"].map(
+    (name) => join(home, name),
+  );
+  for (const folder of [records, engine]) fs.mkdirSync(folder, { recursive: true });
+  fs.symlinkSync(homePath("env"), join(home, "env"));
+  fs.symlinkSync(join(packageRoot, "node_modules"), join(home, "node_modules"));
+  fs.writeFileSync(join(engine, "index.js"), 'throw new Error("it was loaded");');
+  const processor = pathToFileURL(join(packageRoot, "setup", "processor.mjs")).href;
+  // Every processor that runs Node has level 2, and none has 5.
+  for (const [level, reason] of [
+    [2, /it was loaded/],
+    [5, /this processor lacks\)\. Give this machine an ORTHOLAB_HOME of its own/],
+  ] as const) {
+    const depends = ["libgcc >=14", `_x86_64-microarch-level >=${level}`];
+    fs.writeFileSync(join(records, "libtensorflow.json"), JSON.stringify({ depends }));
+    await node("-e", `import("${processor}").then((p) => p.ensureProbe(process.argv[1]))`, home)
+      .ended;
+    const { stdout, stderr } = await ortholab("doctor", "--json").ended;
+    assert.equal(JSON.parse(stdout).engine, "wasm");
+    assert.match(stderr, reason);
+  }
 });
 
 test("an environment that already holds all that is asked is kept", async () => {
