@@ -5,7 +5,7 @@ import { createHash } from "node:crypto";
 import { Session, type Runtime } from "node:inspector";
 import { isDeepStrictEqual, types } from "node:util";
 import { freeNames } from "./free-names";
-import { loadedExports, pureName } from "./pure-functions";
+import { addedMethod, loadedExports, pureName } from "./pure-functions";
 
 type Properties = Record<string, unknown>;
 
@@ -13,6 +13,7 @@ const MAX_FUNCTIONS = 500;
 const SLOT = 'globalThis[Symbol.for("ortholab.closure")]';
 const slot = Symbol.for("ortholab.closure");
 const PLAIN_CLASSES = [Object, Array, Map, Set, RegExp];
+const IMPURE = "may depend on more than its arguments, or do more than give a value";
 
 /** Something that is of no plain kind. `trail` has the names that lead to it. */
 export class NotPlain extends Error {
@@ -47,12 +48,11 @@ const FORWARDING = /^(\(\) ?=>|function ?\(\) ?\{\s*return )[^()`=+-]*$/;
 /** The value that a dotted name stands for, as far as it leads through own properties. */
 function lookUp([root, ...path]: string[], scopes: Properties[]): unknown {
   if (["this", "super", "import"].includes(root)) throw new NotPlain("may stand for anything");
+  if (root.startsWith(".")) throw new NotPlain(IMPURE);
   let value = scopes.find((scope) => Object.hasOwn(scope, root))?.[root];
   for (const key of path) {
     if (Object(value) !== value || types.isProxy(value)) break;
     const property = Object.getOwnPropertyDescriptor(value, key);
-    // Matrix inherits these, and is trusted for all else.
-    if (!property && /^rand(om|Int)?$/.test(key)) throw new NotPlain("draws random numbers");
     if (!property || (property.get && !FORWARDING.test(String(property.get)))) break;
     value = (value as Properties)[key];
   }
@@ -81,26 +81,28 @@ export function hashClosure(closure: unknown): string {
     for (const key of keys) {
       const property = Object.getOwnPropertyDescriptor(value, key)!;
       if (!("value" in property)) throw new NotPlain("has a getter or a setter");
-      write(String(key), property.enumerable);
+      add(key);
+      write(property.enumerable);
       add(property.value);
     }
   }
 
-  function addFunction(value: { name: string; prototype?: object }): void {
+  function addFunction(value: { name: string }): void {
     const pure = pureName(value, exported.get(value));
     if (pure) return write(pure);
     const source = Function.prototype.toString.call(value);
     if (exported.has(value) || /__op$/.test(value.name) || source.endsWith("{ [native code] }")) {
-      throw new NotPlain("may depend on more than its arguments, or do more than give a value");
+      throw new NotPlain(IMPURE);
     }
-    if (/^class\b/.test(source)) throw new NotPlain("is a class");
+    const base = Object.getPrototypeOf(value);
+    const isDerived = typeof base === "function" && base !== Function.prototype;
+    if (isDerived || /^class\b/.test(source)) throw new NotPlain("is a class");
     if (++functions > MAX_FUNCTIONS) throw new NotPlain("leads to too many functions");
     write(source);
-    const hasMethods = Reflect.ownKeys(value.prototype ?? {}).length > 1;
-    addProperties(
-      value,
-      Reflect.ownKeys(value).filter((key) => key !== "prototype" || hasMethods),
-    );
+    // A generator's prototype is the language's own.
+    const isOwn = (key: PropertyKey): boolean =>
+      key !== "prototype" || !types.isGeneratorFunction(value);
+    addProperties(value, Reflect.ownKeys(value).filter(isOwn));
     const scopes = scopesOf(value);
     for (const path of parsedNames(source)) {
       try {
@@ -134,18 +136,16 @@ export function hashClosure(closure: unknown): string {
   }
 
   function add(value: unknown): void {
-    if (Object(value) !== value) return write(typeof value, String(value), Object.is(value, -0));
     if (seen.has(value)) return write("seen", seen.get(value));
-    seen.set(value, seen.size);
+    const isPrimitive = Object(value) !== value;
+    if (!isPrimitive || typeof value === "symbol") seen.set(value, seen.size);
+    if (isPrimitive) return write(typeof value, String(value), Object.is(value, -0));
     if (types.isProxy(value)) throw new NotPlain("is or holds a Proxy");
     return typeof value === "function" ? addFunction(value) : addObject(value as object);
   }
 
-  // A method that a reader gave to all arrays or strings is reached by no name.
-  for (const { name, prototype } of [...PLAIN_CLASSES, String, Number]) {
-    const [added] = Object.keys(prototype);
-    if (added) throw new NotPlain(`may use ${name}.prototype.${added}`);
-  }
+  const added = addedMethod();
+  if (added) throw new NotPlain(`may use ${added}, which the cache cannot follow`);
   try {
     add(closure);
   } catch (error) {

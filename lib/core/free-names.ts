@@ -1,4 +1,4 @@
-import { parse, type AnyNode, type Program } from "acorn";
+import { parse, type AnyNode, type MemberExpression, type Program } from "acorn";
 import { ancestor } from "acorn-walk";
 import { analyze } from "eslint-scope";
 
@@ -27,9 +27,17 @@ function pathsFrom(path: string[], [node, parent, ...above]: AnyNode[]): string[
   );
 }
 
+/** The members of plain values that are not plain: a Matrix's random makers, and a view's whole memory. */
+function leakOf({ property, computed }: MemberExpression, parent: AnyNode): string[][] {
+  const { name, value } = property as { name?: string; value?: unknown };
+  const key = String(computed ? value : name);
+  const isLeak = /^(rand|randInt|buffer)$/.test(key) || (key === "random" && "callee" in parent);
+  return isLeak ? [[`.${key}`]] : [];
+}
+
 /**
- * All that a function takes from outside itself, such as ["tf", "matMul"] or ["this"]. Throws if
- * the source cannot stand alone, as when it reads a private field.
+ * All that a function takes from outside itself, such as ["tf", "matMul"], ["this"] or [".rand"].
+ * Throws if the source cannot stand alone, as when it reads a private field.
  */
 export function freeNames(source: string): string[][] {
   const program = parseFunction(source);
@@ -44,6 +52,7 @@ export function freeNames(source: string): string[][] {
   ancestor(program, {
     Identifier: visit,
     Pattern: visit,
+    MemberExpression: (node, _, ancestors) => paths.push(...leakOf(node, ancestors.at(-2)!)),
     ThisExpression: () => paths.push(["this"]),
     Super: () => paths.push(["super"]),
     ImportExpression: () => paths.push(["import"]),

@@ -4,7 +4,7 @@ import { basename, relative, sep } from "node:path";
 import { types } from "node:util";
 import { codeFingerprint, isInLibrary, LIBRARY_ROOT } from "./fingerprint";
 
-const TYPED_ARRAYS: object[] = [
+const TYPED_ARRAYS = [
   ...[Int8Array, Int16Array, Int32Array, Uint8Array, Uint16Array, Uint32Array],
   ...[Float32Array, Float64Array],
 ];
@@ -22,7 +22,7 @@ const builtIn: unknown[] = [
 
 /** Of tfjs, beside its operations. */
 const TENSOR_FUNCTIONS =
-  /^(Tensor|tensor(\dd)?|scalar|zeros|ones|fill|range|linspace|buffer|tidy|keep|dispose|grads?|valueAndGrads?|customGrad)$/;
+  /^(Tensor|tensor(\dd)?|scalar|zeros|ones|fill|range|linspace|tidy|keep|dispose|grads?|valueAndGrads?|customGrad)$/;
 /** Given no seed, these operations take one from Math.random. */
 const RANDOM_OPERATIONS = /^(rand|truncatedNormal|multinomial|dropout)/;
 /** Parts of the library whose synchronous functions only compute. */
@@ -33,6 +33,26 @@ const ASYNCHRONOUS_AND_PURE = /^(induce|procrustes|similarityAdjustment)$/;
 /** For what the kernel compiles into a cell. */
 export function trustAsPure(...functions: unknown[]): void {
   builtIn.push(...functions);
+}
+
+/** The methods that each trusted class came with. */
+const methods = new Map<{ name: string; prototype: object }, Set<PropertyKey>>();
+
+export function trustMethods(...classes: { name: string; prototype: object }[]): void {
+  for (const kind of classes) methods.set(kind, new Set(Reflect.ownKeys(kind.prototype)));
+}
+
+trustMethods(...CLASSES, ...TYPED_ARRAYS);
+// JavaScript's own methods are not enumerable, so any that is was added before this module loaded.
+for (const [{ prototype }, known] of methods)
+  Object.keys(prototype).forEach((key) => known.delete(key));
+
+/** A method that a reader has given to a trusted class. No name in a function's source leads to it. */
+export function addedMethod(): string | undefined {
+  for (const [{ name, prototype }, known] of methods) {
+    const added = Reflect.ownKeys(prototype).find((key) => !known.has(key));
+    if (added) return `${name}.prototype.${String(added)}`;
+  }
 }
 
 /** A function that this library or an installed package exports. */

@@ -5,6 +5,9 @@ import { asMatrix } from "../core/embeddings";
 import { InputError } from "../core/errors";
 import type { Embeddings } from "../core/language-data";
 import type { FloatMatrix, LabelledMatrix } from "../core/matrix";
+import { trustMethods } from "../core/pure-functions";
+
+trustMethods(Matrix, Object.getPrototypeOf(Matrix), tf.Tensor);
 
 /** Any form of a matrix. Embeddings stand for their vectors, a row for each word. */
 export type MatrixLike =

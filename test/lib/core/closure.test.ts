@@ -39,6 +39,10 @@ const PLAIN = {
   arrayProperty: "const a = Object.assign([], { b: n }), get = (x) => x.b; read = () => get(a);",
   mapProperty: "const m = Object.assign(new Map(), { b: n }); read = () => m['b'];",
   functionProperty: "const f = Object.assign(() => 0, { b: n }); read = () => f['b'];",
+  constructed: "function P() {} P.prototype = { k: n }; read = () => new P().k;",
+  twinSymbols:
+    "const s = [Symbol(), Symbol()], k = s[n % 2], o = { [s[0]]: 1 }; read = () => o[k];",
+  generator: "function* g() { yield n; } read = () => [...g()];",
   keyOrder: "const o = n % 2 ? { a: 0, b: 0 } : { b: 0, a: 0 }; read = () => Object.keys(o)[0];",
   zero: "const z = n % 2 ? 0 : -0; read = () => 1 / z;",
   typed: "const a = new (n % 2 ? Int8Array : Uint8Array)([255]); read = () => a[0];",
@@ -59,6 +63,9 @@ const PLAIN = {
 };
 const NOT_PLAIN = {
   baseClass: "class A { k() { return n; } } class B extends A {} read = () => new B().k();",
+  functionBase: "function P() {} P.prototype = Object.create({ k: n }); read = () => new P().k;",
+  wholeMemory:
+    "const a = Int8Array.of(0, n).subarray(0, 1); read = () => new Int8Array(a.buffer)[1];",
   inherited: "class A { static k = n; } class B extends A {} read = () => B.k;",
   privateStatic: "class A { static #k = n; static k() { return A.#k; } } read = () => A.k();",
   instance:
@@ -114,7 +121,13 @@ test("what reaches only plain values is cached until one of them changes", async
 
 test("anything else is computed, and one line says why", async () => {
   const random = ["Math.random()", "Math['random']()", "Matrix.rand(1, 1)", "tf.randomNormal([1])"];
-  const others = [...random, "Date.now()", "console.count", "import('node:fs')"];
+  const others = [
+    ...random,
+    "((M) => M.random(1, 1))(Matrix)",
+    "Date.now()",
+    "console.count",
+    "import('node:fs')",
+  ];
   for (const body of [...Object.values(NOT_PLAIN), ...others.map((it) => `read = () => ${it}`)]) {
     said = [];
     assert.equal(await cached({ rule: readerOf(body, 1) }, {}, async () => body), body);
@@ -123,6 +136,14 @@ test("anything else is computed, and one line says why", async () => {
   said = [];
   await run(compile("const noise = () => Math.random(); return () => noise();"));
   assert.match(said[0], /"rule" reaches noise → Math.random, which may depend on more than/);
+});
+
+test("a method that a reader adds to a trusted class turns the cache off", async () => {
+  for (const { name, prototype } of [Array, Float32Array, Matrix, tf.Tensor]) {
+    Object.defineProperty(prototype, "mine", { value: () => 1, configurable: true });
+    await run(() => 1).finally(() => Reflect.deleteProperty(prototype, "mine"));
+    assert.match(said.pop()!, new RegExp(`^Not cached: "rule" may use ${name}.prototype.mine`));
+  }
 });
 
 test("a function that keeps a log or a count is called every time", async () => {
