@@ -2,7 +2,7 @@
 import { ordinarySpelling } from "../text/normalisation";
 import { GROUPED, looksNumeric, WHOLE } from "./cells";
 
-export const NUMBER_COLUMNS = ["count", "rank", "score"] as const;
+const NUMBER_COLUMNS = ["count", "rank", "score"] as const;
 export const OTHER_COLUMNS = [...NUMBER_COLUMNS, "tag", "language", "skip"] as const;
 export type Role = "word" | "source" | "target" | (typeof OTHER_COLUMNS)[number];
 

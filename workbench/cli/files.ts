@@ -93,8 +93,8 @@ export async function writeEach(
   for (const [path, write] of outputs) {
     if (!isGiven(path)) continue;
     await write(path).catch((error: unknown) => {
-      if (!(error instanceof InputError)) throw error;
-      console.error(`ortholab: ${error.message}`);
+      if (!(error instanceof InputError || "syscall" in Object(error))) throw error;
+      console.error(`ortholab: ${(error as Error).message}`);
       process.exitCode = 1;
     });
   }

@@ -27,7 +27,8 @@ export function withoutAttributes(text: string): string {
     if (end === undefined) continue;
     const blank = (found: string): string => found.replace(/\S/g, " ");
     const rest = text.slice(end).replace(new RegExp(`^\\s*${ATTRIBUTES.source}`), blank);
-    text = text.slice(0, end) + rest;
+    // What follows an attribute may have been parsed wrongly.
+    if (rest !== text.slice(end)) return withoutAttributes(text.slice(0, end) + rest);
   }
   return text;
 }
