@@ -5,11 +5,11 @@ import { notify, warn, type TaskOptions } from "../../lib/core/host";
 import { LIMITS } from "../readers/limits";
 import { quote, readLines } from "../readers/text-lines";
 import type { Corrections } from "../lexicons/mapping/corrections";
-import { readDictionary } from "../readers/dictionary-file";
+import { CLEAR_MARK, readDictionary } from "../readers/dictionary-file";
 import { ordinarySpelling, wordKey } from "../text/normalisation";
 
 const NEEDED = ["source", "target", "right", "correction"] as const;
-const COLUMNS = [...NEEDED, "suggested"] as const;
+const COLUMNS = [...NEEDED, "confidence", "suggested"] as const;
 type Row = Record<(typeof COLUMNS)[number], string>;
 
 const DELIMITERS = ["\t", ";", ",", "|"];
@@ -18,16 +18,21 @@ const NO = /^(n|no|false|0|-|✗|✘|wrong|incorrect|reject(ed)?|nein|non)$/;
 const MAX_LINES = 1_000_000;
 
 /** What stands for letters that an encoding lacks, or for UTF-8 that was read as a Western one. */
-const LOST_LETTERS = /\?.|^\?$|\ufffd|__|[ÃÐÑÎÏ][\x80-\xbf]/;
+const LOST_LETTERS = /\?.|^[_ -]*__[_ -]*$|\ufffd|[ÃÐÑÎÏ][\x80-\xbf]/;
 /** Such as #NAME?, which a spreadsheet makes of a typed "-ing". */
 const FORMULA_ERROR = /^#\S+[?!]$|^#N\/A$|^Err:\d+$/;
+/** A day and a month as Excel writes them: 1-Mar, 01-mars or 01. Mrz. */
+const DATE = /^(\d\d?-|\d\d\. )\p{Lu}\p{Ll}{2}$|^0\d-\p{L}{3,5}\.?$/u;
+/** A spreadsheet puts its own language's words for true and false in capitals. */
+const TRUTH_VALUE =
+  /^(TRUE|FALSE|WAHR|FALSCH|VRAI|FAUX|VERO|VERDADERO|VERDADEIRO|FALSO|(ON)?WAAR|(EPÄ)?TOSI|SAN[DNT]|USANN|FALSKT?|PRAWDA|FAŁSZ|(NE)?PRAVDA|ИСТИНА|ЛОЖЬ)$/;
 
 /** Undoes the guard against formulas, and the capitals that a spreadsheet gives to true and false. */
 const asWord = (cell = ""): string =>
   ordinarySpelling(cell)
     .trim()
     .replace(/^'(?=[=+\-@])/, "")
-    .replace(/^(TRUE|FALSE)$/, (word) => word.toLowerCase());
+    .replace(TRUTH_VALUE, (word) => word.toLowerCase());
 
 /** "Source word" and "source (en)" head the sources, but "source frequency" does not. */
 const headingOf = (cell: string): string =>
@@ -84,10 +89,14 @@ function checkWords(words: string[], where: string): void {
   // A lost last letter looks like a question, which only a phrase or another question makes likely.
   const isQuestion = (word: string): boolean =>
     /[ ¿]/.test(word) || words.every((one) => one.endsWith("?"));
-  const lost = words.find(
-    (word) => LOST_LETTERS.test(word) || (word.endsWith("?") && !isQuestion(word)),
+  const isMark = (word: string): boolean => /^\p{P}$/u.test(word);
+  const pairsMarks = isMark(words[0]) && words.slice(1).some(isMark);
+  const lost = words.find((word) =>
+    word === "?"
+      ? !pairsMarks
+      : LOST_LETTERS.test(word) || (word.endsWith("?") && !isQuestion(word)),
   );
-  if (lost && words.some((word) => word !== "?")) {
+  if (lost) {
     throw new InputError(
       `${where}: the letters of ${quote(lost)} were lost in saving. Save the sheet as "CSV UTF-8" or "Unicode Text" while it is still open, or else type them again.`,
     );
@@ -95,17 +104,29 @@ function checkWords(words: string[], where: string): void {
 }
 
 /** The translations of a row's source word that it accepts and rejects. */
-function answersOf(row: Row, where: string): { accepted: string[]; rejected: string[] } {
+function answersOf(
+  row: Row,
+  hasSuggestions: boolean,
+  where: string,
+): { accepted: string[]; rejected: string[] } {
   const mark = wordKey(row.right);
   if (mark && !YES.test(mark) && !NO.test(mark)) {
     throw new InputError(
       `${where}: expected y, n or nothing under "right", got ${quote(row.right)}. A better translation goes under "correction".`,
     );
   }
-  const isTypedOver = row.suggested && wordKey(row.suggested) !== wordKey(row.target);
+  const spelling = (word: string): string => wordKey(word, { lowerCase: false });
+  // Where nothing was suggested there is no confidence, and a mark or a correction is about the target.
+  const isComparable =
+    row.suggested || (hasSuggestions && !(row.confidence || mark || row.correction));
+  const isTypedOver = isComparable && spelling(row.suggested) !== spelling(row.target);
   const target = isTypedOver ? row.suggested : row.target;
   const typed = isTypedOver ? `${row.target};${row.correction}` : row.correction;
-  const better = typed.split(/[;|]/).map(asWord).filter(Boolean);
+  const better = typed
+    .split(/[;|]/)
+    .flatMap((part) => part.split(CLEAR_MARK))
+    .map(asWord)
+    .filter(Boolean);
   const isRight = YES.test(mark) && !isTypedOver;
   const isReplaced = better.length > 0 && !better.some((word) => wordKey(word) === wordKey(target));
   return {
@@ -133,9 +154,16 @@ function correctionsOf(path: string, table: string[][]): Required<Corrections> {
       if (at < headingRow || !(row.right || row.correction)) continue;
       throw new InputError(`${where} has an answer, but no source word.`);
     }
-    const { accepted, rejected } = answersOf(row, where);
+    const hasSuggestions = columns[COLUMNS.indexOf("suggested")] !== undefined;
+    const { accepted, rejected } = answersOf(row, hasSuggestions, where);
     if (accepted.length + rejected.length === 0) continue;
     checkWords([row.source, ...accepted, ...rejected], where);
+    const date = accepted.find((word) => DATE.test(word));
+    if (date && !/\d/.test(row.source)) {
+      throw new InputError(
+        `${where}: the spreadsheet took a word for a date, and saved ${quote(date)}. Type it again after a ' sign.`,
+      );
+    }
     for (const word of accepted) corrections.accepted.push([row.source, word]);
     for (const word of rejected) corrections.rejected.push([row.source, word]);
   }

@@ -1,11 +1,10 @@
 // One file with a sentence and its translation in each record: a table, or JSON Lines.
 import { InputError } from "../../lib/core/errors";
 import { cellsOf, tableRows } from "../readers/cells";
-import { headingRole, isLanguageCode, isLanguageName, shareOf } from "../readers/columns";
+import { headingRole, isLanguageCode, languageNamed, shareOf } from "../readers/columns";
 import { jsonValue, looksLikeJson } from "../readers/json-lines";
 import type { RecordReader } from "../readers/records";
 import { quote } from "../readers/text-lines";
-import { wordKey } from "../text/normalisation";
 import { chooseLanguages } from "./languages";
 import type { Sides } from "./sentences";
 
@@ -26,17 +25,19 @@ function placesByName(
   const byRole = SIDES.map((side) => names.findIndex((name) => headingRole(name) === side));
   if (!byRole.includes(-1)) return byRole;
   const offered = names.filter(
-    (name) => !headingRole(name) && (isLanguageCode(name) || isLanguageName(wordKey(name))),
+    (name) => !headingRole(name) && (isLanguageCode(name) || languageNamed(name)),
   );
-  const chosen = languages && chooseLanguages(names, languages);
-  if (chosen && !chosen.includes(undefined)) return chosen.map((name) => names.indexOf(name!));
-  if (offered.length < 2) return undefined;
+  const codeOf = (name: string): string => languageNamed(name) ?? name;
+  const codes = names.map(codeOf);
+  const chosen = languages && chooseLanguages(codes, languages.map(codeOf));
+  if (chosen && !chosen.includes(undefined)) return chosen.map((code) => codes.indexOf(code!));
+  if (new Set(offered.map(codeOf)).size < 2) return undefined;
   if (offered.length > 2 || (languages && offered.every(isLanguageCode))) {
     throw new InputError(
       `${path} holds ${offered.join(", ")}. Name the source and the target language with the "languages" option (--languages), such as ${offered.slice(0, 2)}.`,
     );
   }
-  sides.forEach((side, at) => (side.language ??= offered.filter(isLanguageCode)[at]));
+  sides.forEach((side, at) => (side.language ??= codeOf(offered[at])));
   return offered.map((name) => names.indexOf(name));
 }
 

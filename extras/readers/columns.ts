@@ -1,5 +1,5 @@
 // What a column holds, told from its cells or its heading.
-import { ordinarySpelling } from "../text/normalisation";
+import { ordinarySpelling, wordKey } from "../text/normalisation";
 import { GROUPED, looksNumeric, WHOLE } from "./cells";
 
 const NUMBER_COLUMNS = ["count", "rank", "score"] as const;
@@ -41,16 +41,24 @@ export const isLanguageCode = (cell: string): boolean =>
   !ENGLISH_WORD.test(cell) &&
   Intl.PluralRules.supportedLocalesOf(cell.replace("_", "-")).length > 0;
 
-let languageNames: (string | undefined)[] | undefined;
+let languageCodes: Map<string, string> | undefined;
 
-/** Such as "german": the English name, in lower case, of a language with a two-letter code. */
-export function isLanguageName(cell: string): boolean {
-  if (!languageNames) {
-    const names = new Intl.DisplayNames("en", { type: "language", fallback: "none" });
-    const letters = [..."abcdefghijklmnopqrstuvwxyz"];
-    languageNames = letters.flatMap((a) => letters.map((b) => names.of(a + b)?.toLowerCase()));
+/** The code of a language that is named in English or in itself: "de" for German and Deutsch. */
+export function languageNamed(cell: string): string | undefined {
+  if (!languageCodes) {
+    const namesIn = (locale: string): Intl.DisplayNames =>
+      new Intl.DisplayNames([locale, "en"], { type: "language", fallback: "none" });
+    const [english, letters] = [namesIn("en"), [..."abcdefghijklmnopqrstuvwxyz"]];
+    const codes = letters
+      .flatMap((a) => letters.map((b) => a + b))
+      .filter((code) => english.of(code));
+    languageCodes = new Map(
+      Intl.getCanonicalLocales(codes).flatMap((code) =>
+        [english, namesIn(code)].map((names) => [wordKey(names.of(code) ?? code), code] as const),
+      ),
+    );
   }
-  return languageNames.includes(cell);
+  return languageCodes.get(wordKey(cell));
 }
 
 export const shareOf = <T>(items: T[], test: (item: T, index: number) => unknown): number =>

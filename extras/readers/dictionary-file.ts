@@ -26,7 +26,7 @@ const outsideBrackets = (...marks: string[]): RegExp =>
   new RegExp(String.raw`(?:${marks.join("|")})(?![^()]{0,100}\))`, "u");
 /** What parts the entries of "Fluss, Strom" or "Stein|Fels". */
 const CLEAR_MARKS = ["[,;،؛] | [|/] ", betweenLetters("[|、，；／]")];
-const CLEAR_MARK = outsideBrackets(...CLEAR_MARKS);
+export const CLEAR_MARK = outsideBrackets(...CLEAR_MARKS);
 /** Also those of "Fluss,Strom" or "Fluss/Strom", but not "km/h" or "river/NOUN". */
 const ANY_MARK = outsideBrackets(
   ...CLEAR_MARKS,

@@ -4,8 +4,8 @@ import {
   contentRole,
   headingRole,
   isLanguageCode,
-  isLanguageName,
   isNumber,
+  languageNamed,
   shareOf,
   type Role,
 } from "./columns";
@@ -50,9 +50,11 @@ const headsPairs = (cells: string[]): boolean => headingRoles(cells).includes("t
 function namesLanguages(cells: string[], mayBeCodes: boolean): boolean {
   const names = cells.filter(Boolean).map((cell) => cell.toLowerCase());
   if (names[0] === names[1]) return false;
-  if (!names.includes("en") && !names.includes("eng"))
-    return names.slice(0, 2).every(isLanguageName);
-  return mayBeCodes && names.every(isLanguageCode);
+  if (names.includes("en") || names.includes("eng"))
+    return mayBeCodes && names.every(isLanguageCode);
+  // "German,Deutsch" is a pair.
+  const codes = names.slice(0, 2).map(languageNamed);
+  return codes.every(Boolean) && codes[0] !== codes[1];
 }
 
 /** The separator of the headings, or else the first that splits at least half of the lines. */

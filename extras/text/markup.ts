@@ -29,9 +29,17 @@ function withoutUsfm(line: string): string {
     .replace(USFM_OPENING, " ");
 }
 
-/** A line's own text: without XML tags, USFM or a terminal's codes, and with references decoded. */
+/** A subtitle's style, such as {\an8} or {\i1}. */
+const SUBTITLE_STYLE = /\{\\\d?[a-z][^{}\s]{0,200}\}/g;
+/** A break or a tab as exports and subtitles escape it. The group, a path or a backslash, is none. */
+const ESCAPE = /((?<!\p{L})[A-Za-z]:\\\S*|\\\\)|\\[nNrt]/gu;
+
+const withoutEscapes = (line: string): string =>
+  line.replace(SUBTITLE_STYLE, "").replace(ESCAPE, (_all, kept = " ") => kept);
+
+/** A line's own text: without XML tags, USFM, escapes or a terminal's codes, and with references decoded. */
 export function withoutMarkup(line: string): string {
-  if (line.includes("\\") && IS_USFM.test(line)) line = withoutUsfm(line);
+  if (line.includes("\\")) line = IS_USFM.test(line) ? withoutUsfm(line) : withoutEscapes(line);
   if (line.includes("<")) line = line.replace(TAG, " ");
   if (line.includes("\x1b")) line = stripVTControlCharacters(line);
   return line.includes("&") ? decodeHTMLStrict(line) : line;

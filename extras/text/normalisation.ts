@@ -77,25 +77,46 @@ export function wordKey(word: string, options: KeyOptions = {}): string {
   return NEEDS_WORK.test(word) ? respell(word, { lowerCase: false, foldAccents }) : word;
 }
 
+/** Romanian's comma below is as often typed as a cedilla, and no language tells words apart by that. */
+export const withCedillas = (word: string): string =>
+  word.replace(/[șțȘȚ]/g, (letter) => `${letter.normalize("NFD")[0]}\u0327`.normalize("NFC"));
+
+/** Also without Cyrillic stress marks, and with Persian's kaf and yeh for Arabic's. Some words differ by these. */
+const looseKey = (word: string): string =>
+  withCedillas(wordKey(word))
+    .replace(/(?<=\p{sc=Cyrillic})[\u0300\u0301]/gu, "")
+    .replaceAll("\u0643", "\u06a9")
+    .replaceAll("\u064a", "\u06cc");
+
+/** Greek drops its accents in capitals. */
+const greekCapitals = (word: string): string => wordKey(word).toLocaleUpperCase("el");
+
 /**
  * Gives a function that finds a typed word in a vocabulary, and gives it as it is listed. The closest
- * spelling wins, and then the first. Accents are never ignored.
+ * spelling wins, and then the first. Accents count, but for those that writers leave out.
  */
 export function wordFinder(words: Iterable<string>): (typed: string) => string | undefined {
   const listed = new Set(words);
-  const indexBy = (options: KeyOptions): Map<string, string> =>
-    new Map([...listed].reverse().map((word) => [wordKey(word, options), word]));
-  let cased: Map<string, string> | undefined;
-  let uncased: Map<string, string> | undefined;
+  function indexBy(keyOf: (word: string) => string): (key: string) => string | undefined {
+    let index: Map<string, string> | undefined;
+    return (key) =>
+      (index ??= new Map([...listed].reverse().map((word) => [keyOf(word), word]))).get(key);
+  }
+  const spelling = (word: string): string => wordKey(word, { lowerCase: false });
+  const [cased, uncased, loose, capitals] = [spelling, wordKey, looseKey, greekCapitals].map(
+    indexBy,
+  );
   return (typed) => {
     if (listed.has(typed)) return typed;
-    cased ??= indexBy({ lowerCase: false });
-    return (
-      cased.get(wordKey(typed, { lowerCase: false })) ??
-      cased.get(wordKey(typed)) ??
+    const found =
+      cased(spelling(typed)) ??
+      cased(wordKey(typed)) ??
       // A vocabulary does not name its language, but only a Turkic one has the word with ı for I.
-      cased.get(wordKey(typed, { language: "tr" })) ??
-      (uncased ??= indexBy({})).get(wordKey(typed))
-    );
+      cased(wordKey(typed, { language: "tr" })) ??
+      uncased(wordKey(typed));
+    if (found !== undefined || !NEEDS_WORK.test(typed)) return found;
+    return /[Α-Ω]/.test(typed) && !/\p{Ll}/u.test(typed)
+      ? capitals(spelling(typed))
+      : loose(looseKey(typed));
   };
 }

@@ -15,6 +15,8 @@ const CHAPTER_AND_VERSE = String.raw`(?:${BOOK}[\s._|:]{0,3})?(?<chapter>\d{1,3}
 const FORMS = [CHAPTER_AND_VERSE, VERSE].map(
   (form) => new RegExp(String.raw`^\s{0,9}[[(]?${form}(?:[\])|]|[.:]?(?:\s|$))`, "u"),
 );
+/** A numbered name in a column of its own, as in "sent_12". */
+const ID = /^(?<book>\S{0,40}[^\s\d])(?<verse>\d{1,9})\t/;
 
 function referenceOf({ book = "", chapter, verse }: Record<string, string | undefined>): Reference {
   return { book: book.trim(), chapter: chapter ? Number(chapter) : undefined, verse: verse! };
@@ -43,7 +45,7 @@ export function referenceReader(
   sample: readonly string[],
 ): (line: string) => { text: string; reference?: Reference } {
   const lines = sample.filter((line) => line.trim() !== "");
-  const form = FORMS.find((one) => isUsed(one, lines));
+  const form = [...FORMS, ID].find((one) => isUsed(one, lines));
   return (line) => {
     const match = form?.exec(line);
     if (!match) return { text: line };

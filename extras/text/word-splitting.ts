@@ -1,7 +1,7 @@
 import { casingLanguageOf, lowerCased } from "./casing";
 import { elisionSplitter } from "./elision";
 import { withoutMarkup } from "./markup";
-import { ordinarySpelling, wordKey } from "./normalisation";
+import { ordinarySpelling, withCedillas, wordKey } from "./normalisation";
 import { referenceReader } from "./references";
 
 export const MAX_WORD_LETTERS = 1000;
@@ -19,7 +19,8 @@ const INNER_MARK = [
   String.raw`·(?<=[lL]·)(?=[lL])`,
 ].join("|");
 const WORD = new RegExp(`${LETTERS}(?:(?:${INNER_MARK})${LETTERS}){0,${MAX_WORD_LETTERS}}`, "gu");
-const WORD_OR_NUMERAL = new RegExp(String.raw`${WORD.source}|\p{Nd}{1,20}`, "gu");
+/** Uzbek's letters o‘ and g‘ may end a word, where other languages would close a quotation. */
+const UZBEK_WORD = new RegExp(`${WORD.source}(?:(?<=[oOgG])['‘’\x60])?`, "gu");
 /** Armenian puts a sentence's question or exclamation mark on a vowel inside a word. */
 const INTONATION = /[՛՜՞]/g;
 
@@ -59,6 +60,12 @@ function holdsSentences(sample: readonly string[]): boolean {
   return areLong && runs.flatMap(segmentsOf).length > 4 * lines.length;
 }
 
+/** Only Uzbek has an opening quotation mark inside many words. */
+function isUzbek(words: string[], language?: string): boolean {
+  if (language) return /^uz/i.test(language);
+  return 50 * words.filter((word) => /[og]‘/i.test(word)).length > words.length;
+}
+
 /** Gives a word the spelling that its key had first, so that don't and don’t are one word. */
 function oneSpelling(): (word: string) => string {
   const spellings = new Map<string, string>();
@@ -67,7 +74,7 @@ function oneSpelling(): (word: string) => string {
     if (known !== undefined || spellings.size >= MAX_SPELLINGS) return known ?? word;
     // A copy, since a slice of the line would keep the whole batch of lines alive.
     const copy = [...word].join("");
-    const key = wordKey(copy);
+    const key = withCedillas(wordKey(copy));
     const spelling = spellings.get(key) ?? copy;
     spellings.set(key, spelling).set(copy, spelling);
     return spelling;
@@ -92,6 +99,8 @@ export interface WordSplitter {
 export function wordSplitter(sample: readonly string[], language?: string): WordSplitter {
   const readReference = referenceReader(sample);
   const sampleWords = sample.flatMap(wordsOf);
+  const wordPattern = isUzbek(sampleWords, language) ? UZBEK_WORD : WORD;
+  const tokenPattern = new RegExp(String.raw`${wordPattern.source}|\p{Nd}{1,20}`, "gu");
   language ||= casingLanguageOf(sampleWords);
   const counts = new Map<string, number>();
   for (const word of sampleWords.map((one) => lowerCased(one, language))) {
@@ -105,14 +114,14 @@ export function wordSplitter(sample: readonly string[], language?: string): Word
 
   return {
     forEachWord(line, visit) {
-      forEachMatch(readReference(line).text, WORD, (run) => {
+      forEachMatch(readReference(line).text, wordPattern, (run) => {
         const words = isProse && UNSPACED.test(run) ? segmentsOf(run) : splitElision(run);
         for (const word of words) visit(word);
       });
     },
     tokensOf(line) {
       const tokens: string[] = [];
-      forEachMatch(readReference(line).text, WORD_OR_NUMERAL, (run) => {
+      forEachMatch(readReference(line).text, tokenPattern, (run) => {
         const words = !isSplit && UNSPACED.test(run) ? segmentsOf(run) : splitElision(run);
         for (const word of words) tokens.push(spell(lowerCased(word, language)));
       });

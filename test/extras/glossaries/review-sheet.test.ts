@@ -154,3 +154,31 @@ test("an unknown mark, and a sheet without our headings, get a message", async (
     await assert.rejects(read(...lines), /should keep the headings/);
   }
 });
+
+test("a target counts when it is typed into an empty cell, or over in case alone", async () => {
+  const rows = [
+    "zebra,Zebra,,,,,",
+    "house,Haus,,,0.5,,haus",
+    "a,b,n,,,,",
+    "c,d,,,0.5,,",
+    "e,,,,,,",
+  ];
+  const { accepted, rejected } = await read(`${HEADINGS},suggested`, ...rows);
+  assert.deepEqual([accepted!.join(" "), rejected!.join(" ")], ["zebra,Zebra house,Haus", "a,b"]);
+  assert.deepEqual((await read(HEADINGS, "zebra,Zebra,,,,")).accepted, []);
+});
+
+test("marks and underscores are words, a list is split, and a spreadsheet's date is no answer", async () => {
+  const rows = ["a__b,c,y", "?,¿,y", "true,WAHR,y", 'river,x,n,"fleuve, rivière"', "march,1-Mar,n"];
+  const { accepted } = await read(HEADINGS, ...rows, "triple,3-fach,y");
+  assert.equal(
+    accepted!.join(" "),
+    "a__b,c ?,¿ true,wahr river,fleuve river,rivière triple,3-fach",
+  );
+  for (const date of ["01. Mrz", "1-Mar", "01-mars"]) {
+    await assert.rejects(read(HEADINGS, `march,${date},y`), /row 2: .* for a date/);
+  }
+  for (const row of ["in,?,y", "in,?,n,?", "???,????,y"]) {
+    await assert.rejects(read(HEADINGS, row), /lost in saving/);
+  }
+});

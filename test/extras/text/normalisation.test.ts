@@ -85,3 +85,11 @@ test("an unseen letter is read as its nearest known one, within its script", () 
     assert.equal(letters.split(" ").map(nearestLetters(known)).join(" "), readings);
   }
 });
+
+test("a looser spelling is found only where no closer one is listed", () => {
+  const listed = ["οδός", "τσάι", "вода\u0301", "дом", "\u06a9تاب", "țară", "ش\u06ccر", "ش\u064aر"];
+  const typed = ["ΟΔΟΣ", "ΤΣΑΪ", "Вода", "до\u0301м", "\u0643تاب", "Ţară", "ش\u06ccر", "ش\u064aر"];
+  assert.deepEqual(typed.map(wordFinder(listed)), listed);
+  const find = wordFinder(["πότε", "мой", "ѓ", "țară"]);
+  for (const other of ["ποτέ", "мои", "г", "tară"]) assert.equal(find(other), undefined);
+});

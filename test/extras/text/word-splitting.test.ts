@@ -22,6 +22,14 @@ const cases: Record<string, [text: string, words: string]> = {
     " / the lord’s day / sing",
   ],
   "a path is no USFM": [String.raw`Open C:\new files`, "open c new files"],
+  "escaped breaks and a subtitle's styles are no words": [
+    String.raw`buys\nheavy\r\nchairs / {\an8}<i>Hola</i>\Nqué {\i1}tal{\i0}`,
+    "buys heavy chairs / hola qué tal",
+  ],
+  "ids are no words": ["sent_1\ta / sent_2\tb / sent_4\tc", "a / b / c"],
+  "a cedilla is Romanian's comma": ["ţară țară țară", "țară țară țară"],
+  "Uzbek's letters may end a word": ["Tog‘ yo‘q, bog‘.", "tog‘ yo‘q bog‘"],
+  "a closing quote is no letter": ["‚Guten Tag‘, 'no dog'", "guten tag no dog"],
   "references are no words": [
     "1. Mose 1,30 Gras / 1. Mose 1,31 Abend / 1. Mose 2,1 Himmel",
     "gras / abend / himmel",
