@@ -23,6 +23,8 @@ const KEPT = 8;
 const FEWEST_RELATIVES = 0.1;
 /** Before any data, counterparts differ in length this much less often than strangers. */
 const LENGTH_PRIOR = { ratio: 0.3, names: 3 };
+/** Most lists keep one order of words. Another starts as this many pairs, and this share of the rest. */
+const UNSEEN_ORDER = { pairs: 0.03, share: 0.002 };
 const ROUNDS = 30;
 
 /** The positions of the names that hold each word. */
@@ -120,15 +122,26 @@ export async function linkNames(
   const unequal = chanceOfDifferentLengths(names);
   const assumed = LENGTH_PRIOR.ratio * unequal;
   // What EM fits: the shares of names with a counterpart and with a relative, and how counterparts differ.
-  let [share, relatives, reordered, differing] = [0.5, 0.5, 0.5, assumed];
+  let [share, relatives, differing] = [0.5, 0.5, assumed];
+  let [inOrder, reordered] = [0, 0];
   const kinship = (link: Candidate): number => (relatives * link.byKinship) / targets;
-  const total = (weight: (link: Candidate) => number): number =>
-    links.reduce((sum, link) => sum + weight(link), 0);
+  const total = (weight: (link: Candidate) => number, among = links): number =>
+    among.reduce((sum, link) => sum + weight(link), 0);
+  /** The chance that a name has a relative and no counterpart. */
+  const onlyRelative = (row: Candidate[]): number =>
+    (1 - total((link) => link.probability!, row)) *
+    Math.min(
+      1,
+      total((link) => kinship(link) / (link.byChance + kinship(link)), row),
+    );
 
   for (let round = 0, change = 1; round < ROUNDS && (round < 5 || change > 0.001); round++) {
     for (const link of links) {
       const length = link.differsInLength ? differing / unequal : (1 - differing) / (1 - unequal);
-      const order = link.isReordered ? reordered / (1 - reordered) : (1 - reordered) / reordered;
+      const [same, other] = link.isReordered ? [reordered, inOrder] : [inOrder, reordered];
+      // A pair is no witness for its own order.
+      const witnesses = same - (link.probability ?? 0) + UNSEEN_ORDER.pairs;
+      const order = UNSEEN_ORDER.share + witnesses / (other + UNSEEN_ORDER.pairs);
       const usual = link.byKinship > 0 ? Math.min(1, order) : 1;
       link.odds = (length * usual) / (link.byChance + kinship(link));
     }
@@ -136,12 +149,11 @@ export async function linkNames(
     const next = (matched + 0.5) / (sources + 1);
     [share, change] = [next, Math.abs(next - share)];
 
-    const ofKin = total(
-      (link) => ((1 - link.probability!) * kinship(link)) / (link.byChance + kinship(link)),
-    );
-    relatives = Math.max(FEWEST_RELATIVES, Math.min(1, (ofKin + 1) / (sources + 1)));
-    const ordered = total((link) => (link.byKinship > 0 ? link.probability! : 0));
-    reordered = (total((link) => Number(link.isReordered) * link.probability!) + 1) / (ordered + 2);
+    // A relative is the rival of a counterpart, so its share is among the names that have none.
+    const ofKin = rows.reduce((sum, row) => sum + onlyRelative(row), 0);
+    relatives = Math.max(FEWEST_RELATIVES, (ofKin + 1) / (sources - matched + 2));
+    reordered = total((link) => Number(link.isReordered) * link.probability!);
+    inOrder = total((link) => (link.byKinship > 0 && !link.isReordered ? link.probability! : 0));
     const differ = total((link) => Number(link.differsInLength) * link.probability!);
     differing = (differ + LENGTH_PRIOR.names * assumed) / (matched + LENGTH_PRIOR.names);
     await pause();

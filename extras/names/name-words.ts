@@ -3,6 +3,7 @@ import type { WordPair } from "../../lib/core/language-data";
 import { MAX_EDIT_LETTERS } from "../respelling/edit-lattice";
 import { toJamo } from "../respelling/scripts";
 import { casingLanguageOf } from "../text/casing";
+import { romanised } from "../text/nearest-letters";
 import { wordKey } from "../text/normalisation";
 
 /** The words of a name, in their order. An initial ends in a full stop, and no other word does. */
@@ -16,6 +17,13 @@ const SEPARATOR = /[\s\u200b,،、፡・·•‧]|(?<=\p{scx=Kana})=|(?<=\.)/u;
 const PUNCTUATION = /[\p{Pd}\p{Ps}\p{Pe}\p{Pi}\p{Pf};:/_]|(?<!\p{L})"|"(?!\p{L})/gu;
 /** J, J. or Yu. One ideograph or kana is a whole word, and a Hangul syllable is two jamo or more. */
 const INITIAL = /^(?:(?![\p{sc=Han}\p{scx=Kana}])\p{L}|(?:\p{L}\p{M}*){1,2}\.)$/u;
+/** Two or three capitals after or before a name that has small letters: Ivanov RV, YuV Ivanov. */
+const CAPITALS = [
+  /(?<=[\s,])(?:\p{Lu}\p{Ll}?){1,2}\p{Lu}(?=\.?$)(?<=\p{Ll}.*)/u,
+  /^(?:\p{Lu}\p{Ll}?){1,2}\p{Lu}(?=\.?[\s,].*\p{Ll})/u,
+];
+/** Such capitals are initials in a list where this many have no vowel. Short names have one, but for NG. */
+const VOWELLESS = { count: 3, share: 0.2 };
 /** Where this share of a list's names are one word, it may write as one what the other list parts. */
 const UNSPACED_SHARE = 0.2;
 
@@ -32,6 +40,19 @@ function wordsOf(key: string, blind: boolean): Name {
     const word = shortened(part.replace(/\.$/, ""));
     return hasInitials && INITIAL.test(part) ? `${word}.` : word;
   });
+}
+
+/** Gives an entry with full stops between its initials, if the list is one that runs them together. */
+function initialsParter(list: readonly string[]): (entry: string) => string {
+  const typed = (entry: string): string => wordKey(entry, { lowerCase: false });
+  const entries = list.map(typed);
+  const places = CAPITALS.filter((place) => {
+    const runs = [...new Set(entries.flatMap((entry) => entry.match(place) ?? []))];
+    const vowelless = runs.filter((run) => !/[aeiou]/i.test(romanised(run)));
+    return vowelless.length >= Math.max(VOWELLESS.count, VOWELLESS.share * runs.length);
+  });
+  const parted = (run: string): string => run.replace(/\p{Lu}\p{Ll}?/gu, "$&.");
+  return (entry) => places.reduce((text, place) => typed(text).replace(place, parted), entry);
 }
 
 /**
@@ -53,7 +74,9 @@ export function readNames(
       seen.set(folded, key);
     }
   });
-  return casings.map((casing) => (entry) => {
+  const parters = lists.map((list) => initialsParter(blind ? [] : list));
+  return casings.map((casing, side) => (written) => {
+    const entry = parters[side](written);
     const folded = wordKey(entry, { ...casing, foldAccents: true });
     return wordsOf(blind || ambiguous.has(folded) ? wordKey(entry, casing) : folded, blind);
   });

@@ -6,6 +6,7 @@ import type { Corpus, WordPair } from "../../../lib/core/language-data";
 import { createRandom } from "../../../lib/core/random";
 import { alignLetters, matchWords, type Matching } from "../../../entries/letters";
 import { assign, type Link } from "../../../extras/names/assignment";
+import { readNames } from "../../../extras/names/name-words";
 import { errorsOf, overlapping } from "../../../bench/names/lists";
 import { placeNames, sidesOf } from "../respelling/names";
 
@@ -99,7 +100,7 @@ for (const [code, form, share, surnames] of [
     // On lists this short, one name is nearly a point.
     const errors = errorsOf(matches, lists);
     assert.ok(
-      errors.found >= 0.75 && errors.wrong <= 0.06 && errors.surelyWrong < 0.02,
+      errors.found >= 0.75 && errors.wrong <= 0.05 && errors.surelyWrong < 0.02,
       JSON.stringify(errors),
     );
     assert.ok(Math.abs(matchedShare - share) < 0.1, `${matchedShare}`);
@@ -146,6 +147,54 @@ test("a relative is no counterpart, while a given name that is always translated
   const { matches } = await matchWords(sources, targets, fresh);
   assert.ok(matches.every(({ target }, n) => n % 2 === 0 || target === null));
   assert.ok(matches.filter(({ target }, n) => target === targets[n]).length >= 34);
+});
+
+test("capitals that are run together are initials, but short names in capitals are not", () => {
+  const read = (...list: string[]) => {
+    const [nameOf] = readNames([list], false);
+    return list.map((entry) => nameOf(entry).join(" "));
+  };
+  assert.deepEqual(read("Ivanov RV", "Li NG", "Orlov, YuV", "Ott JRR", "Popov AI", "LI Wei"), [
+    "ivanov r. v.",
+    "li n. g.",
+    "orlov yu. v.",
+    "ott j. r. r.",
+    "popov a. i.",
+    "li wei",
+  ]);
+  assert.equal(read("РВ Иванов", "ПС Орлов", "МН Попов")[0], "р. в. иванов");
+  for (const list of [
+    ["LI Wei", "NG Man", "WU Jun", "KIM Min", "Wei LI", "Man NG"],
+    ["WEI LI", "MAN NG", "JAN VLK", "PETR SRB"],
+  ]) {
+    assert.deepEqual(
+      read(...list),
+      list.map((entry) => entry.toLowerCase()),
+    );
+  }
+});
+
+test("an initial is not paired with a surname, against the order of all other names", async () => {
+  const shared: WordPair[] = [
+    ["A. Dubey", "अमित दुबे"],
+    ["A. Saxena", "अमित सक्सेना"],
+    ["M. Agarwal", "मनोज अग्रवाल"],
+    ["P. Verma", "पूजा वर्मा"],
+    ["R. Chauhan", "राजेश चौहान"],
+    ["R. Joshi", "रेखा जोशी"],
+  ];
+  const strangers: WordPair[] = [
+    ["S. Gupta", "गीता शर्मा"],
+    ["S. Yadav", "नेहा नायर"],
+    ["P. Malhotra", "सुरेश मेहता"],
+    ["D. Tiwari", "पूजा पटेल"],
+  ];
+  const [sources, targets] = sidesOf([...shared, ...strangers]);
+  const { matches } = await matchWords(sources, targets, fresh);
+  assert.deepEqual(
+    matches.map(({ target }) => target),
+    [...targets.slice(0, shared.length), ...strangers.map(() => null)],
+  );
 });
 
 test("align reads a syllabary's signs as strings, and Hangul as jamo", async () => {
