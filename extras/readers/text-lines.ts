@@ -1,4 +1,3 @@
-import { isAscii, isUtf8 } from "node:buffer";
 import type { TextDecoder } from "node:util";
 import { InputError } from "../../lib/core/errors";
 import type { TaskOptions } from "../../lib/core/host";
@@ -27,14 +26,6 @@ export async function decoderFor(
       `Unknown "encoding" ${encoding}: expected a name such as utf-8, windows-1252 or utf-16le.`,
     );
   }
-}
-
-/** What an XML declaration states. An editor that saves the file as UTF-8 leaves the declaration as it was. */
-function declaredEncoding(head: Buffer): string | undefined {
-  const declaration = /^<\?xml\s[^>]*encoding\s*=\s*["'](?!utf|ucs|unicode)([\w.:-]+)/i;
-  const name = declaration.exec(head.toString("latin1", 0, 200))?.[1];
-  const wholeLetters = head.subarray(0, head.lastIndexOf(">"));
-  return name && (isAscii(wholeLetters) || !isUtf8(wholeLetters)) ? name : undefined;
 }
 
 /** A piece of the user's file, short enough for a message and with control codes made visible. */
@@ -70,13 +61,12 @@ export interface ReadOptions extends TaskOptions {
 /** Gives `visit` the lines of a text, a batch at a time. Unlike in `readline`, U+2028 ends no line. */
 export function readLines(
   path: string,
-  { encoding: named, ...task }: ReadOptions,
+  { encoding = "utf-8", ...task }: ReadOptions,
   maxLine: number,
   visit: (lines: string[]) => void,
 ): Promise<void> {
   return readInput(path, task, async (bytes) => {
     const [head, chunks] = await peek(bytes, SAMPLE_BYTES);
-    const encoding = named ?? declaredEncoding(head) ?? "utf-8";
     const decoder = await decoderFor(head, encoding, { fatal: true });
     const lenient = await decoderFor(head, encoding, { fatal: false });
     const lineEnd = lineEndOf(lenient.decode(head.subarray(0, SAMPLE_BYTES)));
