@@ -6,7 +6,7 @@ import type { Dictionary, Embeddings } from "../../lib/core/language-data";
 import { crossProduct, multiply } from "../../lib/engine/algebra";
 import { svd } from "../../lib/engine/svd";
 import { quote } from "../readers/text-lines";
-import { wordFinder, wordKey } from "../text/normalisation";
+import { casedKey, wordFinder, wordKey } from "../text/normalisation";
 import { reverseEditModel } from "../respelling/translation-spelling";
 import { learnForms } from "../lexicons/base-form-preference";
 import { meanConfidence } from "../lexicons/mapping/evaluation";
@@ -159,9 +159,8 @@ function restrictRetrieval(mapping: Mapping, rows: number[]): Retrieval {
 export function restrictTargets(mapping: Mapping, words: readonly string[]): Mapping {
   const { target } = mapping;
   const find = wordFinder(target.words);
-  const spelling = (word: string): string => wordKey(word, { lowerCase: false });
-  const listed = new Set(words.flatMap((word) => [spelling(find(word) ?? word), wordKey(word)]));
-  const rows = [...target.words.keys()].filter((row) => listed.has(spelling(target.words[row])));
+  const listed = new Set(words.flatMap((word) => [casedKey(find(word) ?? word), wordKey(word)]));
+  const rows = [...target.words.keys()].filter((row) => listed.has(casedKey(target.words[row])));
   if (rows.length === 0) {
     throw new InputError(
       `None of the ${words.length} listed words is in ${target.name}. Check that the list is in that language.`,

@@ -6,7 +6,7 @@ import { LIMITS } from "../readers/limits";
 import { quote, readLines } from "../readers/text-lines";
 import type { Corrections } from "../lexicons/mapping/corrections";
 import { CLEAR_MARK, readDictionary } from "../readers/dictionary-file";
-import { ordinarySpelling, wordKey } from "../text/normalisation";
+import { casedKey, ordinarySpelling, wordKey } from "../text/normalisation";
 
 const NEEDED = ["source", "target", "right", "correction"] as const;
 const COLUMNS = [...NEEDED, "confidence", "suggested"] as const;
@@ -115,11 +115,10 @@ function answersOf(
       `${where}: expected y, n or nothing under "right", got ${quote(row.right)}. A better translation goes under "correction".`,
     );
   }
-  const spelling = (word: string): string => wordKey(word, { lowerCase: false });
   // Where nothing was suggested there is no confidence, and a mark or a correction is about the target.
   const isComparable =
     row.suggested || (hasSuggestions && !(row.confidence || mark || row.correction));
-  const isTypedOver = isComparable && spelling(row.suggested) !== spelling(row.target);
+  const isTypedOver = isComparable && casedKey(row.suggested) !== casedKey(row.target);
   const target = isTypedOver ? row.suggested : row.target;
   const typed = isTypedOver ? `${row.target};${row.correction}` : row.correction;
   const better = typed

@@ -22,8 +22,9 @@ function shareLetters(word: string, other: string): boolean {
 
 /** The share of common words' nearest neighbours that have four letters in a row in common with them. */
 function spelledAlikeShare(side: Embeddings): number {
-  const { words } = commonest(side, COMMON_WORDS);
-  const vectors = asMatrix(commonest(side, COMMON_WORDS));
+  const common = commonest(side, COMMON_WORDS);
+  const { words } = common;
+  const vectors = asMatrix(common);
   const stride = Math.ceil(words.length / SAMPLE);
   const rows = [...words.keys()].filter((row) => row % stride === 0);
   const { indices, k } = searchOnce(takeRows(vectors, rows), vectors, NEIGHBOURS + 1);

@@ -1,6 +1,6 @@
 // From the links between names back to the entries of the lists, as their user wrote them.
 import type { WordPair } from "../../lib/core/language-data";
-import { wordKey } from "../text/normalisation";
+import { casedKey } from "../text/normalisation";
 import type { Link } from "./assignment";
 import type { Name } from "./name-words";
 
@@ -49,14 +49,13 @@ const shapeOf = (text: string): string =>
 /** Shares a probability among entries that read alike, such as Bush and bush, by how `source` is written. */
 function shareOut(source: string, spellings: string[], score: number): WordMatch["candidates"] {
   if (spellings.length === 1) return [{ target: spellings[0], score }];
-  const typed = (text: string): string => wordKey(text, { lowerCase: false });
   // Entries that differ only in how they were typed are one answer.
-  const byKey = new Map(spellings.toReversed().map((target) => [typed(target), target]));
-  if (spellings.includes(source)) byKey.set(typed(source), source);
+  const byKey = new Map(spellings.toReversed().map((target) => [casedKey(target), target]));
+  if (spellings.includes(source)) byKey.set(casedKey(source), source);
   const weights = [...byKey.keys()].map(
     (key) =>
-      (key === typed(source) ? 1 : OTHERWISE) *
-      (shapeOf(key) === shapeOf(typed(source)) ? 1 : OTHERWISE),
+      (key === casedKey(source) ? 1 : OTHERWISE) *
+      (shapeOf(key) === shapeOf(casedKey(source)) ? 1 : OTHERWISE),
   );
   const total = weights.reduce((sum, weight) => sum + weight);
   return [...byKey.values()].map((target, n) => ({ target, score: (score * weights[n]) / total }));

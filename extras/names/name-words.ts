@@ -4,7 +4,7 @@ import { MAX_EDIT_LETTERS } from "../respelling/edit-lattice";
 import { toJamo } from "../respelling/scripts";
 import { casingLanguageOf } from "../text/casing";
 import { romanised } from "../text/nearest-letters";
-import { wordKey } from "../text/normalisation";
+import { casedKey, wordKey } from "../text/normalisation";
 
 /** The words of a name, in their order. An initial ends in a full stop, and no other word does. */
 export type Name = string[];
@@ -44,15 +44,14 @@ function wordsOf(key: string, blind: boolean): Name {
 
 /** Gives an entry with full stops between its initials, if the list is one that runs them together. */
 function initialsParter(list: readonly string[]): (entry: string) => string {
-  const typed = (entry: string): string => wordKey(entry, { lowerCase: false });
-  const entries = list.map(typed);
+  const entries = list.map(casedKey);
   const places = CAPITALS.filter((place) => {
     const runs = [...new Set(entries.flatMap((entry) => entry.match(place) ?? []))];
     const vowelless = runs.filter((run) => !/[aeiou]/i.test(romanised(run)));
     return vowelless.length >= Math.max(VOWELLESS.count, VOWELLESS.share * runs.length);
   });
   const parted = (run: string): string => run.replace(/\p{Lu}\p{Ll}?/gu, "$&.");
-  return (entry) => places.reduce((text, place) => typed(text).replace(place, parted), entry);
+  return (entry) => places.reduce((text, place) => casedKey(text).replace(place, parted), entry);
 }
 
 /**

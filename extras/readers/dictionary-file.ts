@@ -1,7 +1,7 @@
 import { InputError } from "../../lib/core/errors";
 import { warn } from "../../lib/core/host";
 import type { Dictionary, WordPair } from "../../lib/core/language-data";
-import { ordinarySpelling, wordKey } from "../text/normalisation";
+import { casedKey, ordinarySpelling } from "../text/normalisation";
 import { looksNumeric, trimSpaces } from "./cells";
 import type { Role } from "./columns";
 import { FileWarnings } from "./file-warnings";
@@ -112,7 +112,7 @@ function pairReader(
           if (!wholeCells && (source.includes(" ") || target.includes(" "))) {
             note("multi-word entries, which vectors of single words cannot cover");
           }
-          const key = wordKey(`${source}\n${target}`, { lowerCase: false });
+          const key = casedKey(`${source}\n${target}`);
           if (!pairs.has(key)) pairs.set(key, [source, target]);
         }
         if (pairs.size > LIMITS.entries) {

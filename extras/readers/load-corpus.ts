@@ -11,7 +11,7 @@ import {
 } from "../../lib/io/named-data";
 import { respell, type Spelling } from "../../lib/io/formats/case-folding";
 import { casingLanguageOf, lowerCased } from "../text/casing";
-import { ordinarySpelling, withCedillas, wordKey } from "../text/normalisation";
+import { casedKey, ordinarySpelling, withCedillas } from "../text/normalisation";
 import { OTHER_COLUMNS } from "./columns";
 import { readWordCounts } from "./corpus-file";
 import { isDataName } from "./locate";
@@ -55,7 +55,7 @@ function countsByWord(
   for (const [typed, count] of spellings) {
     const cased = ordinarySpelling(lowerCase ? lowerCased(typed, language) : typed);
     const spelling = respell(cased, { lowerCase, foldAccents });
-    const key = withCedillas(wordKey(spelling, { lowerCase: false }));
+    const key = withCedillas(casedKey(spelling));
     const word = words.get(key) ?? { spelling, most: count, total: 0 };
     if (count > word.most || (count === word.most && spelling < word.spelling)) {
       Object.assign(word, { spelling, most: count });

@@ -1,7 +1,7 @@
 // How a model reads text as people type it: in the letters that it knows, a word at a time.
 import { casingLanguageOf } from "../text/casing";
 import { nearestLetters } from "../text/nearest-letters";
-import { ordinarySpelling, wordKey } from "../text/normalisation";
+import { casedKey, ordinarySpelling, wordKey } from "../text/normalisation";
 import type { Side } from "./edit-context";
 import { MAX_EDIT_LETTERS } from "./edit-lattice";
 import { asRead, type EditModel } from "./edit-model";
@@ -34,7 +34,7 @@ export function partReader(
 ): (text: string) => Part[] {
   const casing = { lowerCase: !isCased(model, side), language: casingLanguage(model, side) };
   // Of two apostrophes, the model has seen more of the commoner.
-  const byKey = new Map(known.toReversed().map((one) => [wordKey(one, { lowerCase: false }), one]));
+  const byKey = new Map(known.toReversed().map((one) => [casedKey(one), one]));
   const nearest = nearestLetters(known);
 
   function isCopied(character: string): boolean {

@@ -77,6 +77,9 @@ export function wordKey(word: string, options: KeyOptions = {}): string {
   return NEEDS_WORK.test(word) ? respell(word, { lowerCase: false, foldAccents }) : word;
 }
 
+/** `wordKey`, where capitals tell words apart. */
+export const casedKey = (word: string): string => wordKey(word, { lowerCase: false });
+
 /** Romanian's comma below is as often typed as a cedilla, and no language tells words apart by that. */
 export const withCedillas = (word: string): string =>
   word.replace(/[șțȘȚ]/g, (letter) => `${letter.normalize("NFD")[0]}\u0327`.normalize("NFC"));
@@ -102,21 +105,20 @@ export function wordFinder(words: Iterable<string>): (typed: string) => string |
     return (key) =>
       (index ??= new Map([...listed].reverse().map((word) => [keyOf(word), word]))).get(key);
   }
-  const spelling = (word: string): string => wordKey(word, { lowerCase: false });
-  const [cased, uncased, loose, capitals] = [spelling, wordKey, looseKey, greekCapitals].map(
+  const [cased, uncased, loose, capitals] = [casedKey, wordKey, looseKey, greekCapitals].map(
     indexBy,
   );
   return (typed) => {
     if (listed.has(typed)) return typed;
     const found =
-      cased(spelling(typed)) ??
+      cased(casedKey(typed)) ??
       cased(wordKey(typed)) ??
       // A vocabulary does not name its language, but only a Turkic one has the word with ı for I.
       cased(wordKey(typed, { language: "tr" })) ??
       uncased(wordKey(typed));
     if (found !== undefined || !NEEDS_WORK.test(typed)) return found;
     return /[Α-Ω]/.test(typed) && !/\p{Ll}/u.test(typed)
-      ? capitals(spelling(typed))
+      ? capitals(casedKey(typed))
       : loose(looseKey(typed));
   };
 }

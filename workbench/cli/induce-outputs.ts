@@ -17,8 +17,7 @@ import type { LexiconEntry, Mapping } from "../../extras/lexicons/mapping/mappin
 import { MAPPING_FORM } from "../../extras/lexicons/mapping/mapping-file";
 import { isGiven, isStandardOutput, writeEach, type Output } from "./files";
 import type { InduceFlags } from "./induce-flags";
-
-type Side = "source" | "target";
+import type { Side } from "../../lib/words/mapping/mapping";
 
 const vectorFile = ({ vectors }: InduceFlags, side: Side): string | undefined =>
   isGiven(vectors) ? join(vectors, `${side}.vec`) : undefined;

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Dictionary } from "../../../lib/core/language-data";
-import { ordinarySpelling, wordFinder, wordKey } from "../../text/normalisation";
+import { casedKey, ordinarySpelling, wordFinder } from "../../text/normalisation";
 
 /** Pairs that a person has checked. Their words need not be in the vocabularies. */
 export interface Corrections {
@@ -23,7 +23,7 @@ export function mergeCorrections(...sets: (Corrections | undefined)[]): Required
   for (const set of sets.toReversed()) {
     for (const verdict of ["rejected", "accepted"] as const) {
       for (const pair of set?.[verdict] ?? []) {
-        const key = JSON.stringify(pair.map((word) => wordKey(word, { lowerCase: false })));
+        const key = JSON.stringify(pair.map(casedKey));
         if (!seen.has(key)) merged[verdict].push(pair);
         seen.add(key);
       }
