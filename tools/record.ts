@@ -1,4 +1,4 @@
-// npm run record -- NAME [option=value …] remakes the runs in data/recorded/NAME, or those that match.
+// npm run record -- NAME [option=value,value …] remakes the runs in data/recorded/NAME, or those that match.
 // Runs are cached and checkpointed, so the same command goes on after a stop.
 import { execFileSync } from "node:child_process";
 import { availableParallelism, cpus } from "node:os";
@@ -10,7 +10,7 @@ import { writeAtomically } from "../lib/core/files";
 import { packageRoot } from "../lib/core/paths";
 import { lexiconLanguages, lexiconMethods } from "../entries/experiments";
 import { gridPoints } from "../lib/experiments/sweep";
-import { recordBert } from "./recordings/bert";
+import { recordBert, recordSkipGram, recordVariant, VARIANTS } from "./recordings/bert";
 import { recordFigure1, recordLargeTable1, recordTable1 } from "./recordings/lexicon";
 
 interface Recording {
@@ -19,7 +19,13 @@ interface Recording {
 }
 
 const setup = ["EngDeu", "EngEll", "EngFake"];
+const seedsUpTo = (last: number): number[] => Array.from({ length: last }, (_, at) => at + 1);
 const RECORDINGS: Record<string, Recording> = {
+  "bert-seeds": {
+    grid: { seed: seedsUpTo(20), variant: Object.keys(VARIANTS) },
+    run: recordVariant,
+  },
+  "skip-gram": { grid: { seed: seedsUpTo(10) }, run: recordSkipGram },
   "bert-small": {
     grid: { seed: [1, 2, 3], setup },
     run: (options) => recordBert("quick", 40e6, options),
@@ -63,7 +69,10 @@ async function main([name, ...filters]: string[]): Promise<void> {
     hardware: `${cpus()[0].model}, ${threads} thread(s), no GPU`,
   };
   const points = gridPoints(grid).filter(({ labels }) =>
-    filters.every((filter) => Object.entries(labels).some((pair) => pair.join("=") === filter)),
+    filters.every((filter) => {
+      const [option, values = ""] = filter.split("=");
+      return values.split(",").includes(String(labels[option]));
+    }),
   );
   if (points.length === 0) throw new InputError(`No run of ${name} has ${filters.join(" and ")}.`);
   for (const { options, labels } of points) {

@@ -1,20 +1,28 @@
-// The first paper's three main set-ups, trained for far longer than a notebook can.
+// The first paper's set-ups, with more seeds or for far longer than a notebook can train.
 import type { LabelledMatrix } from "../../lib/core/matrix";
 import { homePath } from "../../lib/core/paths";
 import {
   bertPreset,
   bertSetup,
+  loadBertCorpus,
   publishedBert,
+  type BertSetup,
   type BertSetupName,
-} from "../../entries/experiments";
+} from "../../lib/experiments";
 import {
   characterSimilarity,
   contextualVectors,
   cosineMatrix,
+  gold,
+  halves,
+  prepareText,
   trainCharBert,
+  trainSkipGram,
   type CharBert,
   type Layer,
-} from "../../entries/letters";
+  type TrainOptions,
+} from "../../lib/letters";
+import { alphabets, drifted, encipher } from "../../lib/spelling";
 
 const EVALUATIONS = 20;
 
@@ -57,4 +65,78 @@ export async function recordBert(
     })),
     context: setup === "EngEll" ? table2(model) : [],
   };
+}
+
+type Variant = { setup: (seed: number) => Promise<Prepared>; options?: TrainOptions };
+type Prepared = Pick<BertSetup, "text" | "letters">;
+
+const named = (name: BertSetupName, options?: TrainOptions): Variant => ({
+  setup: () => bertSetup(name, bertPreset("quick")),
+  options,
+});
+const split = (mask: number, keep: number, random: number): TrainOptions => ({
+  masking: { mask, keep, random },
+});
+const corpus = (language: string): ReturnType<typeof loadBertCorpus> =>
+  loadBertCorpus(language, bertPreset("quick"));
+const LATIN = { sourceLetters: alphabets.latin, targetLetters: gold.sameLetter.targets };
+
+const language = (code: string): Variant => ({
+  setup: async () => ({
+    text: prepareText([await corpus("en"), encipher(await corpus(code))]),
+    letters: LATIN,
+  }),
+});
+
+const drift = (share: number): Variant => ({
+  async setup(seed) {
+    const [first, second] = halves(await corpus("en"));
+    const text = prepareText([first, encipher(drifted(second, share, { seed }))]);
+    return { text, letters: LATIN };
+  },
+});
+
+/** What `bert-seeds` trains. Each differs from the `quick` preset in one thing. */
+export const VARIANTS: Record<string, Variant> = {
+  EngFake: named("EngFake"),
+  EngDeu: named("EngDeu"),
+  EngEll: named("EngEll"),
+  DeuEll: named("DeuEll"),
+  EngFakeF1F2: named("EngFakeF1F2"),
+  EngFakeOverlapping: named("EngFakeOverlapping"),
+  EngFakeTrigrams: named("EngFakeTrigrams"),
+  "no-positions": named("EngEll", { positions: false }),
+  "layers-2": named("EngFake", { layers: 2 }),
+  "split-80-20-0": named("EngFake", split(0.8, 0.2, 0)),
+  "split-60-20-20": named("EngFake", split(0.6, 0.2, 0.2)),
+  "split-50-50-0": named("EngFake", split(0.5, 0.5, 0)),
+  "split-50-50-0-longer": named("EngFake", { ...split(0.5, 0.5, 0), tokens: 4e6 }),
+  ...Object.fromEntries("da es fi fr it nl pt sv".split(" ").map((code) => [code, language(code)])),
+  ...Object.fromEntries(
+    [5, 10, 20, 40].map((percent) => [`drift-${percent}`, drift(percent / 100)]),
+  ),
+};
+
+export async function recordVariant(run: { variant: string; seed: number }): Promise<object> {
+  const { setup, options } = VARIANTS[run.variant];
+  const { text, letters } = await setup(run.seed);
+  const model = await trainCharBert(text, {
+    ...bertPreset("quick").model,
+    ...options,
+    seed: run.seed,
+    measure: (sofar) => ({ similarity: rounded(characterSimilarity(sofar, letters)) }),
+    cacheKey: "similarity",
+  });
+  return {
+    provenance: model.provenance,
+    curve: model.curve,
+    evaluations: model.evaluations.map(({ measured, ...losses }) => ({ ...losses, ...measured })),
+  };
+}
+
+export async function recordSkipGram({ seed }: { seed: number }): Promise<object> {
+  const preset = bertPreset("quick");
+  const { text, letters } = await bertSetup("EngFake", preset);
+  const model = await trainSkipGram(text, { tokens: preset.skipGramTokens, seed });
+  return { provenance: model.provenance, similarity: rounded(characterSimilarity(model, letters)) };
 }
