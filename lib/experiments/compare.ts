@@ -1,5 +1,5 @@
 import { InputError } from "../core/errors";
-import { estimate, mean } from "./statistics";
+import { estimate, mean, signFlipTest } from "./statistics";
 
 /** One tested word or letter. */
 export interface Answer {
@@ -21,8 +21,9 @@ export interface Comparison {
   after: number;
   /** `after` less `before`. */
   difference: number;
-  /** At 95%, from a paired t-test over the words and, if there are several, over the runs too. */
+  /** At 95%. It allows for the sample of words and, if there are several, for the runs too. */
   interval: [low: number, high: number];
+  /** McNemar's exact test. With several runs, no lower than a t-test over words and runs gives. */
   pValue: number;
   /**
    * The words that got another answer, largest gain first. `gain` is 1 for a word that became right
@@ -62,7 +63,10 @@ export function compare(
   const gains = pairs.map((runs) => runs.map(([a, b]) => Number(b.correct) - Number(a.correct)));
   const byWord = gains.map(mean);
   const byRun = first.map((_, run) => mean(gains.map((ofWord) => ofWord[run])));
-  const { mean: difference, interval, pValue } = estimate(mean(byRun), [byWord, byRun]);
+  // One more word gained and one lost keep the interval honest for few changes (Bonett and Price 2012).
+  const padded = [...byWord, 1, -1];
+  const { interval, pValue } = estimate(mean(padded), [padded, byRun]);
+  const exact = signFlipTest(byWord.map((gain) => Math.round(gain * first.length)));
   const accuracy = (side: number): number =>
     mean(pairs.flat().map((pair) => Number(pair[side].correct)));
   const changed = pairs.flatMap((runs, at) => {
@@ -76,9 +80,9 @@ export function compare(
     words: words.length,
     before: accuracy(0),
     after: accuracy(1),
-    difference,
-    interval,
-    pValue,
+    difference: mean(byRun),
+    interval: [Math.max(-1, interval[0]), Math.min(1, interval[1])],
+    pValue: first.length > 1 ? Math.max(exact, pValue) : exact,
     changed: changed.sort((a, b) => b.gain - a.gain),
   };
 }

@@ -31,5 +31,11 @@ export {
   type Table1Runs,
   type TableRow,
 } from "./table-1";
-export { meanOverRuns, type Estimate } from "./statistics";
+export {
+  differenceOverRuns,
+  meanOverRuns,
+  type Estimate,
+  type OverRunsOptions,
+} from "./statistics";
+export { wilson, type Share } from "../core/wilson";
 export { bertTrial, lexiconTrial, type BertTrial, type LexiconTrial } from "./trials";

@@ -42,7 +42,7 @@ export interface TableRow {
   language: string;
   solver: LearnedMapping["training"]["solver"];
   accuracy: number;
-  /** The ends of the 95% bootstrap interval over tested words. */
+  /** The ends of Wilson's 95% interval over tested words. */
   low: number;
   high: number;
   collapsed: boolean;

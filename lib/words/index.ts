@@ -4,7 +4,6 @@ export { diagnose, type Diagnosis } from "./mapping/collapse";
 export { developmentSplit } from "./mapping/development-split";
 export { errorAnalysis, type ErrorAnalysis, type ErrorGroup } from "./mapping/error-analysis";
 export {
-  bootstrapInterval,
   evaluate,
   type Accuracy,
   type EvaluateOptions,

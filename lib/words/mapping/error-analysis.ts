@@ -5,7 +5,7 @@ export interface ErrorGroup {
   group: string;
   words: number;
   accuracy: number;
-  /** The ends of the 95% bootstrap interval. */
+  /** The ends of Wilson's 95% interval. */
   low: number;
   high: number;
 }
@@ -39,7 +39,7 @@ function hubsOf(predictions: Prediction[]): ErrorAnalysis["hubs"] {
 export function errorAnalysis({ predictions, bands }: LexiconEvaluation): ErrorAnalysis {
   const bySpelling = SPELLINGS.map((group) => {
     const own = predictions.filter(({ spelling }) => spelling === group);
-    return { group, ...accuracyOf(own, 0) };
+    return { group, ...accuracyOf(own) };
   });
   const byFrequency = bands.map((band) => ({ ...band, group: `${band.from}–${band.to}` }));
   const rows = (groups: typeof byFrequency | typeof bySpelling): ErrorGroup[] =>

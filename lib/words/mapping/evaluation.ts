@@ -4,7 +4,7 @@ import { warn } from "../../core/host";
 import { parseOptions } from "../../core/options";
 import type { Provenance } from "../../core/provenance";
 import { editDistance } from "../../spelling/edit-distance";
-import { createRandom } from "../../core/random";
+import { wilson } from "../../core/wilson";
 import type { Dictionary } from "../../core/language-data";
 import { coverageAdvice, coveredPairs } from "./coverage";
 import { identityFirst } from "./mapping";
@@ -25,8 +25,6 @@ export interface EvaluateOptions {
   identity?: boolean;
   /** The last frequency rank of each band but the rarest. Default: 2,000, 5,000, 10,000 … 100,000. */
   bands?: number[];
-  /** For the bootstrap. Default: 0. */
-  seed?: number;
 }
 
 export const SPELLINGS = ["identical", "similar", "unlike"] as const;
@@ -52,7 +50,7 @@ export interface Prediction {
 export interface Accuracy {
   words: number;
   accuracy: number;
-  /** A 95% bootstrap interval over the tested words. */
+  /** Wilson's 95% interval over the tested words. */
   interval: [low: number, high: number];
 }
 
@@ -74,37 +72,15 @@ export interface LexiconEvaluation extends Accuracy {
   provenance?: Provenance;
 }
 
-const RESAMPLES = 1000;
-
 const schema = z.strictObject({
   identity: z.boolean().default(false),
   bands: z.array(z.int().min(1)).default([2000, 5000, 10_000, 20_000, 50_000, 100_000]),
-  seed: z.int().default(0),
 });
 
-/**
- * The 2.5th and 97.5th percentiles of the mean of `values`, drawn again 1,000 times with replacement.
- * It serves for any mean, such as that of the differences between two methods' `predictions`.
- */
-export function bootstrapInterval(
-  values: readonly number[],
-  seed = 0,
-): [low: number, high: number] {
-  const random = createRandom(seed);
-  const count = values.length;
-  const means = new Float64Array(RESAMPLES).map(() => {
-    let sum = 0;
-    for (let draw = 0; draw < count; draw++) sum += values[Math.floor(random.uniform() * count)];
-    return sum / count;
-  });
-  means.sort();
-  return [means[0.025 * RESAMPLES], means[0.975 * RESAMPLES - 1]];
-}
-
-export function accuracyOf(predictions: Prediction[], seed: number): Accuracy {
-  const hits = predictions.map(({ correct }) => Number(correct));
-  const accuracy = hits.reduce((sum, hit) => sum + hit, 0) / hits.length;
-  return { words: hits.length, accuracy, interval: bootstrapInterval(hits, seed) };
+export function accuracyOf(predictions: Prediction[]): Accuracy {
+  const words = predictions.length;
+  const { mean, interval } = wilson(predictions.filter(({ correct }) => correct).length, words);
+  return { words, accuracy: mean, interval };
 }
 
 function spellingOf(word: string, translations: string[]): Prediction["spelling"] {
@@ -144,7 +120,7 @@ export function evaluate(
   dictionary: Dictionary,
   options: EvaluateOptions = {},
 ): LexiconEvaluation {
-  const { identity, bands, seed } = parseOptions("evaluate", schema, options);
+  const { identity, bands } = parseOptions("evaluate", schema, options);
   const sourceRows = rowsByWord(translator.source.words);
   const targetRows = rowsByWord(translator.target.words);
   const { gold, warning } = coveredWords(dictionary, sourceRows, targetRows);
@@ -169,13 +145,13 @@ export function evaluate(
   });
 
   const among = (keep: (prediction: Prediction) => boolean): Accuracy =>
-    accuracyOf(predictions.filter(keep), seed);
+    accuracyOf(predictions.filter(keep));
   const precision = (k: number): number =>
     predictions.filter(({ place }) => place > 0 && place <= k).length / words.length;
   const size = translator.source.words.length;
   const ends = [...bands.filter((end) => end < size), size].sort((a, b) => a - b);
   const evaluation = {
-    ...accuracyOf(predictions, seed),
+    ...accuracyOf(predictions),
     coverage: words.length / new Set(dictionary.map(([word]) => word)).size,
     precisionAt: { 1: precision(1), 5: precision(5), 10: precision(10) },
     identical: among(({ identical }) => identical),

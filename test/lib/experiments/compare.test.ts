@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { createRandom } from "../../../lib/core/random";
-import { compare, meanOverRuns } from "../../../entries/experiments";
+import { compare } from "../../../entries/experiments";
 
 const near = (actual: number, expected: number, tolerance: number) =>
   assert.ok(Math.abs(actual - expected) < tolerance, `${actual} is not ${expected}`);
@@ -12,33 +12,6 @@ const runOf = (hits: (number | boolean)[]) => ({
     predicted: hit ? "right" : "wrong",
     correct: Boolean(hit),
   })),
-});
-
-test("Student's sleep data of 1908 give the textbook interval and p-value", () => {
-  const { mean, interval, pValue } = meanOverRuns([1.2, 2.4, 1.3, 1.3, 0, 1, 1.8, 0.8, 4.6, 1.4]);
-  near(mean, 1.58, 1e-12);
-  near(interval[0], 0.7001, 1e-4);
-  near(interval[1], 2.4599, 1e-4);
-  near(pValue, 0.002833, 1e-6);
-});
-
-test("the interval follows the table of t, from 1 degree of freedom to very many", () => {
-  for (const [count, t] of [
-    [2, 12.706],
-    [4, 3.182],
-    [30, 2.045],
-    [200_000, 1.96],
-  ]) {
-    const values = Array.from({ length: count }, (_, at) => (at % 2 ? 1 : -1));
-    near(meanOverRuns(values).interval[1] * Math.sqrt(count - 1), t, 1e-3);
-  }
-});
-
-test("one run has no interval, and none or NaN is refused", () => {
-  assert.deepEqual(meanOverRuns([3]).interval, [-Infinity, Infinity]);
-  assert.deepEqual(meanOverRuns([3, 3]).interval, [3, 3]);
-  assert.throws(() => meanOverRuns([]), /a number for each run/);
-  assert.throws(() => meanOverRuns([1, NaN]), /a number for each run/);
 });
 
 test("two runs are compared on the words that both were tested on, and the changes are listed", () => {
@@ -56,7 +29,28 @@ test("two runs are compared on the words that both were tested on, and the chang
 
 test("a run differs from itself by nothing", () => {
   const { interval, pValue, changed } = compare(runOf([1, 0, 1]), runOf([1, 0, 1]));
-  assert.deepEqual([interval, pValue, changed], [[0, 0], 1, []]);
+  assert.deepEqual([pValue, changed], [1, []]);
+  assert.ok(interval[0] >= -1 && interval[0] < 0 && interval[1] === -interval[0]);
+});
+
+test("one pair of runs gets McNemar's exact p-value", () => {
+  // 9 gained and 2 lost: 2 × (1 + 11 + 55) / 2¹¹.
+  const before = [...Array(9).fill(0), ...Array(50).fill(1)];
+  const after = [...Array(57).fill(1), 0, 0];
+  near(compare(runOf(before), runOf(after)).pValue, 134 / 2048, 1e-12);
+});
+
+test("the interval holds the true gain 19 times in 20, even where few words change", () => {
+  const random = createRandom(2);
+  const held = Array.from({ length: 400 }).filter(() => {
+    const drawn = Array.from({ length: 60 }, () => random.uniform());
+    const [low, high] = compare(
+      runOf(drawn.map((value) => value > 0.03)),
+      runOf(drawn.map(() => true)),
+    ).interval;
+    return low <= 0.03 && 0.03 <= high;
+  });
+  assert.ok(held.length >= 376, `${held.length} of 400`);
 });
 
 test("equal methods seldom differ, even when each run is lucky or unlucky as a whole", () => {

@@ -1,11 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import type { Dictionary } from "../../../../lib/core/language-data";
-import {
-  bootstrapInterval,
-  evaluate,
-  type Translator,
-} from "../../../../lib/words/mapping/evaluation";
+import { evaluate, type Translator } from "../../../../lib/words/mapping/evaluation";
 import { developmentSplit } from "../../../../lib/words/mapping/development-split";
 import { warningsOf } from "../languages";
 
@@ -63,12 +59,6 @@ test("coverage lost to letter case is never silent", async () => {
     /1 more of its 2 .* letter case/,
   );
   assert.equal(await warningsOf(() => evaluate(translator, dictionary)), "");
-});
-
-test("the bootstrap interval agrees with the normal approximation", () => {
-  const [low, high] = bootstrapInterval(Array.from({ length: 1000 }, (_, at) => Number(at < 300)));
-  const margin = 1.96 * Math.sqrt((0.3 * 0.7) / 1000);
-  assert.ok(Math.abs(low - (0.3 - margin)) < 0.005 && Math.abs(high - (0.3 + margin)) < 0.005);
 });
 
 test("the development split holds every pair of its target words, and the rest holds none", () => {
