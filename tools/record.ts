@@ -12,6 +12,7 @@ import { lexiconLanguages, lexiconMethods } from "../entries/experiments";
 import { gridPoints } from "../lib/experiments/sweep";
 import { recordBert, recordSkipGram, recordVariant, VARIANTS } from "./recordings/bert";
 import { recordFigure1, recordLargeTable1, recordTable1 } from "./recordings/lexicon";
+import { recordScale, SETTINGS } from "./recordings/scales";
 
 interface Recording {
   grid: object;
@@ -50,6 +51,10 @@ const RECORDINGS: Record<string, Recording> = {
       option: ["extension", "similarity"],
     },
     run: recordFigure1,
+  },
+  scales: {
+    grid: { seed: [0, 1, 2], language: lexiconLanguages, setting: Object.keys(SETTINGS) },
+    run: recordScale,
   },
 };
 
