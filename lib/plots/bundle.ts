@@ -1,4 +1,5 @@
 import { inspect } from "node:util";
+import { escapeHtml, NO_MATH } from "./html";
 import type { PlotlySpec } from "./layout";
 
 /** One output in several forms, by MIME type. A front end picks the richest that it knows. */
@@ -16,6 +17,22 @@ export const PLOTLY = "application/vnd.plotly.v1+json";
 export function metadataOf(bundle: MimeBundle): object {
   const alt = (bundle[PLOTLY] as PlotlySpec | undefined)?.layout?.meta?.alt;
   return alt ? { "image/png": { alt } } : {};
+}
+
+function asHtml(bundle: MimeBundle): string {
+  const { "text/html": html, "image/png": picture } = bundle as Record<string, string | undefined>;
+  const text = escapeHtml(bundle["text/plain"]);
+  if (picture) return `<div><img alt="${text}" src="data:image/png;base64,${picture}"></div>`;
+  return html ?? `<pre ${NO_MATH}>${text}</pre>`;
+}
+
+/** Several outputs as one. A figure among others is a still picture. */
+export function stack(bundles: MimeBundle[]): MimeBundle {
+  if (bundles.length === 1) return bundles[0];
+  return {
+    "text/plain": bundles.map((bundle) => bundle["text/plain"]).join("\n"),
+    "text/html": bundles.map(asHtml).join(""),
+  };
 }
 
 // A registered symbol, not a class: values made before a reload of the library still draw.

@@ -6,7 +6,7 @@ export type { Figure } from "./figure";
 export { heatmap, type HeatmapOptions } from "./heatmap";
 export type { PlotlySpec } from "./layout";
 export { note } from "./note";
-export { show } from "./outlet";
+export { placeholder, show, type Placeholder } from "./outlet";
 export { panels, type PanelOptions } from "./panels";
 export type { Series } from "./series";
 export { table, type Table, type TableOptions } from "./table";

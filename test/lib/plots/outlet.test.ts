@@ -1,10 +1,12 @@
 import assert from "node:assert/strict";
 import { test, type TestContext } from "node:test";
+import { setTimeout } from "node:timers/promises";
 import type { Progress } from "../../../lib/core/host";
 import { displayable } from "../../../lib/plots/bundle";
 import { note } from "../../../lib/plots/note";
 import {
   flushOutlet,
+  placeholder,
   progressDisplay,
   setOutlet,
   show,
@@ -58,6 +60,35 @@ test("outside a kernel, show prints plain text", (t) => {
   const log = t.mock.method(console, "log", () => {});
   show(note("26 letters"));
   assert.equal(String(log.mock.calls[0].arguments[0]), "26 letters");
+});
+
+test("a placeholder takes the values of its last call, however slow an earlier one is", async (t) => {
+  const { publish, sent, texts } = notebook();
+  setOutlet(publish);
+  t.after(() => setOutlet(undefined));
+  const picture = (text: string, delay: number) =>
+    displayable(
+      () => text,
+      () => setTimeout(delay, { "text/plain": text, "image/png": "AAAA" }),
+    );
+  const place = placeholder("Wait.");
+  show("below");
+  assert.deepEqual(texts(), ["Wait.", "below"]);
+  place.show(picture("slow", 20));
+  place.show(note("first"), picture("second", 0), "<third>");
+  await flushOutlet();
+  assert.deepEqual(texts(), ["first\nsecond\n<third>", "below"]);
+  assert.match(
+    sent.at(-1)!["text/html"] as string,
+    />first<.*<img alt="second" src="data:image\/png;base64,AAAA">.*>&#60;third&#62;</,
+  );
+});
+
+test("outside a kernel, a placeholder prints its text and then its values", (t) => {
+  const log = t.mock.method(console, "log", () => {});
+  placeholder("Wait.").show(note("26 letters"));
+  const printed = log.mock.calls.map((call) => String(call.arguments[0]));
+  assert.deepEqual(printed, ["Wait.", "26 letters"]);
 });
 
 test("a value from another copy of the library is recognised, and ordinary values are not", () => {

@@ -52,6 +52,20 @@ test("run writes a copy and a report, and leaves the notebook alone", async () =
   );
 });
 
+test("a placeholder is saved with what a later cell showed in it", async () => {
+  const folder = scratchFolder();
+  saveNotebook(
+    join(folder, "a.ipynb"),
+    'import { note, placeholder } from "ortholab/papers";\nconst top = placeholder("Wait.");',
+    'top.show(note("one"), note("two"));',
+  );
+  assert.equal((await run(folder).ended).code, 0);
+  const [first, last] = JSON.parse(read(folder, "report", "a.ipynb")).cells;
+  assert.equal(first.outputs.length, 1);
+  assert.deepEqual(first.outputs[0].data["text/plain"], ["one\n", "two"]);
+  assert.deepEqual(last.outputs, []);
+});
+
 test("with --in-place, a notebook that fails is left as it was, and the others still run", async () => {
   const folder = scratchFolder();
   const failing = [
