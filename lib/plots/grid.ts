@@ -1,5 +1,6 @@
 import { inspect } from "node:util";
 import { InputError } from "../core/errors";
+import { markedPieces, type Marked } from "./marked";
 import { shorten } from "./typesetting";
 
 /** What a table needs of a danfo DataFrame, so that danfo is no dependency of the library. */
@@ -15,6 +16,8 @@ export interface Grid {
   columns: { name: string; isNumeric: boolean }[];
   /** cells[row][column] */
   cells: string[][];
+  /** The same, for the cells that have a colour or a link. */
+  marks: (Marked[] | undefined)[][];
   /** Says what was left out, if anything was. */
   remark?: string;
 }
@@ -50,6 +53,8 @@ function formatNumber(value: number, digits: number): string {
 function formatCell(value: unknown, digits: number): string {
   if (value === undefined || value === null) return "";
   if (typeof value === "number") return formatNumber(value, digits);
+  const pieces = markedPieces(value);
+  if (pieces) return pieces.map(({ text }) => text).join("");
   if (Array.isArray(value) && value.every((item) => typeof item === "string")) {
     return value.join(", ");
   }
@@ -111,5 +116,6 @@ export function toGrid(source: readonly object[] | DataFrameLike, limits: Limits
     rowCount > maxRows && `The first ${maxRows} of ${rowCount.toLocaleString("en")} rows.`,
     names.length > maxColumns && `The first ${maxColumns} of ${names.length} columns.`,
   ];
-  return { columns, cells, remark: remarks.filter(Boolean).join(" ") || undefined };
+  const marks = rows.map((row) => columns.map((_, at) => markedPieces(row[at])));
+  return { columns, cells, marks, remark: remarks.filter(Boolean).join(" ") || undefined };
 }

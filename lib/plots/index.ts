@@ -5,6 +5,7 @@ export { barChart, lineChart, scatterPlot, type ChartOptions } from "./charts";
 export type { Figure } from "./figure";
 export { heatmap, type HeatmapOptions } from "./heatmap";
 export type { PlotlySpec } from "./layout";
+export { marked, type Mark, type Marked } from "./marked";
 export { note } from "./note";
 export { placeholder, show, type Placeholder } from "./outlet";
 export { panels, type PanelOptions } from "./panels";

@@ -3,6 +3,7 @@ import { parseOptions } from "../core/options";
 import { displayable, type Displayable } from "./bundle";
 import { toGrid, type DataFrameLike, type Grid } from "./grid";
 import { escapeHtml, NO_MATH, RULE_COLOUR } from "./html";
+import { markedHtml } from "./marked";
 import { saveTable } from "./table-file";
 
 export interface TableOptions {
@@ -45,13 +46,18 @@ function toText({ columns, cells, remark }: Grid, title?: string): string {
 }
 
 /** Sets no text or background colour, so that it follows the theme. */
-function toHtml({ columns, cells, remark }: Grid, title?: string): string {
-  const cell = (tag: string, text: string, column: number): string => {
+function toHtml({ columns, cells, marks, remark }: Grid, title?: string): string {
+  const cell = (tag: string, html: string, column: number): string => {
     const side = columns[column].isNumeric ? "right" : "left";
-    return `<${tag} style="text-align:${side}">${escapeHtml(text)}</${tag}>`;
+    return `<${tag} style="text-align:${side}">${html}</${tag}>`;
   };
-  const head = columns.map(({ name }, column) => cell("th", name, column)).join("");
-  const body = cells.map((row) => row.map((text, column) => cell("td", text, column)).join(""));
+  const head = columns.map(({ name }, column) => cell("th", escapeHtml(name), column)).join("");
+  const body = cells.map((row, at) =>
+    row
+      .map((text, column) => marks[at][column]?.map(markedHtml).join("") ?? escapeHtml(text))
+      .map((html, column) => cell("td", html, column))
+      .join(""),
+  );
   return [
     `<div ${NO_MATH} style="overflow-x:auto">`,
     title && `<div style="font-weight:bold;margin:4px 0">${escapeHtml(title)}</div>`,

@@ -3,6 +3,7 @@ import { test } from "node:test";
 import { DataFrame, merge } from "danfojs-node";
 import fc from "fast-check";
 import { JSDOM } from "jsdom";
+import { marked } from "../../../lib/plots/marked";
 import { note } from "../../../lib/plots/note";
 import { toBundle, type MimeBundle } from "../../../lib/plots/outlet";
 import { table } from "../../../lib/plots/table";
@@ -106,4 +107,14 @@ test("what is not a list of rows is refused by name", () => {
   );
   assert.throws(() => table([3] as never), /expected an object as row 0, got 3/);
   assert.throws(() => table([], { digits: -1 }), /option "digits"/);
+});
+
+test("a marked cell has its colour and link, and its text stays text", () => {
+  const verdict = [marked("<b>holds", { colour: "green" }), " for <i>German"];
+  const shown = table([{ verdict, where: marked("04", { link: '04.ipynb#"Top"' }) }]);
+  assert.deepEqual(cellsOf(shown)[1], ["<b>holds for <i>German", "04"]);
+  assert.match(String(shown), /<b>holds for <i>German +04/);
+  assert.match(parse(shown).querySelector("span")!.getAttribute("style")!, /background-color/);
+  assert.equal(parse(shown).querySelector("a")!.getAttribute("href"), '04.ipynb#"Top"');
+  assert.throws(() => marked("x", { link: "mailto:a" }), /a web address or a path/);
 });
