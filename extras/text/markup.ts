@@ -1,5 +1,6 @@
 import { stripVTControlCharacters } from "node:util";
 import { decodeHTMLStrict } from "entities";
+import { escapeReader } from "./escapes";
 
 /** The attributes that HTML writes without a value. */
 const FLAGS =
@@ -31,16 +32,23 @@ function withoutUsfm(line: string): string {
 
 /** A subtitle's style, such as {\an8} or {\i1}. */
 const SUBTITLE_STYLE = /\{\\\d?[a-z][^{}\s]{0,200}\}/g;
-/** A break or a tab as exports and subtitles escape it. The group, a path or a backslash, is none. */
-const ESCAPE = /((?<!\p{L})[A-Za-z]:\\\S*|\\\\)|\\[nNrt]/gu;
 
-const withoutEscapes = (line: string): string =>
-  line.replace(SUBTITLE_STYLE, "").replace(ESCAPE, (_all, kept = " ") => kept);
-
-/** A line's own text: without XML tags, USFM, escapes or a terminal's codes, and with references decoded. */
-export function withoutMarkup(line: string): string {
-  if (line.includes("\\")) line = IS_USFM.test(line) ? withoutUsfm(line) : withoutEscapes(line);
-  if (line.includes("<")) line = line.replace(TAG, " ");
-  if (line.includes("\x1b")) line = stripVTControlCharacters(line);
-  return line.includes("&") ? decodeHTMLStrict(line) : line;
+/**
+ * Gives a line's own text: without XML tags, USFM, escapes or a terminal's codes, and with references
+ * decoded. The `sample` of its text shows whether that escapes its breaks.
+ */
+export function markupRemover(sample: readonly string[]): (line: string) => string {
+  const unstyled = (line: string): string => line.replace(SUBTITLE_STYLE, "");
+  const withoutEscapes = escapeReader(sample.filter((line) => !IS_USFM.test(line)).map(unstyled));
+  return (line) => {
+    if (line.includes("\\")) {
+      line = IS_USFM.test(line) ? withoutUsfm(line) : withoutEscapes(unstyled(line));
+    }
+    if (line.includes("<")) line = line.replace(TAG, " ");
+    if (line.includes("\x1b")) line = stripVTControlCharacters(line);
+    return line.includes("&") ? decodeHTMLStrict(line) : line;
+  };
 }
+
+/** The same for a line on its own. */
+export const withoutMarkup = markupRemover([]);

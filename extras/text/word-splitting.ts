@@ -1,6 +1,6 @@
 import { casingLanguageOf, lowerCased } from "./casing";
 import { elisionSplitter } from "./elision";
-import { withoutMarkup } from "./markup";
+import { markupRemover, withoutMarkup } from "./markup";
 import { ordinarySpelling, withCedillas, wordKey } from "./normalisation";
 import { referenceReader } from "./references";
 
@@ -32,14 +32,14 @@ const segmentsOf = (run: string): string[] =>
   Array.from(segmenter.segment(run), ({ segment }) => segment);
 
 function forEachMatch(line: string, pattern: RegExp, visit: (word: string) => void): void {
-  const plain = ordinarySpelling(withoutMarkup(line)).replace(INTONATION, "");
+  const plain = ordinarySpelling(line).replace(INTONATION, "");
   pattern.lastIndex = 0;
   for (let match; (match = pattern.exec(plain));) visit(match[0]);
 }
 
 function wordsOf(line: string): string[] {
   const words: string[] = [];
-  forEachMatch(line, WORD, (word) => words.push(word));
+  forEachMatch(withoutMarkup(line), WORD, (word) => words.push(word));
   return words;
 }
 
@@ -93,11 +93,13 @@ export interface WordSplitter {
 }
 
 /**
- * The first lines (see `afterSample`) show whether a text has references, elides, or is split into words already. They
+ * The first lines (see `afterSample`) show whether a text has references or escapes, elides, or is split into words already. They
  * also show its casing, unless its `language` is given.
  */
 export function wordSplitter(sample: readonly string[], language?: string): WordSplitter {
   const readReference = referenceReader(sample);
+  const removeMarkup = markupRemover(sample);
+  const textOf = (line: string): string => removeMarkup(readReference(line).text);
   const sampleWords = sample.flatMap(wordsOf);
   const wordPattern = isUzbek(sampleWords, language) ? UZBEK_WORD : WORD;
   const tokenPattern = new RegExp(String.raw`${wordPattern.source}|\p{Nd}{1,20}`, "gu");
@@ -114,14 +116,14 @@ export function wordSplitter(sample: readonly string[], language?: string): Word
 
   return {
     forEachWord(line, visit) {
-      forEachMatch(readReference(line).text, wordPattern, (run) => {
+      forEachMatch(textOf(line), wordPattern, (run) => {
         const words = isProse && UNSPACED.test(run) ? segmentsOf(run) : splitElision(run);
         for (const word of words) visit(word);
       });
     },
     tokensOf(line) {
       const tokens: string[] = [];
-      forEachMatch(readReference(line).text, tokenPattern, (run) => {
+      forEachMatch(textOf(line), tokenPattern, (run) => {
         const words = !isSplit && UNSPACED.test(run) ? segmentsOf(run) : splitElision(run);
         for (const word of words) tokens.push(spell(lowerCased(word, language)));
       });

@@ -26,6 +26,28 @@ const cases: Record<string, [text: string, words: string]> = {
     String.raw`buys\nheavy\r\nchairs / {\an8}<i>Hola</i>\Nqué {\i1}tal{\i0}`,
     "buys heavy chairs / hola qué tal",
   ],
+  "LaTeX keeps its letters": [
+    String.raw`\textbf{Bold} and \emph{new}\newline / $u \nmid \nu \times \rho$ \\ \noindent so`,
+    "textbf bold and emph new newline / u nmid nu times rho noindent so",
+  ],
+  "a path keeps its letters": [
+    String.raw`docs\new / docs\tmp / docs\NEW / docs\Notes`,
+    "docs new / docs tmp / docs new / docs notes",
+  ],
+  "a break needs no other sign before a consonant, a capital or another script": [
+    String.raw`buys\nheavy / Q:\nWhy / ένα\nδύο`,
+    "buys heavy / q why / ένα δύο",
+  ],
+  "a text that escapes its breaks does so before vowels too": [
+    String.raw`Go.\nThen / red\napples / name\trank / Sí\Nahora`,
+    "go then / red apples / name rank / sí ahora",
+  ],
+  "such a text may still hold a path or a command": [
+    String.raw`A\nB\nC\nD\nE\nF\nG\nH\nI\nJ new / docs\new / docs\\tools / ..\notes / my\readme.txt` +
+      String.raw` / \textit{it} / C:\My Files\temp`,
+    "a b c d e f g h i j new / docs new / docs tools / notes / my readme txt" +
+      " / textit it / c my files temp",
+  ],
   "ids are no words": ["sent_1\ta / sent_2\tb / sent_4\tc", "a / b / c"],
   "a cedilla is Romanian's comma": ["ţară țară țară", "țară țară țară"],
   "Uzbek's letters may end a word": ["Tog‘ yo‘q, bog‘.", "tog‘ yo‘q bog‘"],
@@ -81,4 +103,18 @@ test("a corpus is split in the same way", async () => {
   assert.equal(await wordsOf("\\v 1 Irmak \\w kaldı|lemma\\w*"), "kaldı ırmak");
   assert.equal(await wordsOf("我喜欢猫和狗，我喜欢猫。"), "喜欢 我 猫 和 狗");
   assert.equal(await wordsOf("鲍罗丁\n哈特曼"), "哈特曼 鲍罗丁");
+});
+
+test("any word survives both an escaped break and a path before it", async () => {
+  const words = (await loadCorpus("en")).words
+    .filter((word) => /^[a-z]{2,}$/.test(word))
+    .slice(0, 1500);
+  for (const joint of ["\\n", "\\r\\n", "\\t", "\\N", "\\"]) {
+    const lines = words.map((word) => `docs${joint}${word}`);
+    const { tokensOf } = wordSplitter(lines);
+    assert.deepEqual(
+      lines.map((line) => tokensOf(line).join(" ")),
+      words.map((word) => `docs ${word}`),
+    );
+  }
 });
