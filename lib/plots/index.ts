@@ -10,4 +10,5 @@ export { note } from "./note";
 export { placeholder, show, type Placeholder } from "./outlet";
 export { panels, type PanelOptions } from "./panels";
 export type { Series } from "./series";
+export { stripPlot, type Strip, type StripOptions } from "./strip";
 export { table, type Table, type TableOptions } from "./table";
