@@ -10,12 +10,20 @@ import { writeAtomically } from "../lib/core/files";
 import { packageRoot } from "../lib/core/paths";
 import { lexiconLanguages, lexiconMethods } from "../entries/experiments";
 import { gridPoints } from "../lib/experiments/sweep";
-import { recordBert, recordSkipGram, recordVariant, VARIANTS } from "./recordings/bert";
+import {
+  plannedSeeds,
+  recordBert,
+  recordSkipGram,
+  recordVariant,
+  VARIANTS,
+} from "./recordings/bert";
 import { recordFigure1, recordLargeTable1, recordTable1 } from "./recordings/lexicon";
 import { recordScale, SETTINGS } from "./recordings/scales";
 
 interface Recording {
   grid: object;
+  /** Leaves out points of the grid. */
+  isPlanned?(options: never): boolean;
   run(options: never): Promise<object>;
 }
 
@@ -24,6 +32,7 @@ const seedsUpTo = (last: number): number[] => Array.from({ length: last }, (_, a
 const RECORDINGS: Record<string, Recording> = {
   "bert-seeds": {
     grid: { seed: seedsUpTo(20), variant: Object.keys(VARIANTS) },
+    isPlanned: (run: { variant: string; seed: number }) => run.seed <= plannedSeeds(run.variant),
     run: recordVariant,
   },
   "skip-gram": { grid: { seed: seedsUpTo(10) }, run: recordSkipGram },
@@ -65,7 +74,7 @@ async function main([name, ...filters]: string[]): Promise<void> {
   if (!Object.hasOwn(RECORDINGS, name)) {
     throw new InputError(`Expected one of ${Object.keys(RECORDINGS).join(", ")}.`);
   }
-  const { grid, run } = RECORDINGS[name];
+  const { grid, isPlanned = () => true, run } = RECORDINGS[name];
   const isEdited = git("status", "--porcelain", "lib", "tools") !== "";
   const threads = process.env.TF_NUM_INTRAOP_THREADS ?? availableParallelism();
   const made = {
@@ -73,7 +82,8 @@ async function main([name, ...filters]: string[]): Promise<void> {
     commit: git("rev-parse", "--short", "HEAD") + (isEdited ? " with edits" : ""),
     hardware: `${cpus()[0].model}, ${threads} thread(s), no GPU`,
   };
-  const points = gridPoints(grid).filter(({ labels }) =>
+  const planned = gridPoints(grid).filter(({ options }) => isPlanned(options as never));
+  const points = planned.filter(({ labels }) =>
     filters.every((filter) => {
       const [option, values = ""] = filter.split("=");
       return values.split(",").includes(String(labels[option]));

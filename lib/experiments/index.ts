@@ -19,7 +19,14 @@ export { greekSetup, lexiconLanguages, lexiconSetup, type LexiconSetup } from ".
 export { presetName, type PresetName } from "./preset";
 export { sweep, type Grid, type SweepOptions, type SweepRow } from "./sweep";
 export { compare, type Answer, type Comparison, type ScoredRun } from "./compare";
-export { describeRecorded, recordedBert, type Recorded, type RecordedBert } from "./recordings";
+export {
+  describeRecorded,
+  recordedBert,
+  recordedSeeds,
+  type Recorded,
+  type RecordedBert,
+  type RecordedSeed,
+} from "./recordings";
 export { lexiconRun } from "./lexicon-runs";
 export { figure1Runs, type Figure1Run, type Figure1Runs } from "./figure-1";
 export {

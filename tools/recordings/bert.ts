@@ -32,11 +32,19 @@ const rounded = ({ rows, columns, values }: LabelledMatrix): LabelledMatrix => (
   values: values.map((row) => row.map((cosine) => Number(cosine.toFixed(4)))),
 });
 
-const table2 = (model: CharBert): LabelledMatrix[] =>
-  publishedBert.table2.map(({ english, greek }) => {
-    const source = contextualVectors(model, "source", english);
-    return rounded(cosineMatrix(source, contextualVectors(model, "target", greek)));
+type Pair = { english: string; greek: string };
+
+const inContext = (model: CharBert, pairs: Pair[], layer?: Layer): LabelledMatrix[] =>
+  pairs.map(({ english, greek }) => {
+    const source = contextualVectors(model, "source", english, { layer });
+    return rounded(cosineMatrix(source, contextualVectors(model, "target", greek, { layer })));
   });
+
+const layersOf = ({ config }: CharBert): Layer[] => [
+  "table",
+  ...Array(config.layers + 1).keys(),
+  "mean",
+];
 
 /** Keeps cosines rather than counts, so that a notebook can align them in its own way. */
 export async function recordBert(
@@ -55,15 +63,14 @@ export async function recordBert(
     measure: (sofar) => ({ similarity: rounded(characterSimilarity(sofar, letters)) }),
     checkpoint: homePath("checkpoints"),
   });
-  const layers: Layer[] = ["table", ...Array(model.config.layers + 1).keys(), "mean"];
   return {
     provenance: model.provenance,
     evaluations: model.evaluations.map(({ measured, ...losses }) => ({ ...losses, ...measured })),
-    layers: layers.map((layer) => ({
+    layers: layersOf(model).map((layer) => ({
       layer,
       similarity: rounded(characterSimilarity(model, { ...letters, layer })),
     })),
-    context: setup === "EngEll" ? table2(model) : [],
+    context: setup === "EngEll" ? inContext(model, publishedBert.table2) : [],
   };
 }
 
@@ -96,6 +103,8 @@ const drift = (share: number): Variant => ({
   },
 });
 
+const OTHER_LANGUAGES = ["da", "es", "fi", "fr", "it", "nl", "pt", "sv"];
+
 /** What `bert-seeds` trains. Each differs from the `quick` preset in one thing. */
 export const VARIANTS: Record<string, Variant> = {
   EngFake: named("EngFake"),
@@ -111,11 +120,48 @@ export const VARIANTS: Record<string, Variant> = {
   "split-60-20-20": named("EngFake", split(0.6, 0.2, 0.2)),
   "split-50-50-0": named("EngFake", split(0.5, 0.5, 0)),
   "split-50-50-0-longer": named("EngFake", { ...split(0.5, 0.5, 0), tokens: 4e6 }),
-  ...Object.fromEntries("da es fi fr it nl pt sv".split(" ").map((code) => [code, language(code)])),
+  ...Object.fromEntries(OTHER_LANGUAGES.map((code) => [code, language(code)])),
   ...Object.fromEntries(
     [5, 10, 20, 40].map((percent) => [`drift-${percent}`, drift(percent / 100)]),
   ),
 };
+
+/** German against Greek needs more than the rest: notebook 04 works out how many. */
+const SEEDS = { usual: 10, germanAndGreek: 20, byDistance: 3, longer: 10 };
+
+export function plannedSeeds(variant: string): number {
+  if (variant === "EngDeu" || variant === "EngEll") return SEEDS.germanAndGreek;
+  if (OTHER_LANGUAGES.includes(variant) || variant.startsWith("drift-")) return SEEDS.byDistance;
+  return variant.endsWith("-longer") ? SEEDS.longer : SEEDS.usual;
+}
+
+/** The start token has not yet seen the letter below layer 1. */
+const readings = (model: CharBert, letters: Prepared["letters"]): object[] =>
+  (["letter", "line", "start"] as const).flatMap((pool) =>
+    layersOf(model)
+      .slice(pool === "start" ? 2 : 0)
+      .map((layer) => ({
+        layer,
+        pool,
+        similarity: rounded(characterSimilarity(model, { ...letters, layer, pool })),
+      })),
+  );
+
+/** The unrelated words are those of notebook 05, which checks that they are. */
+async function contexts(model: CharBert): Promise<object> {
+  const [english, greek] = (await Promise.all(["en", "el"].map(corpus))).map(({ words }) =>
+    words.filter(({ length }) => length === 7).slice(0, bertPreset("quick").unrelatedPairs),
+  );
+  return {
+    context: layersOf(model)
+      .slice(1)
+      .map((layer) => ({ layer, cognates: inContext(model, publishedBert.table2, layer) })),
+    unrelated: inContext(
+      model,
+      english.map((word, rank) => ({ english: word, greek: greek[rank] })),
+    ),
+  };
+}
 
 export async function recordVariant(run: { variant: string; seed: number }): Promise<object> {
   const { setup, options } = VARIANTS[run.variant];
@@ -127,10 +173,16 @@ export async function recordVariant(run: { variant: string; seed: number }): Pro
     measure: (sofar) => ({ similarity: rounded(characterSimilarity(sofar, letters)) }),
     cacheKey: "similarity",
   });
+  const isOneOf = (...variants: string[]): boolean => variants.includes(run.variant);
   return {
     provenance: model.provenance,
-    curve: model.curve,
+    curve: model.curve.map(({ tokens, loss }) => ({ tokens, loss: Number(loss.toFixed(5)) })),
     evaluations: model.evaluations.map(({ measured, ...losses }) => ({ ...losses, ...measured })),
+    ...(isOneOf("EngFakeF1F2") && {
+      parts: rounded(characterSimilarity(model, { ...letters, parts: true })),
+    }),
+    ...(isOneOf("EngFake", "EngDeu", "EngEll") && { readings: readings(model, letters) }),
+    ...(isOneOf("EngEll", "no-positions") && (await contexts(model))),
   };
 }
 

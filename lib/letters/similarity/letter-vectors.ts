@@ -15,11 +15,14 @@ export interface LetterVectors {
 export interface ReadingOptions {
   /** Default: 1, the first layer, as in §4.1. Static vectors have no layers. */
   layer?: Layer;
-  /** Read the letter's own place, or average it with the start and end. Default: "letter". */
-  pool?: "letter" | "line";
+  /** Read the letter's own place, its mean with the start and end, or the start. Default: "letter". */
+  pool?: "letter" | "line" | "start";
   /** Also list each token of a letter that has several, as f1, f2. Default: false. */
   parts?: boolean;
 }
+
+/** The part of [CLS], the letter's tokens and [SEP] that each pool takes. */
+const POOLS = { letter: [1, -1], line: [0], start: [0, 1] };
 
 const mean = (vectors: number[][]): number[] => new Matrix(vectors).mean("column");
 
@@ -36,6 +39,9 @@ export function letterVectors(
   const language = model.languages[sideIndex(side)];
   const lowerCase = [...language.spelling.keys()].filter((one) => one === one.toLowerCase());
   const { layer = 1, pool = "letter", parts = false, letters = lowerCase } = options;
+  if (!Object.hasOwn(POOLS, pool)) {
+    throw new InputError(`pool must be "letter", "line" or "start", got ${pool}.`);
+  }
   if (letters.length === 0) throw new InputError(`No letters of ${language.name} to read.`);
   const entries = letters.flatMap((letter) => {
     const tokens = tokenize(language, letter);
@@ -47,7 +53,7 @@ export function letterVectors(
   const read =
     "vectors" in model
       ? words.map(createEncoder(model.vocabulary)).map((ids) => ids.map((id) => model.vectors[id]))
-      : tokenVectors(model, words, layer).map((all) => (pool === "line" ? all : all.slice(1, -1)));
+      : tokenVectors(model, words, layer).map((all) => all.slice(...POOLS[pool]));
   return { labels: entries.map(({ label }) => label), vectors: read.map(mean) };
 }
 
