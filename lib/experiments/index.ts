@@ -29,6 +29,7 @@ export {
 } from "./recordings";
 export { lexiconRun } from "./lexicon-runs";
 export { figure1Runs, type Figure1Run, type Figure1Runs } from "./figure-1";
+export { recordedScales, type Constants, type RecordedScales, type ScaleRun } from "./scales";
 export {
   lexiconMethods,
   lexiconTable,
