@@ -9,6 +9,9 @@ import {
 } from "../../../entries/experiments";
 import { figure1Runs, lexiconPreset, recordedBert, table1Runs } from "../../../entries/experiments";
 import { lexiconMethods, recordedLargeTable1 } from "../../../entries/experiments";
+import { recordedSeeds } from "../../../entries/experiments";
+import { trainCharBert } from "../../../lib/letters";
+import { VARIANTS } from "../../../tools/recordings/bert";
 import { BERT_MASKING } from "../../../lib/letters/bert/masking";
 import { selfLearn, type LearnedMapping } from "../../../entries/words";
 import { scratchFolder } from "../../helpers";
@@ -94,6 +97,54 @@ test("the recorded BERTs read today's text, with today's presets", async (t) => 
     assert.deepEqual(provenance.options.masking, preset.model.masking ?? BERT_MASKING);
     assert.equal(evaluations.at(-1)!.tokens, provenance.options.tokens);
   }
+});
+
+test("each variant's seeds are its own and in order, and read today's text", async (t) => {
+  t.mock.method(console, "warn", () => {});
+  for (const [variant, { setup, options }] of Object.entries(VARIANTS)) {
+    const runs = await recordedSeeds(variant);
+    if (runs.length === 0) continue;
+    assert.deepEqual(
+      runs.map((run) => [run.variant, run.seed, run.provenance.seed]),
+      runs.map((_, at) => [variant, at + 1, at + 1]),
+    );
+    assert.doesNotMatch(describeRecorded(runs), /with edits/);
+    const [{ provenance, similarity, evaluations }] = runs;
+    const { layers, width, positions = true } = { ...bertPreset("quick").model, ...options };
+    const masking = { ...BERT_MASKING, ...options?.masking };
+    const expected = { layers, width, positions, masking };
+    assert.deepEqual(provenance.options, { ...provenance.options, ...expected });
+    assert.equal(provenance.data, dataHash((await setup(1)).text), variant);
+    assert.deepEqual(similarity, evaluations.at(-1)!.similarity);
+  }
+  assert.deepEqual(await recordedSeeds("split-50"), []);
+});
+
+test("today's training repeats the start of a recorded loss curve", async () => {
+  const [{ curve: recorded }] = await recordedSeeds("EngFake");
+  const { text } = await VARIANTS.EngFake.setup(1);
+  const stop = new AbortController();
+  let losses: number[] = [];
+  const training = trainCharBert(text, {
+    ...bertPreset("quick").model,
+    seed: 1,
+    signal: stop.signal,
+    onProgress({ curve }) {
+      losses = [...(curve?.y ?? losses)].slice(0, 3);
+      if (losses.length === 3) stop.abort();
+    },
+  });
+  await assert.rejects(training, { name: "AbortError" });
+  // Another processor rounds otherwise, which takes far more than these 60 steps to matter.
+  losses.forEach((loss, at) => assert.ok(Math.abs(loss - recorded[at].loss) < 0.002, `${losses}`));
+});
+
+test("the label of many runs gives their seeds as a range", async () => {
+  const [run] = await recordedSeeds("EngFake");
+  const label = (...seeds: number[]) => describeRecorded(seeds.map((seed) => ({ ...run, seed })));
+  assert.match(label(10, 9, 8, 7, 7), /5 runs with seeds 7 to 10, made/);
+  assert.match(label(1, 2, 3, 5), /seeds 1, 2, 3, 5, made/);
+  assert.match(label(1), /1 run with seed 1, made/);
 });
 
 test("Figure 1 has a converged run for every scale, and a run made here has the same shape", async () => {

@@ -22,11 +22,12 @@ test("every seed is drawn in its own place, in its own strip, though they tie", 
   );
   for (const { spec } of [figure, panels([figure, figure])]) {
     const { window } = new JSDOM(await renderSvg(spec), { contentType: "image/svg+xml" });
-    const points = [...window.document.querySelectorAll(".scatterlayer .point")];
+    const points = [...window.document.querySelectorAll(".points .point")];
     const places = new Set(
       points.map((point) => `${point.getAttribute("transform")} ${point.getAttribute("d")}`),
     );
-    assert.equal(places.size, (14 + 2 + 1 + 2 + 1) * (spec === figure.spec ? 1 : 2));
+    assert.equal(places.size, 14 + 2 + 1 + 2 + 1);
+    assert.equal(points.length, places.size * (spec === figure.spec ? 1 : 2));
   }
 });
 
