@@ -1,8 +1,10 @@
 // npm run record -- NAME [option=value,value …] remakes the runs in data/recorded/NAME, or those that match.
 // Runs are cached and checkpointed, so the same command goes on after a stop.
+// For the flags --dictionaries DIR and --converge, see recordings/paper-test.ts.
 import { execFileSync } from "node:child_process";
 import { availableParallelism, cpus } from "node:os";
 import { join } from "node:path";
+import { parseArgs } from "node:util";
 import { gzipSync } from "node:zlib";
 import { useTerminal } from "../workbench/cli/terminal";
 import { InputError } from "../lib/core/errors";
@@ -18,13 +20,19 @@ import {
   VARIANTS,
 } from "./recordings/bert";
 import { recordFigure1, recordLargeTable1, recordTable1 } from "./recordings/lexicon";
+import {
+  recordConvergedCheck,
+  recordPaperCounts,
+  recordPaperTest,
+  type Flags,
+} from "./recordings/paper-test";
 import { recordScale, SETTINGS } from "./recordings/scales";
 
 interface Recording {
   grid: object;
   /** Leaves out points of the grid. */
   isPlanned?(options: never): boolean;
-  run(options: never): Promise<object>;
+  run(options: never, flags: Flags): Promise<object>;
 }
 
 const setup = ["EngDeu", "EngEll", "EngFake"];
@@ -53,6 +61,20 @@ const RECORDINGS: Record<string, Recording> = {
     run: recordTable1,
   },
   "large-table-1": { grid: { language: ["de", "fi"] }, run: recordLargeTable1 },
+  "paper-test": {
+    grid: {
+      seed: [0, 1, 2, 3, 4],
+      language: lexiconLanguages,
+      method: Object.keys(lexiconMethods),
+    },
+    isPlanned: (run: { language: string; seed: number }) => run.language === "it" || run.seed < 3,
+    run: recordPaperTest,
+  },
+  "paper-counts": { grid: { language: lexiconLanguages }, run: recordPaperCounts },
+  "converged-check": {
+    grid: { language: ["de", "fi"], method: Object.keys(lexiconMethods) },
+    run: recordConvergedCheck,
+  },
   "figure-1": {
     grid: {
       language: lexiconLanguages,
@@ -70,7 +92,13 @@ const RECORDINGS: Record<string, Recording> = {
 const git = (...args: string[]): string =>
   execFileSync("git", args, { cwd: packageRoot, encoding: "utf8" }).trim();
 
-async function main([name, ...filters]: string[]): Promise<void> {
+async function main(args: string[]): Promise<void> {
+  const { values: flags, positionals } = parseArgs({
+    args,
+    allowPositionals: true,
+    options: { dictionaries: { type: "string" }, converge: { type: "boolean" } },
+  });
+  const [name, ...filters] = positionals;
   if (!Object.hasOwn(RECORDINGS, name)) {
     throw new InputError(`Expected one of ${Object.keys(RECORDINGS).join(", ")}.`);
   }
@@ -78,7 +106,7 @@ async function main([name, ...filters]: string[]): Promise<void> {
   const isEdited = git("status", "--porcelain", "lib", "tools") !== "";
   const threads = process.env.TF_NUM_INTRAOP_THREADS ?? availableParallelism();
   const made = {
-    command: `npm run record -- ${name}`,
+    command: `npm run record -- ${name}${flags.converge ? " --converge" : ""}`,
     commit: git("rev-parse", "--short", "HEAD") + (isEdited ? " with edits" : ""),
     hardware: `${cpus()[0].model}, ${threads} thread(s), no GPU`,
   };
@@ -92,7 +120,7 @@ async function main([name, ...filters]: string[]): Promise<void> {
   if (points.length === 0) throw new InputError(`No run of ${name} has ${filters.join(" and ")}.`);
   for (const { options, labels } of points) {
     const file = `${Object.values(labels).reverse().join("-")}.json.gz`;
-    const result = { ...labels, made, ...(await run(options as never)) };
+    const result = { ...labels, made, ...(await run(options as never, flags)) };
     const path = join(packageRoot, "data", "recorded", name, file);
     await writeAtomically(path, gzipSync(JSON.stringify(result)));
     console.log(`Recorded ${name}/${file}`);

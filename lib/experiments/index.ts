@@ -16,6 +16,12 @@ export {
   type PublishedLexicon,
 } from "./lexicon-published";
 export { greekSetup, lexiconLanguages, lexiconSetup, type LexiconSetup } from "./lexicon-setups";
+export {
+  recordedPaperTest,
+  type PaperTest,
+  type PaperTestAnswer,
+  type PaperTestRun,
+} from "./paper-test";
 export { presetName, type PresetName } from "./preset";
 export { sweep, type Grid, type SweepOptions, type SweepRow } from "./sweep";
 export { compare, type Answer, type Comparison, type ScoredRun } from "./compare";

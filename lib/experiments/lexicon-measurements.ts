@@ -40,7 +40,7 @@ export async function spellingFacts({
   source,
   target,
   test,
-}: LexiconSetup): Promise<SpellingFacts> {
+}: Pick<LexiconSetup, "name" | "source" | "target" | "test">): Promise<SpellingFacts> {
   const gold = coveredPairs(test, new Set(source.words), new Set(target.words));
   const skipped = source.words.filter((word) => codePoints(word).length > MAX_LENGTH);
   return {

@@ -31,7 +31,7 @@ export interface LexiconSetup {
   options: SelfLearnOptions;
 }
 
-const NAMES = { de: "German", it: "Italian", fi: "Finnish" };
+export const NAMES = { de: "German", it: "Italian", fi: "Finnish" };
 
 /** The paper's three target languages: German, Italian and Finnish. */
 export const lexiconLanguages: LexiconLanguage[] = ["de", "it", "fi"];

@@ -18,6 +18,7 @@ export {
   type Mapping,
   type MappingParts,
   type Round,
+  type Solver,
   type Training,
   type TranslateOptions,
 } from "./mapping/mapping";

@@ -1,14 +1,15 @@
-// What surrounds either solver: progress, caps, the cache, and going on from an earlier run.
+// What surrounds every solver: progress, caps, the cache, and going on from an earlier run.
 import { resultCache, type CacheOptions, type Resumable } from "../core/cache";
 import { notify, type TaskOptions } from "../core/host";
 import type { FloatMatrix } from "../core/matrix";
 import { runTask } from "../core/task";
 import { engineBuild } from "../engine/backend";
 import { fitBy, stepsWith, type Hooks } from "./hooks";
-import type { Round } from "./mapping/mapping";
+import type { Round, Solver } from "./mapping/mapping";
 import type { RowPairs } from "./mapping/seeds";
 import { fitRotation, solveExactly, type Run } from "./paper/loop";
 import { Scanner, type Problem } from "./paper/scanner";
+import { solveBySamples } from "./shortlist/sampling";
 import { solveByShortlist, type ShortlistState } from "./shortlist/shortlist";
 
 /** All that decides a run's course. Caps only decide where and how it ends. */
@@ -17,7 +18,7 @@ export interface Plan {
   /** The seeds, or the first W itself. */
   start: RowPairs | FloatMatrix;
   hooks: Hooks;
-  solver: "exact" | "shortlist";
+  solver: Solver;
   threshold: number;
   seed: number;
 }
@@ -104,9 +105,11 @@ async function iterate(
           if (seconds() - savedAt >= SECONDS_BETWEEN_CHECKPOINTS) await flush();
         },
       };
-      const converged = await (solver === "exact"
-        ? solveExactly(run, stepsWith(hooks, run), from?.state as FloatMatrix)
-        : solveByShortlist(run, from?.state as ShortlistState));
+      const converged = await {
+        exact: () => solveExactly(run, stepsWith(hooks, run), from?.state as FloatMatrix),
+        shortlist: () => solveByShortlist(run, from?.state as ShortlistState),
+        sample: () => solveBySamples(run, from?.state as ShortlistState),
+      }[solver]();
       if (!isCapped) {
         unsaved = undefined;
         await store?.remove();

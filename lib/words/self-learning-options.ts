@@ -7,6 +7,7 @@ import { anyValue, parseOptions, taskOptions } from "../core/options";
 import type { MatrixLike } from "../engine/conversions";
 import type { FitRule, InductionRule } from "./hooks";
 import type { WordFeatures } from "./mapping/features";
+import type { Solver } from "./mapping/mapping";
 import type { RetrievalRule } from "./mapping/retrieval";
 import type { Seeds } from "./mapping/seeds";
 import type { StringSimilarity } from "./paper/adjustment";
@@ -41,11 +42,12 @@ export interface SelfLearnOptions extends TaskOptions, CacheOptions {
   /** False takes the vectors as they are, for those who prepare their own. Default: true. */
   normalise?: boolean;
   /**
-   * "exact" is the paper's loop. "shortlist" meets the same stopping rule sooner, but only for the
-   * paper's own steps, so it refuses a `fit` or an `induction`. Default: "exact" with either of
-   * those, or else "shortlist". `training.solver` says which ran.
+   * "exact" is the paper's loop. "shortlist" meets the same stopping rule sooner. "sample" is sooner
+   * still and only comes near it: each round takes up to 5,000 random source words, until their
+   * objective stops rising, so it has no `threshold` and no full round. Only "exact" can run a `fit`
+   * or an `induction`. Default: "exact" with either of those, or else "shortlist".
    */
-  solver?: "exact" | "shortlist";
+  solver?: Solver;
   /**
    * The run ends when a full round gains less than this. Under a `fit` or an `induction` the
    * objective may fall, so the run ends when it moves by less than this either way, or when five
@@ -56,7 +58,7 @@ export interface SelfLearnOptions extends TaskOptions, CacheOptions {
   maxRounds?: number;
   /** After this long, the run makes one more full round and ends. Default: no cap. */
   maxSeconds?: number;
-  /** Picks the first W where the seeds allow many, and the shortlist solver's samples. Default: 0. */
+  /** Picks the first W where the seeds allow many, and a solver's samples. Default: 0. */
   seed?: number;
   /** False keeps quiet about few seeds, a collapse or a cap: see `training`. Default: true. */
   warnings?: boolean;
@@ -74,7 +76,7 @@ const schema = taskOptions.extend({
   similarity: scale,
   normalise: z.boolean().default(true),
   warnings: z.boolean().default(true),
-  solver: z.enum(["exact", "shortlist"]).optional(),
+  solver: z.enum(["exact", "shortlist", "sample"]).optional(),
   threshold: z.number().positive().default(1e-6),
   maxRounds: z.int().min(1).optional(),
   maxSeconds: z.number().positive().optional(),
@@ -104,14 +106,17 @@ function checkEffects(options: SelfLearnOptions): void {
     for (const name of (["k", "maxLength"] as const).filter(has))
       warn(needs(name, "similarity", "1"));
   }
+  if (has("threshold") && options.solver === "sample") {
+    warn('selfLearn: "threshold" has no effect on the sample solver, which has its own rule.');
+  }
   if (has("start") && has("seeds")) {
     throw new InputError(
       'selfLearn: "start" takes the place of "seeds", so give only one of them.',
     );
   }
-  if (options.solver === "shortlist" && (has("fit") || has("induction"))) {
+  if (has("solver") && options.solver !== "exact" && (has("fit") || has("induction"))) {
     throw new InputError(
-      'selfLearn: the shortlist solver cannot run your own "fit" or "induction". Use solver: "exact".',
+      `selfLearn: the ${options.solver} solver cannot run your own "fit" or "induction". Use solver: "exact".`,
     );
   }
 }

@@ -3,15 +3,13 @@ import { rowsByWord } from "../../lib/core/embeddings";
 import { figure1Run } from "../../lib/experiments/figure-1";
 import { lexiconPreset } from "../../lib/experiments/lexicon-presets";
 import type { LexiconLanguage, LexiconMethod } from "../../lib/experiments/lexicon-published";
-import { ENGLISH, lexiconSetup } from "../../lib/experiments/lexicon-setups";
+import { lexiconSetup } from "../../lib/experiments/lexicon-setups";
 import { METHODS, table1Run } from "../../lib/experiments/table-1";
 import type { LearnedMapping } from "../../lib/words/self-learning";
-import { loadEmbeddings } from "../../entries/io";
+import { fullVectors, MOST_ROUNDS } from "./paper-test";
 
 const quick = lexiconPreset("quick");
 const EXACT = { ...quick.solverOptions, solver: "exact" } as const;
-/** From Finnish's collapsed start, the extension goes on gaining a little for hours. */
-const MOST_ROUNDS = 1000;
 const SCALES = { extension: quick.extensionScales, similarity: quick.similarityScales };
 
 function stored(mapping: LearnedMapping, words = mapping.source.words): object {
@@ -35,9 +33,7 @@ export async function recordTable1(run: {
  * also keeps their words: every target, and as many of the source as the `quick` preset has.
  */
 export async function recordLargeTable1(run: { language: LexiconLanguage }): Promise<object> {
-  const limit = lexiconPreset("paper").words;
-  const source = await loadEmbeddings(`${ENGLISH}-full`, { limit });
-  const target = await loadEmbeddings(`${run.language}-full`, { limit });
+  const { source, target } = await fullVectors(run.language);
   const setup = { source, target, options: { maxRounds: MOST_ROUNDS } };
   const sourceWords = source.words.slice(0, quick.words);
   const runs = [];

@@ -23,6 +23,9 @@ import { asMatrix, checkVectors, noVector, rowsByWord } from "../../core/embeddi
 
 export type Side = "source" | "target";
 
+/** The ways to run the loop: see the `solver` option of `selfLearn`. */
+export type Solver = "exact" | "shortlist" | "sample";
+
 /** One new W, and the dictionary induced from it. */
 export interface Round {
   /**
@@ -43,7 +46,7 @@ export interface Training {
   /** The number of seed pairs: 0 for a run that was given its first W. */
   seeds: number;
   /** Which of its solvers `selfLearn` ran. */
-  solver: "exact" | "shortlist";
+  solver: Solver;
   /** That of the last round: the total score of its pairs, per source word. */
   objective: number;
   history: Round[];

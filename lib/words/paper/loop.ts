@@ -28,7 +28,7 @@ export interface Run {
   history: readonly Round[];
   threshold: number;
   seed: number;
-  /** Whether a cap makes the coming round the last. It must then be a full one. */
+  /** Whether a cap makes the coming round the last. It must then be a full one, if the solver has any. */
   mustEnd(): boolean;
   pause: Pause;
   record(w: FloatMatrix, kind: Round["kind"], objective: number): Promise<void>;

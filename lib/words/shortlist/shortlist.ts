@@ -1,56 +1,16 @@
 import type { FloatMatrix } from "../../core/matrix";
-import { createRandom } from "../../core/random";
-import { allRows, crossProduct } from "../../engine/algebra";
 import { nearestOrthogonal, turnToward } from "../../engine/svd";
 import { addScaled, Candidates, type CandidatesState } from "./candidates";
-import type { Round } from "../mapping/mapping";
-import { bestPairs, objectiveOf, type Run } from "../paper/loop";
+import type { Run } from "../paper/loop";
+import { LEAST_SAMPLE, sampleWhileRising, type Sampling } from "./sampling";
 
-/** A sample is a tenth of the words, within these. Smaller ones settle on a lower objective. */
-const [LEAST_SAMPLE, MOST_SAMPLE] = [2048, 5000];
-/** The weight that earlier samples keep when a new one is added. */
-const MEMORY = 0.5;
-/** Sampling ends when the objective, averaged over WINDOW rounds, rises by less than this a round. */
-const SAMPLE_GAIN = 3e-4;
-const WINDOW = 4;
 const MOMENTUM = 0.8;
 /** The share of the worst-case bound that rounds short of a full one allow for. */
 const CAUTION = 0.15;
 
-/** The coming round's W, and the samples' Xᵀ D Z so far. */
-type Sampling = { w: FloatMatrix; product?: FloatMatrix };
 /** `gain` is that of the last cautious scan. */
 type Climbing = { candidates: CandidatesState; gain: number };
 export type ShortlistState = { sampling?: Sampling; climbing?: Climbing };
-
-function isRising(history: readonly Round[]): boolean {
-  if (history.length < 2 * WINDOW) return true;
-  const total = (rounds: Round[]): number =>
-    rounds.reduce((sum, { objective }) => sum + objective, 0);
-  const rise = total(history.slice(-WINDOW)) - total(history.slice(-2 * WINDOW, -WINDOW));
-  return rise / WINDOW ** 2 > SAMPLE_GAIN;
-}
-
-/**
- * W moves too fast at first for shortlists to last, but a sample of source rows shows where it is
- * going. A new sample each round also keeps a wrong pair from confirming itself.
- */
-async function warmUp(run: Run, { w, product }: Sampling): Promise<FloatMatrix> {
-  const { x, z } = run.scanner.problem;
-  if (x.rows < 2 * LEAST_SAMPLE) return w;
-  const size = Math.min(MOST_SAMPLE, Math.max(LEAST_SAMPLE, Math.floor(x.rows / 10)));
-  while (!run.mustEnd() && isRising(run.history)) {
-    const random = createRandom(run.seed, run.history.length);
-    const sample = random.shuffle(allRows(x.rows)).subarray(0, size);
-    const pairs = await bestPairs(run.scanner, w, run.pause, sample);
-    await run.record(w, "sample", objectiveOf(pairs, size));
-    const fresh = crossProduct(x, z, sample, pairs.targets);
-    product = product ? addScaled(fresh, MEMORY, product) : fresh;
-    w = turnToward(product, w);
-    await run.checkpoint({ sampling: { w, product } });
-  }
-  return product ? nearestOrthogonal(product) : w;
-}
 
 /** Cheap rounds, each aiming past Xᵀ D Z along its last move, until one gains less than `least`. */
 async function climb(run: Run, candidates: Candidates, least: number): Promise<void> {
@@ -92,7 +52,9 @@ export async function solveByShortlist(
 ): Promise<boolean> {
   const candidates = new Candidates(run, climbing?.candidates);
   if (!climbing) {
-    const start = await warmUp(run, sampling);
+    // W moves too fast at first for shortlists to last.
+    const isLarge = run.scanner.problem.x.rows >= 2 * LEAST_SAMPLE;
+    const start = isLarge ? await sampleWhileRising(run, sampling) : sampling.w;
     const isOnlyRound = run.mustEnd();
     candidates.moveTo(start);
     await candidates.scan(run.scanner.sourceOrder);
