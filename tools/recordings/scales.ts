@@ -15,6 +15,7 @@ export const SETTINGS = {
   "similarity-half": { similarity: 1 / 2 },
   "similarity-one": { similarity: 1 },
   "similarity-one-k2": { similarity: 1, k: 2 },
+  "similarity-two": { similarity: 2 },
 };
 
 const LETTERS = "abcdefghijklmnopqrstuvwxyz";
