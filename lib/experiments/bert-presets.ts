@@ -11,7 +11,7 @@ export interface BertPreset {
   lowerCase: boolean;
   /** Options for `trainCharBert`. */
   model: TrainOptions & { layers: number; width: number };
-  /** A figure shows the first, and a count or a verdict uses all. */
+  /** For an experiment that trains several seeds. */
   seeds: number[];
   /** The numbers of layers to compare. */
   depths: number[];
@@ -34,7 +34,7 @@ const PRESETS: Record<PresetName, Omit<BertPreset, "name">> = {
     lowerCase: true,
     model: { layers: 3, width: 64, heads: 2, tokens: 2_000_000 },
     seeds: [1, 2, 3],
-    depths: [1, 2, 3, 6, 10],
+    depths: [2, 3, 10],
     skipGramTokens: 20_000_000,
     unrelatedPairs: 40,
   },

@@ -33,6 +33,9 @@ export {
   type RecordedBert,
   type RecordedSeed,
 } from "./recordings";
+export { recordedRelatives, type Relative } from "./relatives";
+export { rankTrend, type Trend } from "./trend";
+export { againstPaper, describeEstimate } from "./wording";
 export { lexiconRun } from "./lexicon-runs";
 export { figure1Runs, type Figure1Run, type Figure1Runs } from "./figure-1";
 export { recordedScales, type Constants, type RecordedScales, type ScaleRun } from "./scales";

@@ -1,3 +1,4 @@
+import { InputError } from "../core/errors";
 import type { Corpus } from "../core/language-data";
 import { createRandom } from "../core/random";
 import { letterFrequencies } from "./alphabet";
@@ -12,6 +13,9 @@ export function drifted(
   share: number,
   { seed = 1 }: { seed?: number } = {},
 ): Corpus {
+  if (!(share >= 0 && share <= 1)) {
+    throw new InputError(`drifted: expected a share from 0 to 1, got ${share}.`);
+  }
   const random = createRandom(seed);
   const frequencies = [...letterFrequencies(corpus)];
   const letters = frequencies.map(([letter]) => letter);

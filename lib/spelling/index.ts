@@ -4,3 +4,4 @@ export { editDistance } from "./edit-distance";
 export { encipher, fakeLanguages, type FakeCorpus, type FakeLanguage } from "./fake-language";
 export { similarPairs, type SimilarPairs, type SimilarPairsOptions } from "./symmetric-delete";
 export { drifted } from "./drift";
+export { trigramDistance } from "./trigram-distance";

@@ -9,6 +9,7 @@ import {
   type BertSetup,
   type BertSetupName,
 } from "../../lib/experiments";
+import { DRIFT_PERCENTAGES, OTHER_LANGUAGES } from "../../lib/experiments/relatives";
 import {
   characterSimilarity,
   contextualVectors,
@@ -103,8 +104,6 @@ const drift = (share: number): Variant => ({
   },
 });
 
-const OTHER_LANGUAGES = ["da", "es", "fi", "fr", "it", "nl", "pt", "sv"];
-
 /** What `bert-seeds` trains. Each differs from the `quick` preset in one thing. */
 export const VARIANTS: Record<string, Variant> = {
   EngFake: named("EngFake"),
@@ -120,9 +119,9 @@ export const VARIANTS: Record<string, Variant> = {
   "split-60-20-20": named("EngFake", split(0.6, 0.2, 0.2)),
   "split-50-50-0": named("EngFake", split(0.5, 0.5, 0)),
   "split-50-50-0-longer": named("EngFake", { ...split(0.5, 0.5, 0), tokens: 4e6 }),
-  ...Object.fromEntries(OTHER_LANGUAGES.map((code) => [code, language(code)])),
+  ...Object.fromEntries(Object.keys(OTHER_LANGUAGES).map((code) => [code, language(code)])),
   ...Object.fromEntries(
-    [5, 10, 20, 40].map((percent) => [`drift-${percent}`, drift(percent / 100)]),
+    DRIFT_PERCENTAGES.map((percent) => [`drift-${percent}`, drift(percent / 100)]),
   ),
 };
 
@@ -131,7 +130,7 @@ const SEEDS = { usual: 10, germanAndGreek: 20, byDistance: 3, longer: 10 };
 
 export function plannedSeeds(variant: string): number {
   if (variant === "EngDeu" || variant === "EngEll") return SEEDS.germanAndGreek;
-  if (OTHER_LANGUAGES.includes(variant) || variant.startsWith("drift-")) return SEEDS.byDistance;
+  if (variant in OTHER_LANGUAGES || variant.startsWith("drift-")) return SEEDS.byDistance;
   return variant.endsWith("-longer") ? SEEDS.longer : SEEDS.usual;
 }
 
