@@ -11,6 +11,7 @@ import { InputError } from "../lib/core/errors";
 import { writeAtomically } from "../lib/core/files";
 import { packageRoot } from "../lib/core/paths";
 import { lexiconLanguages, lexiconMethods } from "../entries/experiments";
+import { COLLAPSE_TRIALS } from "../lib/experiments/finnish-collapse";
 import { gridPoints } from "../lib/experiments/sweep";
 import {
   plannedSeeds,
@@ -19,6 +20,7 @@ import {
   recordVariant,
   VARIANTS,
 } from "./recordings/bert";
+import { recordCollapse } from "./recordings/finnish-collapse";
 import { recordFigure1, recordLargeTable1, recordTable1 } from "./recordings/lexicon";
 import {
   recordConvergedCheck,
@@ -75,6 +77,7 @@ const RECORDINGS: Record<string, Recording> = {
     grid: { language: ["de", "fi"], method: Object.keys(lexiconMethods) },
     run: recordConvergedCheck,
   },
+  "finnish-collapse": { grid: { trial: Object.keys(COLLAPSE_TRIALS) }, run: recordCollapse },
   "figure-1": {
     grid: {
       language: lexiconLanguages,

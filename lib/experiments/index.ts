@@ -22,6 +22,11 @@ export {
   type PaperTestAnswer,
   type PaperTestRun,
 } from "./paper-test";
+export {
+  recordedFinnishCollapse,
+  type CollapseTrial,
+  type RecordedCollapse,
+} from "./finnish-collapse";
 export { presetName, type PresetName } from "./preset";
 export { sweep, type Grid, type SweepOptions, type SweepRow } from "./sweep";
 export { compare, type Answer, type Comparison, type ScoredRun } from "./compare";

@@ -30,6 +30,8 @@ export interface PaperTestRun extends Recorded, Ending {
   /** The sample solver's is that of its last sample, so it is a few thousandths off. */
   objective: number;
   vocabulary: { source: number; target: number };
+  /** If the loop had only the commonest English words, how many. The paper's has them all. */
+  learnedFrom?: number;
   /** The file's SHA-256, and how many lines and English words it has. */
   test: { hash: string; lines: number; words: number };
   alone: { predictions: PaperTestAnswer[] };
@@ -46,11 +48,15 @@ export interface PaperTest {
   covered: number;
   lines: number;
   vocabulary: PaperTestRun["vocabulary"];
+  learnedFrom?: number;
   /** The sizes, the solver, and how the runs were recorded. */
   description: string;
   /** By method, and then by seed. */
   runs: PaperTestRun[];
-  /** Seed 0 by the paper's stopping rule, on the test words among the 20,000 commonest. Italian needs none. */
+  /**
+   * Seed 0 from all the English words and to the paper's stopping rule, on the test words among the
+   * 20,000 commonest. Italian's `runs` meet that rule, so it has none.
+   */
   check: PaperTestRun[];
   /** The counts that the paper states: for these vocabularies, and for the whole test file. */
   facts?: SpellingFacts;
@@ -60,19 +66,23 @@ const byMethod = (a: PaperTestRun, b: PaperTestRun): number =>
   METHODS.indexOf(a.method) - METHODS.indexOf(b.method) || a.seed - b.seed;
 
 function describe(runs: PaperTestRun[]): string {
-  const [{ vocabulary, test, alone, language }] = runs;
+  const [{ vocabulary, learnedFrom, test, alone, language }] = runs;
   const count = (number: number): string => number.toLocaleString("en");
   const solvers = [...new Set(runs.map(({ solver }) => solver))].join(" and ");
+  const departure = learnedFrom
+    ? `Unlike the paper's, the loop learns from only the ${count(learnedFrom)} commonest English words. `
+    : "";
   return (
     `${count(vocabulary.source)} English and ${count(vocabulary.target)} ${NAMES[language]} words, ` +
     `which cover ${count(alone.predictions.length)} of the ${count(test.words)} test words. ` +
-    `By the ${solvers} solver. ${describeRecorded(runs)}`
+    `${departure}By the ${solvers} solver. ${describeRecorded(runs)}`
   );
 }
 
 /**
  * Table 1 on the paper's own test dictionaries, from several starts, for each language that has been
  * recorded. German and Finnish have the paper's 200,000 words. Italian's vectors end at 17,273.
+ * Finnish collapses if the loop has all the English words, so it has fewer: see `learnedFrom`.
  */
 export async function recordedPaperTest(): Promise<PaperTest[]> {
   const [stored, checks] = await Promise.all(
@@ -86,7 +96,7 @@ export async function recordedPaperTest(): Promise<PaperTest[]> {
       ({ seed }) => own.filter((run) => run.seed === seed).length === METHODS.length,
     );
     if (runs.length === 0) return [];
-    const [{ test, alone, vocabulary }] = runs;
+    const [{ test, alone, vocabulary, learnedFrom }] = runs;
     return {
       language,
       name: NAMES[language],
@@ -94,6 +104,7 @@ export async function recordedPaperTest(): Promise<PaperTest[]> {
       covered: alone.predictions.length,
       lines: test.lines,
       vocabulary,
+      learnedFrom,
       description: describe(runs),
       runs,
       check: checks.filter((run) => run.language === language).sort(byMethod),

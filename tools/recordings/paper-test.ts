@@ -2,6 +2,7 @@
 import { createHash } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
+import { commonest } from "../../lib/core/embeddings";
 import type { Dictionary, Embeddings } from "../../lib/core/language-data";
 import { spellingFacts } from "../../lib/experiments/lexicon-measurements";
 import { lexiconPreset } from "../../lib/experiments/lexicon-presets";
@@ -14,7 +15,7 @@ import { dataPath } from "../../lib/io/datasets/catalogue";
 import { readWordPairs } from "../../lib/io/formats/word-pairs";
 import { loadNamedEmbeddings } from "../../lib/io/named-data";
 import { evaluate, type Prediction, type Translator } from "../../lib/words/mapping/evaluation";
-import type { Training } from "../../lib/words/mapping/mapping";
+import { createMapping, type Training } from "../../lib/words/mapping/mapping";
 
 export interface Flags {
   /** A folder with en-XX.train.txt and en-XX.test.txt. Default: the fetched en-XX-dinu. */
@@ -27,6 +28,8 @@ type Point = { language: LexiconLanguage; method: LexiconMethod; seed?: number }
 type Scored = Pick<PaperTestRun, "test" | "alone" | "withIdentity">;
 
 const BLOCK_WORDS = 300;
+/** The rare English words pull Finnish off any mapping, as the recording finnish-collapse shows. */
+const LEARNED_FROM: Partial<Record<LexiconLanguage, number>> = { fi: 20_000 };
 /** From Finnish's collapsed start, the extension goes on gaining a little for hours. */
 export const MOST_ROUNDS = 1000;
 
@@ -80,12 +83,13 @@ export async function scoreByLine(run: Translator, path: string): Promise<Scored
 const englishOf = (pairs: Dictionary): string[] => [...new Set(pairs.map(([word]) => word))];
 
 /** A recorded run has the fields of its training at the top. */
-async function stored(run: Table1Run, path: string): Promise<object> {
+async function stored(run: Table1Run, path: string, tested: Translator = run): Promise<object> {
   const { solver, objective, provenance } = { ...run, ...run.training } as Partial<Training>;
-  const { seed, rounds, converged, collapsed, source, target } = run;
+  const { seed, rounds, converged, collapsed } = run;
+  const { source, target } = tested;
   const vocabulary = { source: source.words.length, target: target.words.length };
   const training = { seed, solver, objective, rounds, converged, collapsed, provenance };
-  return { ...training, vocabulary, ...(await scoreByLine(run, path)) };
+  return { ...training, vocabulary, ...(await scoreByLine(tested, path)) };
 }
 
 const runAt = ({ runs }: Table1Runs, { method, seed = 0 }: Point): Table1Run =>
@@ -98,9 +102,14 @@ export async function recordPaperTest(point: Point, flags: Flags): Promise<objec
   // A missing file should not cost a run.
   await readWordPairs(path, {});
   if (language === "it") return stored(runAt(await table1Runs(language), point), path);
-  const setup = { ...(await fullVectors(language)), options: { maxRounds: MOST_ROUNDS } };
+  const { source, target } = await fullVectors(language);
+  const learnedFrom = LEARNED_FROM[language];
+  const english = learnedFrom ? commonest(source, learnedFrom) : source;
+  const setup = { source: english, target, options: { maxRounds: MOST_ROUNDS } };
   const solver = flags.converge ? "shortlist" : "sample";
-  return stored(await table1Run(setup, method, { solver, seed }), path);
+  const run = await table1Run(setup, method, { solver, seed });
+  const ofAllWords = await createMapping({ ...run, source });
+  return { learnedFrom, ...(await stored(run, path, ofAllWords)) };
 }
 
 /** The converged runs of large-table-1, on those test words whose translations they kept. */
