@@ -20,7 +20,7 @@ export interface TableOptions {
 export interface Table extends Displayable {
   /**
    * Writes every row and column, as .csv, .md or .tex. CSV keeps all digits, and puts ' before text that
-   * a spreadsheet would run. The .tex is a tabular to include; other scripts than Latin need XeLaTeX.
+   * a spreadsheet would run. The .tex is a tabular, under a comment that says what compiles it.
    */
   save(path: string): Promise<void>;
 }

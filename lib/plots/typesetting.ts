@@ -8,14 +8,20 @@ export const LINE_HEIGHT = 1.3;
 
 const MAX_LABEL_LENGTH = 80;
 
-let font: Font | undefined;
+let loaded: Font | undefined;
+
+// eslint-disable-next-line @typescript-eslint/no-require-imports -- loaded by the first figure
+const font = (): Font => (loaded ??= require("fontkit").openSync(FONT_FILE) as Font);
+
+export const isInFont = (character: string): boolean =>
+  font().hasGlyphForCodePoint(character.codePointAt(0)!);
 
 /** In pixels. A character that the font lacks, as in Chinese, counts as one em. */
 export function textWidth(text: string, fontSize: number = FONT_SIZE): number {
-  // eslint-disable-next-line @typescript-eslint/no-require-imports -- loaded by the first figure
-  font ??= require("fontkit").openSync(FONT_FILE) as Font;
-  const em = font.unitsPerEm;
-  const widths = font.glyphsForString(text).map((glyph) => (glyph.id ? glyph.advanceWidth : em));
+  const em = font().unitsPerEm;
+  const widths = font()
+    .glyphsForString(text)
+    .map((glyph) => (glyph.id ? glyph.advanceWidth : em));
   return (fontSize * widths.reduce((a, b) => a + b, 0)) / em;
 }
 

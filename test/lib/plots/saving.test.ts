@@ -39,6 +39,15 @@ test("CSV keeps every row, character and digit, and no text runs as a formula", 
   assert.deepEqual(read, [["word", "n"], ...cells]);
 });
 
+test("CSV has bare numbers, even negative ones and beside text, and an empty cell for a gap", async () => {
+  const rows = [
+    { method: "ours", gain: -1.25, words: 20_000 },
+    { method: "paper", gain: "none" },
+  ];
+  const lines = (await saved("b.csv", table(rows))).trim().split("\n");
+  assert.deepEqual(lines.slice(1), ['"ours",-1.25,20000', '"paper","none",']);
+});
+
 test("a Markdown renderer shows each cell's text as it was, with no markup", async () => {
   const rows = words.map((word) => ({ "<i>|": word, n: 1 / 3 }));
   const html = await marked(await saved("a.md", table(rows, { digits: 2, title: "*t*" })));
@@ -56,11 +65,11 @@ test("a Markdown renderer shows each cell's text as it was, with no markup", asy
 test("LaTeX gets no command, comment, column or ligature from a cell", async () => {
   const rows = ["\\input{x}", "5% & #1_a", "[1]", "a---b", "$^~", "a\nb"].map((word) => ({ word }));
   const lines = (await saved("a.tex", table(rows))).split("\n");
-  assert.deepEqual(lines.slice(4, -3), [
+  assert.deepEqual(lines.slice(-9, -3), [
     "\\textbackslash{}input\\{x\\} \\\\",
     "5\\% \\& \\#1\\_a \\\\",
-    "{[}{}1] \\\\",
-    "a{-}{}{-}{}-b \\\\",
+    "{[}1] \\\\",
+    "a-\\kern0pt{}-\\kern0pt{}-b \\\\",
     "\\$\\textasciicircum{}\\textasciitilde{} \\\\",
     "a b \\\\",
   ]);
