@@ -13,10 +13,12 @@ export interface Scale {
 
 const MAX_SWEEP_TICKS = 16;
 
-/** Plotly alone crowds a logarithmic axis, and labels 20 and 50 as "2" and "5". */
-function logTicks(decades: number): Attributes {
+/** Plotly alone crowds a logarithmic axis, and labels 20 and 50 as a small "2" and "5". */
+function logTicks(low: number, high: number): Attributes {
+  const decades = high - low;
   if (decades > 2) return { dtick: Math.ceil(decades / 6), exponentformat: "power" };
-  return { minorloglabels: "complete", ...(decades > 0.6 ? { dtick: "D2" } : { nticks: 5 }) };
+  const tickformat = high >= 4 ? "~s" : low < -4 ? "~e" : "~r";
+  return { tickformat, ...(decades > 0.6 ? { dtick: "D2" } : { nticks: 5 }) };
 }
 
 /** `name` is the axis's, for an error message. */
@@ -39,7 +41,7 @@ export function createScale(
     attributes: {
       type: log ? "log" : "linear",
       range: range && [low, high],
-      ...(log && logTicks(high - low)),
+      ...(log && logTicks(low, high)),
     },
     share: (value) => (project(value) - low + padding) / (high - low + 2 * padding),
   };

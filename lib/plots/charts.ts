@@ -2,9 +2,10 @@ import { z } from "zod";
 import { InputError } from "../core/errors";
 import { parseOptions } from "../core/options";
 import { bottomTicks, createScale, sweepTicks } from "./axes";
+import { barRange, barTraces } from "./bars";
 import { createFigure, type Figure } from "./figure";
 import { axisMargin, INK, layOut, sentences, type Attributes, type Panel } from "./layout";
-import { placeLabels, POINT_LABEL_SIZE } from "./point-labels";
+import { placeLabels, POINT_LABEL_SIZE, type LabelPlace } from "./point-labels";
 import { figureOptions, range, type FigureOptions } from "./schemas";
 import {
   describeSeries,
@@ -21,15 +22,15 @@ export interface ChartOptions extends FigureOptions {
   logX?: boolean;
   logY?: boolean;
   xRange?: readonly [number, number];
+  /** A bar chart adds room for its numbers. */
   yRange?: readonly [number, number];
   /** A dotted level line, such as the accuracy of a random guess. */
   reference?: { value: number; label?: string };
 }
 
 const MAX_MARKED_POINTS = 40;
-const BAR_GAP = 0.25;
 const AREA = { width: 520, height: 280, minWidth: 160, minCategoryWidth: 13, rightMargin: 24 };
-const LEGEND = { textWidth: 190, keyWidth: 56, rowHeight: 19 };
+const LEGEND = { textWidth: 190, keyWidth: 64, rowHeight: 19 };
 /** Room for a number such as 0.001. A wider one takes the neighbour's margin, or plotly makes room. */
 const NUMBER_WIDTH = 34;
 const AXIS = { gridcolor: "#ebebeb", linecolor: "#888888", tickcolor: "#888888", ticklen: 4 };
@@ -46,71 +47,63 @@ const chartOptions = figureOptions.extend({
 const legendLines = (name = ""): string[] => wrap(shorten(name), LEGEND.textWidth);
 
 function trace({ name, x, y, error, labels }: PlacedSeries, at: number, ink: string): Attributes {
-  const point = `${labels ? "%{text}<br>" : ""}%{x}: %{y}`;
+  const point = `${labels ? "%{hovertext}<br>" : ""}%{x}: %{y}`;
   return {
     name: literal(...legendLines(name)),
     // A click on an entry hides that series in every panel.
     legendgroup: `${at} ${name}`,
     x,
     y,
-    text: labels?.map((label) => literal(shorten(label))),
+    hovertext: labels?.map((label) => literal(shorten(label))),
     error_y: error && { array: error, color: ink, thickness: 1.2, width: 3 },
     hovertemplate: `${name ? `${literal(name)}<br>` : ""}${point}<extra></extra>`,
   };
 }
 
-/** `sides` has a `textposition` for every point of every series, and is used up. */
-function pointTraces(series: PlacedSeries[], isLine: boolean, sides: string[]): Attributes[] {
+/** `places` has one for every point of every series that has labels. */
+function pointTraces(
+  series: PlacedSeries[],
+  isLine: boolean,
+  places: LabelPlace[][],
+): Attributes[] {
   return series.map((one, at) => {
     const hasMarkers = !isLine || one.x.length <= MAX_MARKED_POINTS;
     const modes = [isLine && "lines", hasMarkers && "markers", one.labels && "text"];
-    const textposition = sides.splice(0, one.x.length);
+    const labels = one.labels && {
+      text: one.labels.map((label, point) =>
+        places[at][point].away ? "" : literal(shorten(label)),
+      ),
+      textposition: places[at].map(({ side }) => side),
+      textfont: { size: POINT_LABEL_SIZE },
+    };
     return {
       type: "scatter",
       ...trace(one, at, one.color),
       mode: modes.filter(Boolean).join("+"),
       line: { color: one.color, width: 2, dash: one.dashed ? "5px,4px" : "solid" },
       marker: { color: one.color, symbol: one.symbol, size: one.x.length > 300 ? 4 : 7 },
-      ...(one.labels && { textposition, textfont: { size: POINT_LABEL_SIZE } }),
+      // A point at the end of a range keeps its whole marker.
+      cliponaxis: false,
+      ...labels,
     };
   });
 }
 
-/** Captions are a trace of their own, since plotly would print a bar's text over its error bar. */
-function barTraces(series: PlacedSeries[], slot: number): Attributes[] {
-  const width = (1 - BAR_GAP) / series.length;
-  const captions = series.map(({ y, labels }) => labels ?? y.map(shortNumber));
-  const captionsFit = widest(captions.flat(), 10) <= width * slot + 1;
-  return series.flatMap((one, at) => {
-    const { x, y, error, color, dashed } = one;
-    const offset = at * width - (1 - BAR_GAP) / 2;
-    const pattern = { shape: "/", fgcolor: color, bgcolor: "white", size: 6, solidity: 0.35 };
-    const marker = { color, ...(dashed && { pattern, line: { color, width: 1 } }) };
-    const common = trace(one, at, INK);
-    const bars = {
-      type: "bar",
-      ...common,
-      offset,
-      width: 0.94 * width,
-      marker,
-      textposition: "none",
-    };
-    const texts = {
-      type: "scatter",
-      // An unseen marker lifts the text clear of the bar.
-      mode: "markers+text",
-      marker: { size: 4, opacity: 0 },
-      legendgroup: common.legendgroup,
-      x: x.map((position) => position + offset + 0.47 * width),
-      y: y.map((value, bar) => value && value + Math.sign(value) * (error?.[bar] ?? 0)),
-      text: captions[at].map((caption) => literal(caption)),
-      textposition: y.map((value) => (value && value < 0 ? "bottom center" : "top center")),
-      textfont: { size: 10 },
-      cliponaxis: false,
-      hoverinfo: "skip",
-    };
-    return captionsFit ? [bars, texts] : [bars];
-  });
+/** The labels that had no room beside their points, each at the end of a thin line. */
+function leaders(series: PlacedSeries[], places: LabelPlace[][], log: ChartOptions): Attributes[] {
+  const onAxis = (value: number, isLog?: boolean): number => (isLog ? Math.log10(value) : value);
+  return series.flatMap(({ x, y, labels = [] }, at) =>
+    labels.flatMap((label, point) => {
+      const { away } = places[at][point];
+      if (!away) return [];
+      return {
+        ...{ x: onAxis(x[point], log.logX), y: onAxis(y[point]!, log.logY) },
+        ...{ text: literal(shorten(label)), font: { size: POINT_LABEL_SIZE }, borderpad: 0 },
+        ...{ ax: away.x, ay: -away.y, arrowhead: 0, arrowwidth: 0.7, arrowcolor: "#999999" },
+        standoff: 3,
+      };
+    }),
+  );
 }
 
 function chart(
@@ -139,7 +132,13 @@ function chart(
     width: entries.length && widest(entries) + LEGEND.keyWidth - AREA.rightMargin,
   };
   const height = Math.max(options.height ?? AREA.height, entries.length * LEGEND.rowHeight + 10);
-  const rangemode = kind === "barChart" ? "tozero" : "normal";
+  const barAxis = { height, isLog: logY, range: yRange, level: reference?.value };
+  const bars = kind === "barChart" &&
+    !logY && {
+      range: barRange(series, barAxis),
+      zeroline: ys.some((y) => y < 0),
+      zerolinecolor: AXIS.linecolor,
+    };
   const level = reference && {
     type: "line",
     ...{ x0: 0, x1: 1, y0: reference.value, y1: reference.value },
@@ -154,16 +153,17 @@ function chart(
     reference && `${reference.label ?? "A dotted line"}: ${shortNumber(reference.value)}`,
   );
 
-  function labelSides(width: number): string[] {
-    if (!series.some(({ labels }) => labels)) return [];
+  function labelPlaces(width: number): LabelPlace[][] {
+    if (kind === "barChart" || !series.some(({ labels }) => labels)) return [];
     const points = series.flatMap(({ x, y, labels }) =>
       x.map((position, point) => ({
         x: xScale.share(position) * width,
         y: yScale.share(y[point] ?? NaN) * height,
-        label: labels?.[point] ?? "",
+        label: shorten(labels?.[point] ?? ""),
       })),
     );
-    return placeLabels(points, width, height);
+    const places = placeLabels(points, width, height);
+    return series.map(({ x }) => places.splice(0, x.length));
   }
 
   function draw(outerWidth = options.width, withLegend = true): Panel {
@@ -173,10 +173,12 @@ function chart(
     const width = Math.max(asked ?? AREA.width, AREA.minWidth, count * AREA.minCategoryWidth);
     const named = categories && bottomTicks(categories, width / count, FONT_SIZE - 1);
     const ticks = named?.attributes ?? (kind === "lineChart" && sweepTicks(xs, xScale, width));
+    const places = labelPlaces(width);
+    const common = series.map((one, at) => trace(one, at, INK));
     const traces =
       kind === "barChart"
-        ? barTraces(series, width / count)
-        : pointTraces(series, kind === "lineChart", labelSides(width));
+        ? barTraces(series, common, width / count, barAxis)
+        : pointTraces(series, kind === "lineChart", places);
     // Plotly leaves room around a point but not around a shape, which could lie on the axis.
     if (reference) traces.push({ x: [xs[0]], y: [reference.value], opacity: 0, hoverinfo: "skip" });
     const listed = (item: Attributes): Attributes => {
@@ -187,13 +189,14 @@ function chart(
       description,
       right,
       data: traces.map(listed),
+      annotations: places.length > 0 ? leaders(series, places, options) : [],
       shapes: level && [listed(level)],
       x: {
         attributes: { ...AXIS, tickangle: 0, ...xScale.attributes, ...ticks },
         ...{ label: xLabel, length: width, tickDepth: named?.tickDepth ?? textHeight(1) },
       },
       y: {
-        attributes: { ...AXIS, rangemode, ...yScale.attributes },
+        attributes: { ...AXIS, ...yScale.attributes, ...bars },
         ...{ label: yLabel, length: height, tickDepth: NUMBER_WIDTH },
       },
     };

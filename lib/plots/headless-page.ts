@@ -57,6 +57,22 @@ function boundingBox(this: Shape): Record<string, number> {
   return { x: left, y: top, left, right, top, bottom, width: right - left, height: bottom - top };
 }
 
+const lineEnds = (path: Shape): number[] =>
+  (path.getAttribute("d") ?? "").split(/[ML,]/).slice(1).map(Number);
+
+/** Plotly measures the line of an annotation's arrow, which is straight. */
+const straightPath = {
+  getTotalLength(this: Shape): number {
+    const [x0, y0, x1, y1] = lineEnds(this);
+    return Math.hypot(x1 - x0, y1 - y0);
+  },
+  getPointAtLength(this: Shape, length: number): { x: number; y: number } {
+    const [x0, y0, x1, y1] = lineEnds(this);
+    const share = length / Math.hypot(x1 - x0, y1 - y0) || 0;
+    return { x: x0 + share * (x1 - x0), y: y0 + share * (y1 - y0) };
+  },
+};
+
 /**
  * Just enough of a canvas for plotly's heatmap. Its "URL" is the painted rectangles as SVG, or a PNG
  * for a spec that asks for `zsmooth`, which plotly paints pixel by pixel.
@@ -97,6 +113,7 @@ export function headlessPage(): DOMWindow {
   Object.assign(window, { TextDecoder, TextEncoder, structuredClone, matchMedia, CSS });
   window.URL.createObjectURL = () => "";
   Object.assign(window.SVGElement.prototype, {
+    ...straightPath,
     getBBox: boundingBox,
     getBoundingClientRect: boundingBox,
     getComputedTextLength(this: Shape) {

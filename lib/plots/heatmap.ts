@@ -132,7 +132,7 @@ function roundShade(value: number | null): number | null {
 
 /**
  * A matrix of up to 300 × 300 as square cells, first row on top, darker green for larger values.
- * Every row and column is labelled. NaN is a gap.
+ * Every row and column is labelled. NaN is a gap. Whole numbers are printed in cells that have room.
  */
 export function heatmap(matrix: LabelledMatrix, options: HeatmapOptions = {}): Figure {
   const settings = parseOptions("heatmap", heatmapOptions, options);
@@ -148,6 +148,8 @@ export function heatmap(matrix: LabelledMatrix, options: HeatmapOptions = {}): F
     sorted.length ? `Values from ${shortNumber(sorted[0])} to ${shortNumber(sorted.at(-1)!)}` : "",
     key,
   );
+  const extremes = [sorted[0], sorted.at(-1)];
+  const areCounts = !marks && !dots && values.flat().every(Number.isInteger);
   const shades = {
     type: "heatmap",
     z: values.map((row) => row.map(roundShade)),
@@ -177,7 +179,9 @@ export function heatmap(matrix: LabelledMatrix, options: HeatmapOptions = {}): F
       color: "white",
       line: { width: 1, color: "black" },
     };
-    const data: Attributes[] = [{ ...shades, colorbar }];
+    const hasRoom = cell >= 2 * FONT_SIZE && widest(extremes.map(String)) <= cell - 6;
+    const numbers = areCounts && hasRoom && { texttemplate: "%{z}", textfont: { size: FONT_SIZE } };
+    const data: Attributes[] = [{ ...shades, colorbar, ...numbers }];
     if (marks) data.push(overlay(checked, marks, outline));
     if (dots) data.push(overlay(checked, dots, dot));
     // A small matrix is given room on the right, rather than a title of one word to a line.

@@ -27,6 +27,8 @@ export interface Panel {
   description: string;
   data: Attributes[];
   shapes?: Attributes[];
+  /** Placed by the values on its axes. */
+  annotations?: Attributes[];
   x: Axis;
   y: Axis;
   /** The room for a legend or a colour bar, in pixels. */
@@ -114,7 +116,7 @@ export function layOut(panels: Panel[], columns: number = 1, heading?: string): 
     annotations: [],
     shapes: [],
   };
-  boxes.forEach(({ x, y, lines, shapes = [], data: traces }, at) => {
+  boxes.forEach(({ x, y, lines, shapes = [], annotations = [], data: traces }, at) => {
     const [xaxis, yaxis, legend] = ["x", "y", "legend"].map((name) => name + (at ? at + 1 : ""));
     const xDomain = [(areas[at].l - l) / across, 1 - (areas[at].r - r) / across];
     const yDomain = [(areas[at].b - b) / up, 1 - (areas[at].t - t) / up];
@@ -129,7 +131,9 @@ export function layOut(panels: Panel[], columns: number = 1, heading?: string): 
     });
     layout[xaxis.replace("x", "xaxis")] = { ...axis(x, lines.x), domain: xDomain, anchor: yaxis };
     layout[yaxis.replace("y", "yaxis")] = { ...axis(y, lines.y), domain: yDomain, anchor: xaxis };
-    layout[legend] = { ...corner, tracegroupgap: 0, bgcolor: "rgba(0,0,0,0)" };
+    // Set apart, or a line that reaches the edge would run on into its own key.
+    const apart = { ...corner, x: corner.x + GAP / across };
+    layout[legend] = { ...apart, tracegroupgap: 0, bgcolor: "rgba(0,0,0,0)" };
     const xref = `${xaxis} domain`;
     layout.shapes.push(...shapes.map((shape) => ({ ...shape, xref, yref: yaxis, legend })));
     // A plotly figure has one title, so a panel's is an annotation.
@@ -142,6 +146,7 @@ export function layOut(panels: Panel[], columns: number = 1, heading?: string): 
       ...{ yref: `${yaxis} domain`, y: 1, yanchor: "bottom", yshift: GAP / 2 },
       showarrow: false,
     });
+    layout.annotations.push(...annotations.map((one) => ({ ...one, xref: xaxis, yref: yaxis })));
     for (const trace of traces) {
       const colorbar = trace.colorbar && { ...trace.colorbar, ...corner };
       data.push({ ...trace, xaxis, yaxis, legend, colorbar });

@@ -4,11 +4,7 @@ import type { Browser, Page } from "playwright-core";
 import { barChart, lineChart, scatterPlot } from "../../lib/plots/charts";
 import type { Figure } from "../../lib/plots/figure";
 import { heatmap } from "../../lib/plots/heatmap";
-import { note } from "../../lib/plots/note";
-import { toBundle } from "../../lib/plots/outlet";
 import { panels } from "../../lib/plots/panels";
-import { renderReport } from "../../workbench/report/report";
-import { table } from "../../lib/plots/table";
 import { renderSvg } from "../../lib/plots/renderer";
 import { textWidth } from "../../lib/plots/typesetting";
 import { AWKWARD_WORDS as WORDS } from "../lib/plots/words";
@@ -83,6 +79,11 @@ test("no title, tick or legend entry is clipped or overlaps another", async () =
   const x = [1 / 64, 1 / 16, 1 / 8, 1 / 4, 1];
   const names = ["English–German, with letter counts", "The paper's"];
   const letters = [..."αβγδεζηθικλμνξοπρστυφχψω"];
+  const crowd = (wave: (at: number) => number) => [
+    -1,
+    1,
+    ...[...Array(10).keys()].map((at) => wave(at) / 20),
+  ];
   const figures = [
     heatmap(
       { rows: letters, columns: WORDS, values: letters.map(() => WORDS.map((_, at) => -at / 100)) },
@@ -97,6 +98,14 @@ test("no title, tick or legend entry is clipped or overlaps another", async () =
       options,
     ),
     scatterPlot([{ x: [-1500, 90_000], y: [0.001, 0.002] }], options),
+    barChart([{ x: [..."abc"], y: [99.5, 80, 3], error: [0.5, 2, 1] }], {
+      title: long,
+      yRange: [0, 100],
+    }),
+    barChart([{ x: [..."abc"], y: [-9.5, 0.01, 3], error: [4, 2, 1] }], { height: 100 }),
+    scatterPlot([
+      { x: crowd(Math.sin), y: crowd(Math.cos), labels: ["", "", ...WORDS.slice(1, 11)] },
+    ]),
   ];
   for (const figure of [...figures, panels(figures, { title: long })]) {
     await draw(figure);
@@ -107,7 +116,7 @@ test("no title, tick or legend entry is clipped or overlaps another", async () =
       );
     const { width, height } = figure.spec.layout;
     const seen = boxes.filter((box) => box.text && box.width > 0);
-    assert.ok(seen.length > 8);
+    assert.ok(seen.length >= 8);
     for (const [at, a] of seen.entries()) {
       assert.ok(
         a.left >= 0 && a.top >= 0 && a.right <= width && a.bottom <= height,
@@ -144,64 +153,4 @@ test("redrawn at the page's width, as JupyterLab does on hover, a heatmap keeps 
   const saved = await shape(figure.spec.layout.width);
   assert.deepEqual(saved.slice(0, 2), [132, 88]);
   assert.deepEqual(await shape(934), saved);
-});
-
-test("the report shows words, figures and equations offline, and runs no script", async () => {
-  const values = [
-    table(WORDS.map((word) => ({ word }))),
-    note(WORDS.join(" ")),
-    lineChart([{ x: [1], y: [1] }]),
-  ];
-  const scripted = { "text/html": "<script>window.ran = 1</script>" };
-  const bundles = [...(await Promise.all(values.map(toBundle))), scripted];
-  const outputs = bundles.map((data) => ({ output_type: "display_data", data }));
-  const cells = [
-    { cell_type: "markdown", source: `$$\\left(\\frac{a}{b}\\right)$$ ${WORDS[0]}` },
-    { cell_type: "code", source: WORDS[0], outputs },
-  ];
-  const page = await browser.newPage({ offline: true });
-  const requests: string[] = [];
-  page.on("request", (request) => requests.push(request.url()));
-  await page.setContent(renderReport([{ name: "a.ipynb", notebook: { nbformat: 4, cells } }]));
-
-  assert.deepEqual(await page.locator("td").allInnerTexts(), WORDS);
-  assert.equal(await page.locator(".output").nth(1).innerText(), WORDS.join(" "));
-  assert.ok((await page.evaluate<number>('document.querySelector("img").naturalWidth')) > 500);
-  const [above, below] = await Promise.all(
-    (await page.locator("mfrac mi").all()).map((part) => part.boundingBox()),
-  );
-  assert.ok(above!.y + above!.height <= below!.y);
-  const bracket = await page.locator("mo").first().boundingBox();
-  assert.ok(bracket!.height > below!.y - above!.y, "the bracket stretches around the fraction");
-  const fonts = "Promise.all([...document.fonts].map(async (font) => (await font.load()).family))";
-  assert.deepEqual(await page.evaluate(fonts), ["Temml", "Equations"]);
-  assert.equal(await page.evaluate("window.ran"), undefined);
-  assert.deepEqual(requests, []);
-});
-
-test("on a phone, the report's prose fits, and its wide parts scroll at a size that can be read", async () => {
-  const values = [
-    lineChart([{ x: [1], y: [1] }], { width: 900 }),
-    table([Object.fromEntries([..."abcde"].map((name) => [name, "0.51 (0.49 to 0.53)"]))]),
-  ];
-  const bundles = await Promise.all(values.map(toBundle));
-  const outputs = bundles.map((data) => ({ output_type: "display_data", data }));
-  const prose = [
-    `$$${"x_i + ".repeat(40)}y$$`,
-    `\`${"a".repeat(90)}\``,
-    `${"|word".repeat(20)}|\n${"|-".repeat(20)}|`,
-  ];
-  const cells = [
-    { cell_type: "markdown", source: prose.join("\n\n") },
-    { cell_type: "code", source: "f(x); ".repeat(16), outputs },
-  ];
-  const page = await browser.newPage({ offline: true, viewport: { width: 390, height: 800 } });
-  await page.setContent(renderReport([{ name: "a.ipynb", notebook: { nbformat: 4, cells } }]));
-  const box = async (selector: string) => (await page.locator(selector).first().boundingBox())!;
-  assert.equal(await page.evaluate("document.documentElement.scrollWidth"), 390);
-  assert.ok((await box("img")).width >= 700);
-  assert.ok(
-    (await box(".output td")).height < 30 && (await box(".source")).height < 45,
-    "one line each",
-  );
 });

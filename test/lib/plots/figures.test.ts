@@ -176,6 +176,43 @@ test("a logarithmic axis is labelled with whole values", async () => {
   assert.deepEqual(await drawnTexts(figure, ".ytick text"), ["10", "20", "50", "100", "200"]);
 });
 
+test("the labels of a logarithmic axis are of one size", async () => {
+  const figure = lineChart([{ x: [1, 2], y: [35_000, 2_800_000] }], { logY: true });
+  const ticks = await drawn(figure, ".ytick text");
+  assert.deepEqual(
+    ticks.map(({ textContent }) => textContent),
+    ["50k", "100k", "200k", "500k", "1M", "2M"],
+  );
+  assert.equal(new Set(ticks.map((tick) => tick.getAttribute("style"))).size, 1);
+});
+
+test("the numbers over bars have the same decimals, and counts have none", () => {
+  const captions = (...y: number[]) => barChart([{ x: y.map(String), y }]).spec.data[1].text;
+  assert.deepEqual(captions(11, 9.84, -0.56, -0.003), ["11.0", "9.8", "−0.6", "0.0"]);
+  assert.deepEqual(captions(0.5, 0.125), ["0.50", "0.13"]);
+  assert.deepEqual(captions(26, 7), ["26", "7"]);
+});
+
+test("a number over a bar steps past a reference line that would strike it out", () => {
+  const figure = barChart([{ x: [..."abc"], y: [20, 58, 62] }], { reference: { value: 60 } });
+  assert.deepEqual(figure.spec.data[1].y, [20, 60, 62]);
+});
+
+test("bars of series that share no category stand over their ticks", () => {
+  const { data } = barChart([..."abc"].map((name) => ({ name, x: [name], y: [1] }))).spec;
+  const bars = data.filter(({ type }) => type === "bar");
+  assert.deepEqual(
+    bars.map(({ offset, width }) => Math.abs(offset + width / 2) < 0.03),
+    [true, true, true],
+  );
+});
+
+test("a small heatmap of whole numbers prints them", async () => {
+  const counts = { rows: ["a"], columns: [..."xyz"], values: [[0, 7, 12]] };
+  assert.deepEqual(await drawnTexts(heatmap(counts), ".heatmap-label"), ["0", "7", "12"]);
+  assert.deepEqual(await drawnTexts(heatmap(matrix), ".heatmap-label"), []);
+});
+
 test("a dashed series takes the colour of its solid partner", () => {
   const series = [false, false, true, true].map((dashed) => ({ x: [1], y: [1], dashed }));
   const [a, b, c, d] = lineChart(series).spec.data.map(({ line }) => line.color);
@@ -187,6 +224,15 @@ test("labels of points that coincide go to different sides", () => {
   const series = [{ x: [0, 1, 1, 2], y: [0, 1, 1, 2], labels: ["", "cat", "gatto", ""] }];
   const [, first, second] = scatterPlot(series).spec.data[0].textposition;
   assert.notEqual(first, second);
+});
+
+test("in a crowd, each label is drawn once, and some at the end of a line", async () => {
+  const labels = AWKWARD_WORDS.slice(1);
+  const x = labels.map(() => 0);
+  const figure = scatterPlot([{ x, y: x, labels }]);
+  const texts = await drawnTexts(figure, ".textpoint, .annotation-text");
+  assert.deepEqual(texts.filter(Boolean).sort(), [...labels].sort());
+  assert.ok((await drawn(figure, ".annotation-arrow-g path")).length >= labels.length - 8);
 });
 
 test("panels of the same series share one legend, and others keep their own", async () => {
