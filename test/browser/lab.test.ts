@@ -80,6 +80,22 @@ test("the printed address opens the tour, which runs and draws interactive plots
   await page.close();
 });
 
+test("a placeholder in the first cell takes what the last one shows", async () => {
+  saveNotebook(
+    join(folder, "top.ipynb"),
+    'import { note, placeholder } from "ortholab/papers";\nconst top = placeholder("Wait.");',
+    "const answer = 6 * 7;",
+    "top.show(note(`It is ${answer}.`));",
+  );
+  const page = await runAll(
+    new URL(`/lab/workspaces/top/tree/top.ipynb${address.search}`, address),
+  );
+  const outputs = page.locator(".jp-OutputArea");
+  await outputs.getByText("It is 42.").waitFor();
+  assert.deepEqual(await outputs.allTextContents(), ["It is 42.", "", ""]);
+  await page.close();
+});
+
 test("the stop button ends training, the kernel keeps its variables, and Shift-Tab works", async () => {
   saveNotebook(
     join(folder, "stop.ipynb"),

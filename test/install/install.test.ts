@@ -91,6 +91,14 @@ describe("installed from a tarball, with no install script", () => {
     await run(packageRoot, "npm", "pack", "--pack-destination", project);
     await install(project, "--ignore-scripts", `./${readdirSync(project)[0]}`);
   });
+  test("report shows the package's notebooks, with no set-up and no conda tool", async () => {
+    const options = { cwd: project, env: bareMachine() };
+    const { code, stderr } = await start("node_modules/.bin/ortholab", ["report"], options).ended;
+    assert.equal(code, 0, stderr);
+    const html = readFileSync(join(project, "report", "index.html"), "utf8");
+    assert.match(html, /14-scoreboard\.ipynb/);
+    assert.match(html, /<img src="data:image\/png/);
+  });
   testFirstRun(project, "run");
 
   test("every source map leads to a source file, and so does a stack trace", async () => {

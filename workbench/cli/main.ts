@@ -10,6 +10,7 @@ import { addInit } from "./init";
 import { addLab } from "./lab";
 import { addFetch } from "./fetch";
 import { addMatch } from "./match";
+import { addReport } from "./report";
 import { addRun } from "./run";
 import { addSetup } from "./setup";
 import { useTerminal } from "./terminal";
@@ -27,9 +28,9 @@ function createProgram(): Command {
     .version(module.require(join(packageRoot, "package.json")).version)
     // An exit at once would hide that the help could not be written.
     .exitOverride();
-  const commands = [addSetup, addDoctor, addInit, addLab, addRun, addFetch, addAlign, addInduce];
-  for (const add of [...commands, addVectors, addTranslate, addMatch, addTransliterate, addCache])
-    add(program);
+  const commands = [addSetup, addDoctor, addInit, addLab, addRun, addReport, addFetch];
+  const tools = [addAlign, addInduce, addVectors, addTranslate, addMatch, addTransliterate];
+  for (const add of [...commands, ...tools, addCache]) add(program);
   return program;
 }
 

@@ -19,7 +19,7 @@ interface Flags {
   json?: boolean;
 }
 
-function notebooksAt(path: string): string[] {
+export function notebooksAt(path: string): string[] {
   if (!existsSync(path)) throw new InputError(`There is no notebook or folder named ${path}.`);
   if (!statSync(path).isDirectory()) return [path];
   const names = readdirSync(path).filter((name) => name.endsWith(".ipynb"));

@@ -1,13 +1,13 @@
-import { Marked, type TokenizerAndRendererExtension } from "marked";
+import { Marked, type Token, type TokenizerAndRendererExtension } from "marked";
+import { decodeHTML } from "entities";
 import temml from "temml";
 import { escapeHtml } from "../../lib/plots/html";
+import { HAS_SCHEME, type Heading } from "./links";
 import { embedTag, IMG_TAG } from "./pictures";
 
 export interface MarkdownContext {
-  /** Gives a heading its id. `html` is the heading's content. */
-  anchor(html: string, depth: number): string;
-  /** Where a link leads inside the page, or undefined if nowhere. */
-  link(href: string): string | undefined;
+  /** Gives a heading its id. */
+  anchor(heading: Omit<Heading, "id">): string;
   /** An image as a data URL, or undefined if it is neither in the notebook nor in a file. */
   image(href: string): string | undefined;
 }
@@ -56,6 +56,14 @@ function renderHtml(html: string, { image }: MarkdownContext): string {
   return parts.map((part, at) => (at % 2 && embedTag(part, image)) || escapeHtml(part)).join("");
 }
 
+/** Without markup, but with equations as they were typed, as JupyterLab names a heading. */
+function textOf(token: Token): string {
+  if ("tokens" in token && token.tokens) return token.tokens.map(textOf).join("");
+  if (token.type === "html") return "";
+  if (token.type === "text") return decodeHTML(token.text);
+  return "text" in token ? token.text : token.raw;
+}
+
 export function renderMarkdown(source: string, context: MarkdownContext): string {
   const marked = new Marked({
     extensions: [mathematics, displayedEquation],
@@ -65,11 +73,13 @@ export function renderMarkdown(source: string, context: MarkdownContext): string
       text: (token) => ("escaped" in token && token.escaped ? escapeHtml(token.text) : false),
       heading({ tokens, depth }) {
         const html = this.parser.parseInline(tokens);
-        return `<h${depth} id="${context.anchor(html, depth)}">${html}</h${depth}>\n`;
+        const id = context.anchor({ html, depth, text: tokens.map(textOf).join("") });
+        return `<h${depth} id="${id}">${html}</h${depth}>\n`;
       },
       link({ href, tokens }) {
-        const [target, html] = [context.link(href), this.parser.parseInline(tokens)];
-        return target ? `<a href="${escapeHtml(target)}">${html}</a>` : html;
+        const html = this.parser.parseInline(tokens);
+        const isSafe = !HAS_SCHEME.test(href) || /^(https?|mailto):/i.test(href);
+        return isSafe ? `<a href="${escapeHtml(href)}">${html}</a>` : html;
       },
       image({ href, text }) {
         const [url, alt] = [context.image(href), escapeHtml(text)];

@@ -4,6 +4,7 @@ import { extname, resolve } from "node:path";
 import { unescape } from "node:querystring";
 import { warn } from "../../lib/core/host";
 import { escapeHtml } from "../../lib/plots/html";
+import { HAS_SCHEME } from "./links";
 
 /** What browsers draw, by extension. No other file is read, so none can slip into a shared report. */
 const TYPES: Record<string, string> = {
@@ -35,7 +36,7 @@ export function pictureIn(bundle: Partial<Record<string, string>> = {}): string 
 
 /** The picture that a notebook in `folder` means by `href`. One on the web is not fetched. */
 export function pictureAt(href: string, folder: string): string | undefined {
-  if (/^([a-z][a-z\d+.-]*:|\/\/)/i.test(href)) return undefined;
+  if (HAS_SCHEME.test(href)) return undefined;
   const path = resolve(folder, unescape(href.replace(/[?#].*/s, "")));
   try {
     const type = TYPES[extname(path).toLowerCase()];

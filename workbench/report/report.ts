@@ -1,13 +1,16 @@
 import { readFileSync } from "node:fs";
-import { basename, extname } from "node:path";
+import { extname } from "node:path";
 import { unescape } from "node:querystring";
-import { stripVTControlCharacters } from "node:util";
 import { z } from "zod";
 import { InputError } from "../../lib/core/errors";
+import { warn } from "../../lib/core/host";
 import { escapeHtml } from "../../lib/plots/html";
+import { resolveLinks, type Chapter, type Heading } from "./links";
 import { renderMarkdown, type MarkdownContext } from "./markdown";
 import { embedTag, IMG_TAG, PICTURE_TYPES, pictureAt, pictureIn } from "./pictures";
 import { REPORT_STYLE } from "./report-style";
+import { preformatted, renderSource } from "./source";
+import { labelCells } from "./summary";
 import { asShown } from "./terminal-text";
 
 /** nbformat stores text as one string or as a list of lines. */
@@ -28,6 +31,12 @@ const output = z.object({
 const cell = z.object({
   cell_type: z.string(),
   source: text,
+  metadata: z
+    .object({
+      tags: z.array(z.unknown()).catch([]),
+      jupyter: z.object({ source_hidden: z.boolean() }).optional().catch(undefined),
+    })
+    .catch({ tags: [] }),
   attachments: z.record(z.string(), mimeBundle).optional(),
   outputs: z.array(output).default([]),
 });
@@ -46,15 +55,16 @@ interface NamedNotebook {
 const POLICY =
   "default-src 'none'; img-src data:; font-src data:; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'";
 
-function preformatted(content: string, kind: string): string {
-  // A browser drops one line break after <pre>, so that one is ours.
-  return `<pre class="${kind}">\n${escapeHtml(stripVTControlCharacters(content))}</pre>`;
+/** A figure shrinks to fit. With no script, a ticked box is what shows it at its full size. */
+function picture(url: string, alt: string): string {
+  const box = '<input type="checkbox" aria-label="Enlarge the figure">';
+  return `<label class="figure">${box}<img src="${escapeHtml(url)}" alt="${escapeHtml(alt)}"></label>`;
 }
 
 function renderBundle(bundle: Bundle, context: MarkdownContext, alt?: string): string {
   const { "text/markdown": markdown, "text/plain": plain = "" } = bundle;
   const url = pictureIn(bundle);
-  const image = url && `<img src="${escapeHtml(url)}" alt="${escapeHtml(alt ?? plain)}">`;
+  const image = url && picture(url, alt ?? plain);
   const embed = (tag: string): string =>
     (!/\ssrc=["']?data:/i.test(tag) && embedTag(tag, context.image)) || tag;
   const rich =
@@ -76,21 +86,20 @@ function renderOutput(
 function renderNotebook(
   { name, notebook, folder = "." }: NamedNotebook,
   id: string,
-  link: MarkdownContext["link"],
-): { entry: string; section: string } {
+): Chapter & { summary: string } {
   const parsed = notebookFormat.safeParse(notebook);
   if (!parsed.success) {
     const [{ path, message }] = parsed.error.issues;
     const problem = `${path.join(".")}: ${message}`;
     throw new InputError(`${name}: expected a notebook in nbformat 4 (${problem})`);
   }
-  const headings: { id: string; depth: number; html: string }[] = [];
-  const anchor = (html: string, depth: number): string => {
-    const target = `${id}-${headings.length + 1}`;
-    headings.push({ id: target, depth, html: html.replace(/<\/?a\b[^>]*>/g, "") });
-    return target;
+  const headings: Heading[] = [];
+  const anchor: MarkdownContext["anchor"] = (heading) => {
+    headings.push({ ...heading, id: `${id}-${headings.length + 1}` });
+    return headings.at(-1)!.id;
   };
-  const cells = parsed.data.cells.map(({ cell_type, source, attachments, outputs }) => {
+  let summary = "";
+  const cells = parsed.data.cells.map(({ cell_type, source, metadata, attachments, outputs }) => {
     function image(href: string): string | undefined {
       if (href.startsWith("data:image/")) return href;
       const key = href.replace(/^attachment:/, "");
@@ -98,20 +107,25 @@ function renderNotebook(
         pictureIn(attachments?.[key] ?? attachments?.[unescape(key)]) ?? pictureAt(href, folder)
       );
     }
-    const context = { anchor, link, image };
+    const context = { anchor, image };
     if (cell_type === "markdown") return renderMarkdown(source, context);
-    const shown = outputs.map((each) => renderOutput(each, context));
-    return (source.trim() && preformatted(source, "source")) + shown.join("\n");
+    const shown = outputs.map((each) => renderOutput(each, context)).join("\n");
+    if (metadata.tags.includes("summary")) summary += shown;
+    const isHidden = metadata.jupyter?.source_hidden ?? false;
+    return renderSource(source, { isHidden, draws: /<(img|table)\b/.test(shown) }) + shown;
   });
+  const html = `<section id="${id}"><p class="file"><code>${escapeHtml(name)}</code></p>\n${cells.join("\n")}</section>`;
+  return { name, id, headings, html, summary };
+}
 
+function contentsEntry({ name, id, headings }: Chapter): string {
+  const link = (target: string, html: string): string =>
+    `<a href="#${target}">${html.replace(/<\/?a\b[^>]*>/g, "")}</a>`;
   const title = headings.find(({ depth }) => depth === 1)?.html ?? escapeHtml(name);
   const parts = headings
     .filter(({ depth }) => depth === 2)
-    .map((part) => `<li><a href="#${part.id}">${part.html}</a></li>`);
-  return {
-    entry: `<li><a href="#${id}">${title}</a><ul>${parts.join("")}</ul></li>`,
-    section: `<section id="${id}"><p class="file"><code>${escapeHtml(name)}</code></p>\n${cells.join("\n")}</section>`,
-  };
+    .map((part) => `<li>${link(part.id, part.html)}</li>`);
+  return `<li>${link(id, title)}<ul>${parts.join("")}</ul></li>`;
 }
 
 /** Temml's rules correct what browsers draw wrongly. Brackets stretch only in a font for mathematics. */
@@ -126,17 +140,21 @@ function equationStyle(): string {
 math { font-family: Equations, math; }`;
 }
 
-/** Notebooks in nbformat 4, with their outputs, as one HTML page that needs no network or script. */
+/**
+ * Notebooks in nbformat 4, with their outputs, as one HTML page that needs no network or script. The
+ * outputs of cells with the tag `summary` open it.
+ */
 export function renderReport(notebooks: readonly NamedNotebook[]): string {
-  const idAt = (position: number): string => `notebook-${position + 1}`;
-  const stem = (path: string): string => basename(path.split("#")[0], ".ipynb");
-  const link = (href: string): string | undefined => {
-    if (/^(https?|mailto):/i.test(href)) return href;
-    const position = notebooks.findIndex(({ name }) => stem(name) === stem(href));
-    return position < 0 ? undefined : `#${idAt(position)}`;
-  };
-  const rendered = notebooks.map((each, position) => renderNotebook(each, idAt(position), link));
-  const hasEquations = rendered.some(({ section }) => section.includes("<math"));
+  const chapters = notebooks.map((each, at) => renderNotebook(each, `notebook-${at + 1}`));
+  // A summary stands twice, and its broken links should be told once.
+  const faults = new Set<string>();
+  const joined = (part: "html" | "summary"): string =>
+    chapters.map((from) => resolveLinks(from[part], { from, chapters, faults })).join("");
+  const [summary, sections] = [joined("summary"), joined("html")];
+  for (const fault of faults) warn(fault);
+  const entries = chapters.map(contentsEntry);
+  if (summary) entries.unshift('<li><a href="#summary">Summary</a></li>');
+  const hasEquations = sections.includes("<math");
   return `<!doctype html>
 <html lang="en">
 <head>
@@ -147,8 +165,12 @@ export function renderReport(notebooks: readonly NamedNotebook[]): string {
 <style>${hasEquations ? equationStyle() : ""}${REPORT_STYLE}</style>
 </head>
 <body>
-<nav aria-label="Contents"><strong>Contents</strong><ul>${rendered.map(({ entry }) => entry).join("\n")}</ul></nav>
-<main>${rendered.map(({ section }) => section).join("\n")}</main>
+${summary && `<header id="summary">${labelCells(summary)}</header>`}
+<div class="book">
+<nav id="contents" aria-label="Contents"><strong>Contents</strong><ul>${entries.join("\n")}</ul></nav>
+<main>${sections}</main>
+</div>
+<a class="to-contents" href="#contents">Contents</a>
 </body>
 </html>
 `;

@@ -40,7 +40,9 @@ const schema = z.looseObject({
   ),
 });
 
-function parse(path: string, text: string): z.infer<typeof schema> {
+/** A notebook as it was saved, with its outputs. */
+export function readSavedNotebook(path: string): z.infer<typeof schema> {
+  const text = readUtf8(path);
   try {
     return schema.parse(JSON.parse(text));
   } catch (error) {
@@ -52,7 +54,7 @@ function parse(path: string, text: string): z.infer<typeof schema> {
 
 /** A notebook ready to run: no outputs, and a distinct id on every cell. */
 export async function readNotebook(path: string): Promise<Notebook> {
-  const notebook = parse(path, readUtf8(path));
+  const notebook = readSavedNotebook(path);
   const taken = new Set<string>();
   const cells = notebook.cells.map((cell, position) => {
     const id =

@@ -93,6 +93,68 @@ test("HTML in prose is shown as text, and links lead only to the web or to anoth
   assert.deepEqual(links, ["#notebook-2", "https://example.org"]);
 });
 
+const html = (content: string) => ({ output_type: "display_data", data: { "text/html": content } });
+
+test("a summary opens the page, and links in it and in prose lead to the right headings", (t) => {
+  const warnings = t.mock.method(console, "warn", () => {});
+  const hrefs = [
+    "a.ipynb#What-we-find",
+    "#What-we-find",
+    "./a.ipynb#The-paper&#39;s-%CE%B1,-code-&amp;-$c_e$",
+    "a.ipynb#Lost",
+    "../docs/methods.md#x",
+  ];
+  const links = hrefs.map((href) => `<a title='href="x"' href="${href}">link</a>`).join("");
+  const report = page(
+    named(
+      "a.ipynb",
+      markdown("## What we find\n## The paper's *α*, `code` & $c_e$\n[b](b.ipynb#What-we-find)"),
+    ),
+    named(
+      "b.ipynb",
+      { ...code("top()", html(links)), metadata: { tags: ["summary"] } },
+      code("other()", html("<b>other</b>")),
+      markdown("## What we find"),
+    ),
+  );
+  const [a, awkward, b] = report.querySelectorAll("h2");
+  const targets = (selector: string) =>
+    [...report.querySelectorAll(selector)].map((link) => link.getAttribute("href")!.slice(1));
+  assert.deepEqual(targets("header a"), [a.id, b.id, awkward.id, "notebook-1"]);
+  assert.deepEqual(targets("#notebook-1 a"), [b.id]);
+  assert.deepEqual(texts(report, "header"), ["link".repeat(5)]);
+  assert.equal(report.querySelector("header, nav, main")!.tagName, "HEADER");
+  assert.deepEqual(
+    warnings.mock.calls.map(({ arguments: [message] }) => message),
+    ["b.ipynb links to #Lost, but a.ipynb has no such heading."],
+  );
+});
+
+test("hidden cells, imports and long cells that only draw are folded, and methods are not", () => {
+  const long = (first: string) => `${first}\n${"step();\n".repeat(9)}show(x);`;
+  const drawn = html("<table></table>");
+  const open = [
+    code("show(x);", drawn),
+    code(long("prints();")),
+    ...[
+      "async function fit() {}",
+      "const fit: Fit = async ({ x,\n  z }): Promise<Matrix> => x;",
+      "const twice = (x) => 2 * x;",
+      'checkAgreement("fit", mine, theirs);',
+    ].map((first) => code(long(first), drawn)),
+  ];
+  const draws = code(long("const rows = runs.map((run) => run.score);"), drawn);
+  const hidden = { ...code("secret();"), metadata: { jupyter: { source_hidden: true } } };
+  const imports = 'import {\n  a,\n} from "ortholab";\nimport * as tf from "tf";';
+  const report = page(named("a", hidden, draws, code(`${imports}\n\nconst n = 1;`), ...open));
+  assert.deepEqual(texts(report, "details .source"), ["secret();", draws.source, imports]);
+  assert.deepEqual(texts(report, "section > .source"), [
+    "const n = 1;",
+    ...open.map(({ source }) => source),
+  ]);
+  assert.deepEqual(texts(report, "details .output"), []);
+});
+
 test("printed text is shown as it was left, after returns, backspaces and erasures", () => {
   for (const [text, shown] of [
     ["10%\r50%\r100%\ndone\n", "100%\ndone\n"],
