@@ -43,6 +43,8 @@ export interface LabelPlace {
   away?: { x: number; y: number };
 }
 
+type Choice = LabelPlace & { box: Box; cost: number };
+
 /**
  * For each point, the side at which its label covers nothing and stays in the area. The labels that
  * have no such side then take the nearest free place, or else the side that covers least.
@@ -73,7 +75,7 @@ export function placeLabels(
     const { x, y, label } = points[at];
     const halfWidth = textWidth(label, POINT_LABEL_SIZE) / 2 + 1;
     const halfHeight = POINT_LABEL_SIZE * 0.6;
-    const choice = (side: string, right: number, up: number, radius?: number) => {
+    const choice = (side: string, right: number, up: number, radius?: number): Choice => {
       const gap = radius ?? MARKER_RADIUS;
       const away = { x: right * (halfWidth + gap), y: up * (halfHeight + gap) };
       const box = { x: x + away.x, y: y + away.y, halfWidth, halfHeight };
@@ -86,7 +88,7 @@ export function placeLabels(
         cost: Math.round(covered + 4 * outside),
       };
     };
-    const isFree = ({ cost }: { cost: number }): boolean => cost <= TOUCHING;
+    const isFree = ({ cost }: Choice): boolean => cost <= TOUCHING;
     let best = SIDES.map((side) => choice(...side)).reduce((a, b) => (b.cost < a.cost ? b : a));
     if (!isFree(best) && !isLastTry) return false;
     if (!isFree(best) && points.length <= MAX_WITH_LEADERS) {
