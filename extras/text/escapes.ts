@@ -3,6 +3,8 @@
 /** A backslash and the letters after it. Two backslashes stand for one. */
 const BACKSLASH = /\\\\|\\(\p{L}[\p{L}\p{M}]*)/gu;
 const BREAK_LETTER = /[nNrt]/;
+/** The first of a pair, such as \r\n. */
+const BARE_BREAK = /\\[nNrt]/;
 /** Other escapes, which show neither a path nor a command. */
 const OTHER_ESCAPE = /\\(?:\\|u[\da-f]{4}|x[\da-f]{2})/gi;
 /** A drive, a dot, a file's extension, an argument in braces, or a name that no escape could begin. */
@@ -22,15 +24,15 @@ function replaceEach(line: string, read: (form: Form, letters: string) => string
   return line.replace(/\S+/g, (run) => {
     if (!run.includes("\\")) return run;
     const holdsName = PATH_OR_COMMAND.test(run.replace(OTHER_ESCAPE, " "));
-    function formOf(letters: string): Form {
+    function formOf(letters: string, before: string): Form {
       if (!BREAK_LETTER.test(letters[0])) return holdsName ? "name" : "unclear";
       if (NEW_WORD.test(letters)) return "break";
       if (holdsName) return "name";
-      if (letters.length === 1) return "break";
+      if (letters.length === 1 || BARE_BREAK.test(before)) return "break";
       return ODD_START.test(letters) ? "likely break" : "unclear";
     }
-    return run.replace(BACKSLASH, (all, letters) =>
-      letters ? read(formOf(letters), letters) : all,
+    return run.replace(BACKSLASH, (all, letters, at) =>
+      letters ? read(formOf(letters, run.slice(Math.max(0, at - 2), at)), letters) : all,
     );
   });
 }
@@ -58,7 +60,9 @@ export function escapeReader(sample: readonly string[]): (line: string) => strin
     return words.has(letters.toLowerCase());
   }
   return (line) => {
-    const lean = leaning(formsOf(line).filter((form) => form !== "likely break")) || ofText;
+    const forms = formsOf(line);
+    const lean =
+      leaning(forms.filter((form) => form !== "likely break")) || ofText || leaning(forms);
     function isBreak(form: Form, letters: string): boolean {
       if (form === "break") return true;
       if (form === "name" || !BREAK_LETTER.test(letters[0])) return false;

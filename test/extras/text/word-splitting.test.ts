@@ -48,6 +48,10 @@ const cases: Record<string, [text: string, words: string]> = {
     "a b c d e f g h i j new / docs new / docs tools / notes / my readme txt" +
       " / textit it / c my files temp",
   ],
+  "where a text has as many names as breaks, a line's own breaks decide": [
+    String.raw`\emph{a} \emph{b} / one\r\nends \emph{c} / buys\nheavy red\napples`,
+    "emph a emph b / one ends emph c / buys heavy red apples",
+  ],
   "ids are no words": ["sent_1\ta / sent_2\tb / sent_4\tc", "a / b / c"],
   "a cedilla is Romanian's comma": ["ţară țară țară", "țară țară țară"],
   "Uzbek's letters may end a word": ["Tog‘ yo‘q, bog‘.", "tog‘ yo‘q bog‘"],
