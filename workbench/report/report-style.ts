@@ -5,6 +5,8 @@ export const REPORT_STYLE = `
 body { margin: 0 auto; max-width: 84rem; }
 #summary { padding: 0.5rem 1.5rem; border-bottom: 2px solid ${RULE_COLOUR}; line-height: 1.35; }
 #summary table { width: 100%; }
+#summary h1 { font-size: 1.4rem; margin: 0.2rem 0; }
+#summary p { max-width: none; margin: 0.2rem 0; }
 .book { display: flex; align-items: flex-start; }
 nav { position: sticky; top: 0; flex: 0 0 17rem; max-height: 100vh; overflow-y: auto; box-sizing: border-box; padding: 1rem; font-size: 0.85rem; }
 nav ul { list-style: none; margin: 0; padding-left: 0.8rem; }

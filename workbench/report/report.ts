@@ -108,9 +108,15 @@ function renderNotebook(
       );
     }
     const context = { anchor, image };
-    if (cell_type === "markdown") return renderMarkdown(source, context);
-    const shown = outputs.map((each) => renderOutput(each, context)).join("\n");
-    if (metadata.tags.includes("summary")) summary += shown;
+    const isProse = cell_type === "markdown";
+    const shown = isProse
+      ? renderMarkdown(source, context)
+      : outputs.map((each) => renderOutput(each, context)).join("\n");
+    if (metadata.tags.includes("summary")) {
+      summary += shown;
+      return "";
+    }
+    if (isProse) return shown;
     const isHidden = metadata.jupyter?.source_hidden ?? false;
     return renderSource(source, { isHidden, draws: /<(img|table)\b/.test(shown) }) + shown;
   });
@@ -141,12 +147,12 @@ math { font-family: Equations, math; }`;
 }
 
 /**
- * Notebooks in nbformat 4, with their outputs, as one HTML page that needs no network or script. The
- * outputs of cells with the tag `summary` open it.
+ * Notebooks in nbformat 4, with their outputs, as one HTML page that needs no network or script. What
+ * cells with the tag `summary` show opens it, and the rest of their notebook comes next.
  */
 export function renderReport(notebooks: readonly NamedNotebook[]): string {
   const chapters = notebooks.map((each, at) => renderNotebook(each, `notebook-${at + 1}`));
-  // A summary stands twice, and its broken links should be told once.
+  chapters.sort((a, b) => Number(b.summary !== "") - Number(a.summary !== ""));
   const faults = new Set<string>();
   const joined = (part: "html" | "summary"): string =>
     chapters.map((from) => resolveLinks(from[part], { from, chapters, faults })).join("");

@@ -117,12 +117,13 @@ test("a summary opens the page, and links in it and in prose lead to the right h
       markdown("## What we find"),
     ),
   );
-  const [a, awkward, b] = report.querySelectorAll("h2");
+  const [b, a, awkward] = report.querySelectorAll("h2");
   const targets = (selector: string) =>
     [...report.querySelectorAll(selector)].map((link) => link.getAttribute("href")!.slice(1));
   assert.deepEqual(targets("header a"), [a.id, b.id, awkward.id, "notebook-1"]);
   assert.deepEqual(targets("#notebook-1 a"), [b.id]);
   assert.deepEqual(texts(report, "header"), ["link".repeat(5)]);
+  assert.deepEqual(targets("#notebook-2 a"), []);
   assert.equal(report.querySelector("header, nav, main")!.tagName, "HEADER");
   assert.deepEqual(
     warnings.mock.calls.map(({ arguments: [message] }) => message),
