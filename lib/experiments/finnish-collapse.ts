@@ -31,11 +31,14 @@ export interface RecordedCollapse extends CollapseTrial, Recorded {
 
 const failing = { language: "fi", english: 200_000, targets: 200_000, solver: "sample" } as const;
 const fromDictionary = { ...failing, start: "dictionary" } as const;
-/** It fails as well, in a tenth of the time, so the later trials change this one. */
+/** It loses as much, in a tenth of the time, so the later trials change this one. */
 const fewTargets = { ...fromDictionary, targets: 20_000 };
 
 export const COLLAPSE_TRIALS: Record<string, CollapseTrial> = {
   "as-the-paper": { ...failing, start: "numerals", solver: "shortlist" },
+  "fewer-finnish": { ...fewTargets, start: "numerals" },
+  "fewer-english": { ...failing, english: 20_000, start: "numerals" },
+  "small-from-numerals": { ...fewTargets, english: 20_000, start: "numerals" },
   "good-start": fromDictionary,
   "fewer-targets": fewTargets,
   "other-centring": { ...fewTargets, centredOn: 20_000 },
@@ -43,8 +46,6 @@ export const COLLAPSE_TRIALS: Record<string, CollapseTrial> = {
   "english-100000": { ...fewTargets, english: 100_000 },
   "english-50000": { ...fewTargets, english: 50_000 },
   "english-20000": { ...fewTargets, english: 20_000 },
-  "small-from-numerals": { ...fewTargets, english: 20_000, start: "numerals" },
-  "fewer-english": { ...failing, english: 20_000, start: "numerals" },
   "german-200000": { ...fewTargets, language: "de" },
   "german-20000": { ...fewTargets, language: "de", english: 20_000 },
 };
