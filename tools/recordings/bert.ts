@@ -146,7 +146,7 @@ const readings = (model: CharBert, letters: Prepared["letters"]): object[] =>
       })),
   );
 
-/** The unrelated words are those of notebook 05, which checks that they are. */
+/** The unrelated words are those of notebook 05: the commonest of seven letters, paired by rank. */
 async function contexts(model: CharBert): Promise<object> {
   const [english, greek] = (await Promise.all(["en", "el"].map(corpus))).map(({ words }) =>
     words.filter(({ length }) => length === 7).slice(0, bertPreset("quick").unrelatedPairs),

@@ -139,6 +139,26 @@ test("today's training repeats the start of a recorded loss curve", async () => 
   losses.forEach((loss, at) => assert.ok(Math.abs(loss - recorded[at].loss) < 0.002, `${losses}`));
 });
 
+test("a recording has the cosines that its claims need, under the right labels", async () => {
+  const variants = ["EngEll", "no-positions", "EngFakeF1F2", "skip-gram"];
+  const [[greek], [unordered], [split], [skipGram]] = await Promise.all(
+    variants.map(recordedSeeds),
+  );
+  const usual = greek.readings!.find(({ layer, pool }) => layer === 1 && pool === "letter")!;
+  assert.deepEqual(usual.similarity, greek.similarity);
+  const distinct = new Set(greek.readings!.map(({ similarity }) => `${similarity.values}`));
+  assert.equal(distinct.size, 16);
+  for (const { context, unrelated } of [greek, unordered]) {
+    assert.deepEqual(
+      context!.map(({ layer, cognates }) => `${layer} ${cognates[1].columns.join("")}`),
+      [0, 1, 2, 3, "mean"].map((layer) => `${layer} τεστ`),
+    );
+    assert.deepEqual([unrelated!.length, unrelated![0].rows.join("")], [40, "council"]);
+  }
+  assert.deepEqual(split.parts!.columns.slice(5, 8), ["f", "f1", "f2"]);
+  assert.deepEqual([skipGram.variant, skipGram.similarity.rows.length], ["skip-gram", 26]);
+});
+
 test("the label of many runs gives their seeds as a range", async () => {
   const [run] = await recordedSeeds("EngFake");
   const label = (...seeds: number[]) => describeRecorded(seeds.map((seed) => ({ ...run, seed })));
