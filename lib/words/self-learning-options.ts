@@ -106,7 +106,7 @@ function checkEffects(options: SelfLearnOptions): void {
     for (const name of (["k", "maxLength"] as const).filter(has))
       warn(needs(name, "similarity", "1"));
   }
-  if (has("threshold") && options.solver === "sample") {
+  if (has("threshold") && options.solver === "sample" && options.warnings !== false) {
     warn('selfLearn: "threshold" has no effect on the sample solver, which has its own rule.');
   }
   if (has("start") && has("seeds")) {

@@ -140,6 +140,7 @@ test("what a hook gets wrong is refused by name", async () => {
   const cases: [unknown, RegExp][] = [
     [{ fit, solver: "shortlist" }, /cannot run your own/],
     [{ induction: best, solver: "shortlist" }, /cannot run your own/],
+    [{ induction: best, solver: "sample" }, /sample solver cannot run your own/],
     [{ fit: () => Matrix.eye(3) }, /"fit" returns should be 16 × 16.* is 3 × 3/],
     [{ fit: () => Matrix.eye(16).div(0) }, /"fit" returns holds Infinity/],
     [{ fit() {} }, /"fit" returns should be a Matrix.*got undefined/],

@@ -93,6 +93,26 @@ test("a cap is reported, and the last round is a full one", async () => {
   }
 });
 
+test("the sample solver comes near the exact one, and never scans every source word", async () => {
+  const large = makeLanguages({ size: 5000, noise: 0.7, numerals: 60 });
+  const learn = (options: SelfLearnOptions) => selfLearn(large.source, large.target, options);
+  const [exact, sampled] = [await learn({ solver: "exact" }), await learn({ solver: "sample" })];
+  const { history, converged, solver } = sampled.training;
+  assert.deepEqual([solver, converged], ["sample", true]);
+  assert.ok(history.every(({ kind, scanned }) => kind === "sample" && scanned === 2048));
+  const induced = await induce(normalise(large.source), normalise(large.target), sampled.w);
+  assertNear(induced.objective, exact.training.objective, 2e-3);
+  assertNear(evaluate(sampled, large.gold).accuracy, evaluate(exact, large.gold).accuracy, 0.02);
+
+  const warning = await warningsOf(async () => {
+    const { training } = await learn({ solver: "sample", maxRounds: 3, threshold: 1e-3 });
+    assert.equal(training.converged, false);
+    assert.equal(training.history.length, 3);
+    assert.equal(training.history[1].objective, history[1].objective);
+  });
+  assert.match(warning, /"threshold" has no effect[^]*reached its cap/);
+});
+
 test("a user's own seeds, features and similarity are used, and cached by their values", async () => {
   const given = await selfLearn(source, target, { seeds: gold.slice(100, 200) });
   assert.equal(given.training.seeds, 100);
