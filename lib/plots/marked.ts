@@ -23,7 +23,7 @@ const schema = z.strictObject({
   colour: z.enum(["green", "red", "amber", "grey"]).optional(),
   link: z
     .string()
-    .regex(/^(https?:\/\/|[^:]*$)/, "expected a web address or a path")
+    .regex(/^(https?:\/\/|[^:]*([#/]|$))/, "expected a web address or a path")
     .optional(),
 });
 

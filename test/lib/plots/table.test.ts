@@ -111,10 +111,10 @@ test("what is not a list of rows is refused by name", () => {
 
 test("a marked cell has its colour and link, and its text stays text", () => {
   const verdict = [marked("<b>holds", { colour: "green" }), " for <i>German"];
-  const shown = table([{ verdict, where: marked("04", { link: '04.ipynb#"Top"' }) }]);
+  const shown = table([{ verdict, where: marked("04", { link: '04.ipynb#"Top:"' }) }]);
   assert.deepEqual(cellsOf(shown)[1], ["<b>holds for <i>German", "04"]);
   assert.match(String(shown), /<b>holds for <i>German +04/);
   assert.match(parse(shown).querySelector("span")!.getAttribute("style")!, /background-color/);
-  assert.equal(parse(shown).querySelector("a")!.getAttribute("href"), '04.ipynb#"Top"');
+  assert.equal(parse(shown).querySelector("a")!.getAttribute("href"), '04.ipynb#"Top:"');
   assert.throws(() => marked("x", { link: "mailto:a" }), /a web address or a path/);
 });
