@@ -21,6 +21,7 @@ export interface Plan {
   solver: Solver;
   threshold: number;
   seed: number;
+  minRounds?: number;
 }
 
 export interface Caps {
@@ -108,7 +109,7 @@ async function iterate(
       const converged = await {
         exact: () => solveExactly(run, stepsWith(hooks, run), from?.state as FloatMatrix),
         shortlist: () => solveByShortlist(run, from?.state as ShortlistState),
-        sample: () => solveBySamples(run, from?.state as ShortlistState),
+        sample: () => solveBySamples(run, plan.minRounds, from?.state as ShortlistState),
       }[solver]();
       if (!isCapped) {
         unsaved = undefined;

@@ -54,7 +54,9 @@ export interface SelfLearnOptions extends TaskOptions, CacheOptions {
    * rounds in a row have not beaten the best by this much. W is the last round's. Default: 1e-6.
    */
   threshold?: number;
-  /** A cap on rounds of every kind. A capped run ends on a full round. Default: none. */
+  /** The sample solver makes at least this many rounds, since its noise can hide a slow rise. Default: 9. */
+  minRounds?: number;
+  /** A cap on rounds of every kind. A capped run ends on a full round, if its solver has any. Default: none. */
   maxRounds?: number;
   /** After this long, the run makes one more full round and ends. Default: no cap. */
   maxSeconds?: number;
@@ -78,6 +80,7 @@ const schema = taskOptions.extend({
   warnings: z.boolean().default(true),
   solver: z.enum(["exact", "shortlist", "sample"]).optional(),
   threshold: z.number().positive().default(1e-6),
+  minRounds: z.int().min(1).optional(),
   maxRounds: z.int().min(1).optional(),
   maxSeconds: z.number().positive().optional(),
   seed: z.int().default(0),
@@ -108,6 +111,9 @@ function checkEffects(options: SelfLearnOptions): void {
   }
   if (has("threshold") && options.solver === "sample" && options.warnings !== false) {
     warn('selfLearn: "threshold" has no effect on the sample solver, which has its own rule.');
+  }
+  if (has("minRounds") && options.solver !== "sample") {
+    throw new InputError('selfLearn: "minRounds" is only for solver: "sample".');
   }
   if (has("start") && has("seeds")) {
     throw new InputError(

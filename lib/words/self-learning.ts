@@ -100,7 +100,7 @@ export async function selfLearn(
   const problem = { x: trimmed ?? asMatrix(x), z: asMatrix(z), adjustment };
   const start = seeds ?? (await givenStart(x, z, options));
   const hooks = { fit, induction, words: { source: x.words, target: z.words } };
-  const plan = { problem, start, hooks, solver, threshold, seed };
+  const plan = { problem, start, hooks, solver, threshold, seed, minRounds: options.minRounds };
   const { w, history, converged } = await solve(plan, { maxRounds, maxSeconds }, options);
   if (!isLent) [trimmed?.values ?? x.vectors, z.vectors].forEach(release);
   transforms.source.push({ kind: "linear", matrix: w });

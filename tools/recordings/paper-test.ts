@@ -16,6 +16,7 @@ import { readWordPairs } from "../../lib/io/formats/word-pairs";
 import { loadNamedEmbeddings } from "../../lib/io/named-data";
 import { evaluate, type Prediction, type Translator } from "../../lib/words/mapping/evaluation";
 import { createMapping, type Training } from "../../lib/words/mapping/mapping";
+import type { SelfLearnOptions } from "../../lib/words/self-learning";
 
 export interface Flags {
   /** A folder with en-XX.train.txt and en-XX.test.txt. Default: the fetched en-XX-dinu. */
@@ -30,6 +31,8 @@ type Scored = Pick<PaperTestRun, "test" | "alone" | "withIdentity">;
 const BLOCK_WORDS = 300;
 /** The rare English words pull Finnish off any mapping, as the recording finnish-collapse shows. */
 const LEARNED_FROM: Partial<Record<LexiconLanguage, number>> = { fi: 20_000 };
+/** Finnish climbs slowly, and the adjustment's noisier objective would stop it in half the rounds. */
+const MIN_ROUNDS: Partial<Record<LexiconLanguage, number>> = { fi: 40 };
 /** From Finnish's collapsed start, the extension goes on gaining a little for hours. */
 export const MOST_ROUNDS = 1000;
 
@@ -106,8 +109,10 @@ export async function recordPaperTest(point: Point, flags: Flags): Promise<objec
   const learnedFrom = LEARNED_FROM[language];
   const english = learnedFrom ? commonest(source, learnedFrom) : source;
   const setup = { source: english, target, options: { maxRounds: MOST_ROUNDS } };
-  const solver = flags.converge ? "shortlist" : "sample";
-  const run = await table1Run(setup, method, { solver, seed });
+  const solver: SelfLearnOptions = flags.converge
+    ? { solver: "shortlist" }
+    : { solver: "sample", minRounds: MIN_ROUNDS[language] };
+  const run = await table1Run(setup, method, { ...solver, seed });
   const ofAllWords = await createMapping({ ...run, source });
   return { learnedFrom, ...(await stored(run, path, ofAllWords)) };
 }

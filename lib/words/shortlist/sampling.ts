@@ -40,9 +40,13 @@ async function sampleRound(run: Run, w: FloatMatrix): Promise<ScoredPairs> {
 }
 
 /** A sample of source rows, each against every target, shows where W is going. Gives the next W. */
-export async function sampleWhileRising(run: Run, { w, product }: Sampling): Promise<FloatMatrix> {
+export async function sampleWhileRising(
+  run: Run,
+  { w, product }: Sampling,
+  leastRounds = 0,
+): Promise<FloatMatrix> {
   const { x, z } = run.scanner.problem;
-  while (!run.mustEnd() && isRising(run.history)) {
+  while (!run.mustEnd() && (run.history.length < leastRounds || isRising(run.history))) {
     const { sources, targets } = await sampleRound(run, w);
     const fresh = crossProduct(x, z, sources, targets);
     product = product ? addScaled(fresh, MEMORY, product) : fresh;
@@ -55,10 +59,11 @@ export async function sampleWhileRising(run: Run, { w, product }: Sampling): Pro
 /** Never scans the whole source vocabulary, so it stops short of the paper's rule. */
 export async function solveBySamples(
   run: Run,
+  minRounds = 1,
   { sampling = { w: run.start } }: { sampling?: Sampling } = {},
 ): Promise<boolean> {
-  const w = await sampleWhileRising(run, sampling);
-  const hasSettled = !isRising(run.history);
+  const w = await sampleWhileRising(run, sampling, minRounds - 1);
+  const hasSettled = run.history.length >= minRounds - 1 && !isRising(run.history);
   await sampleRound(run, w);
   return hasSettled;
 }

@@ -104,6 +104,10 @@ test("the sample solver comes near the exact one, and never scans every source w
   assertNear(induced.objective, exact.training.objective, 2e-3);
   assertNear(evaluate(sampled, large.gold).accuracy, evaluate(exact, large.gold).accuracy, 0.02);
 
+  const longer = await learn({ solver: "sample", minRounds: history.length + 10 });
+  assert.ok(longer.training.history.length >= history.length + 10);
+  await assert.rejects(learn({ minRounds: 20 }), /"minRounds" is only for/);
+
   const warning = await warningsOf(async () => {
     const { training } = await learn({ solver: "sample", maxRounds: 3, threshold: 1e-3 });
     assert.equal(training.converged, false);
