@@ -17,7 +17,9 @@ test("with no set-up and no notebook of one's own, report shows the package's, a
   assert.doesNotMatch(stderr, /no such heading|lacks the picture/);
   const page = readFileSync(JSON.parse(stdout).report, "utf8");
   const names = readdirSync(join(packageRoot, "notebooks")).filter((name) => /\.ipynb$/.test(name));
-  assert.deepEqual(page.match(/(?<=class="file"><code>)[^<]*/g), names.sort());
+  const [first, ...rest] = page.match(/(?<=class="file"><code>)[^<]*/g)!;
+  assert.equal(first, "14-scoreboard.ipynb");
+  assert.deepEqual(rest, names.filter((name) => name !== first).sort());
   assert.match(page, /<img src="data:image\/png/);
   assert.ok(!existsSync(join(home, "env")));
 });
