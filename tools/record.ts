@@ -41,7 +41,7 @@ const setup = ["EngDeu", "EngEll", "EngFake"];
 const seedsUpTo = (last: number): number[] => Array.from({ length: last }, (_, at) => at + 1);
 const RECORDINGS: Record<string, Recording> = {
   "bert-seeds": {
-    grid: { seed: seedsUpTo(20), variant: Object.keys(VARIANTS) },
+    grid: { seed: seedsUpTo(plannedSeeds("EngDeu")), variant: Object.keys(VARIANTS) },
     isPlanned: (run: { variant: string; seed: number }) => run.seed <= plannedSeeds(run.variant),
     run: recordVariant,
   },

@@ -126,7 +126,7 @@ export const VARIANTS: Record<string, Variant> = {
 };
 
 /** German against Greek needs more than the rest: notebook 04 works out how many. */
-const SEEDS = { usual: 10, germanAndGreek: 20, byDistance: 3, longer: 10 };
+const SEEDS = { usual: 10, germanAndGreek: 18, byDistance: 2, longer: 2 };
 
 export function plannedSeeds(variant: string): number {
   if (variant === "EngDeu" || variant === "EngEll") return SEEDS.germanAndGreek;
