@@ -72,6 +72,16 @@ export function meanOverRuns(values: readonly number[], { outOf }: OverRunsOptio
 
 const SHUFFLES = 9999;
 
+/** The p-value of a permutation test: how often a shuffle of `values` is as extreme as they are. */
+export function shuffleTest(
+  values: readonly number[],
+  isAsFar: (shuffled: number[]) => boolean,
+): number {
+  const [own, random] = [[...values], createRandom(0)];
+  const asFar = Array.from({ length: SHUFFLES }).filter(() => isAsFar(random.shuffle(own)));
+  return (asFar.length + 1) / (SHUFFLES + 1);
+}
+
 /**
  * The mean of `a` less that of `b`, for runs that are not paired. The interval is Welch's or, with
  * `outOf`, joins those of `meanOverRuns` (Newcombe 1998). The p-value is from shuffling the runs.
@@ -83,9 +93,7 @@ export function differenceOverRuns(
 ): Estimate {
   const [first, second] = [a, b].map((values) => meanOverRuns(values, options));
   const gap = first.mean - second.mean;
-  const [all, random] = [[...a, ...b], createRandom(0)];
-  const asFar = Array.from({ length: SHUFFLES }).filter(() => {
-    random.shuffle(all);
+  const pValue = shuffleTest([...a, ...b], (all) => {
     const shuffled = mean(all.slice(0, a.length)) - mean(all.slice(a.length));
     return Math.abs(shuffled) >= Math.abs(gap) * (1 - 1e-9);
   });
@@ -95,7 +103,7 @@ export function differenceOverRuns(
   return {
     mean: gap,
     interval: isJoined ? [gap - reach(0), gap + reach(1)] : estimate(gap, [a, b]).interval,
-    pValue: (asFar.length + 1) / (SHUFFLES + 1),
+    pValue,
   };
 }
 

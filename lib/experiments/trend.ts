@@ -1,5 +1,5 @@
 import { InputError } from "../core/errors";
-import { createRandom } from "../core/random";
+import { shuffleTest } from "./statistics";
 
 /** What `rankTrend` gives. */
 export interface Trend {
@@ -8,8 +8,6 @@ export interface Trend {
   /** Two-sided: how often a shuffle of one list gives a correlation this far from 0. */
   pValue: number;
 }
-
-const SHUFFLES = 9999;
 
 /** Ranks less their mean. Tied values share a rank. */
 const centredRanks = (values: readonly number[]): number[] =>
@@ -24,12 +22,8 @@ export function rankTrend(x: readonly number[], y: readonly number[]): Trend {
   }
   const [a, b] = [x, y].map(centredRanks);
   const observed = dot(a, b);
-  const random = createRandom(0);
-  const asFar = Array.from({ length: SHUFFLES }).filter(
-    () => Math.abs(dot(a, random.shuffle(b))) >= Math.abs(observed),
-  );
   return {
     correlation: observed / Math.sqrt(dot(a, a) * dot(b, b)) || 0,
-    pValue: (asFar.length + 1) / (SHUFFLES + 1),
+    pValue: shuffleTest(b, (shuffled) => Math.abs(dot(a, shuffled)) >= Math.abs(observed)),
   };
 }
