@@ -1,10 +1,11 @@
 // The first paper: the character BERT, and which letter it pairs with which.
 export { bertExample, standardBert } from "./bert/building-blocks";
 export type { CharBert, Evaluation } from "./bert/char-bert";
-export { loadCharBert, saveCharBert, weightsOf } from "./bert/checkpoint";
-export { halves, trigrams } from "./bert/corpus-splits";
+export { loadCharBert, saveCharBert } from "./bert/checkpoint";
+export { halves, trigrams, wordTypes } from "./bert/corpus-splits";
 export type { Dropout } from "./bert/dropout";
-export { bertTensors, fillMask, type Layer, type Side } from "./bert/inference";
+export type { BertBatch } from "./bert/gradient";
+export { bertTensors, fillMask, type Layer } from "./bert/inference";
 export { maskingRule, type Corruption, type MaskingRule, type MaskingSplit } from "./bert/masking";
 export type {
   Architecture,
@@ -12,24 +13,29 @@ export type {
   Bert,
   BertConfig,
   BertTokens,
+  DeriveWeights,
   Forward,
+  ForwardPass,
   Loss,
 } from "./bert/model";
 export type { AdamState, Optimizer } from "./bert/optimizer";
+export { weightsOf, type Weight } from "./bert/parameters";
 export { trainCharBert } from "./bert/train";
-export type { BertSettings, TrainOptions } from "./bert/training-plan";
-export type { BertBatch, BertMethods } from "./bert/training-step";
+export type { BertSettings, TrainOptions, WeightOptions } from "./bert/training-plan";
+export type { BertMethods } from "./bert/training-step";
 export {
   prepareText,
   sampleLines,
   tokenCount,
   withExtraLines,
+  type Corpora,
   type CorpusPair,
   type Lines,
   type TextOptions,
   type TrainingText,
 } from "./bert/training-text";
-export { tokenize, type Language } from "./bert/vocabulary";
+export { tokenize, type Language, type Side } from "./bert/vocabulary";
+export type { WeightRow } from "./bert/weight-rows";
 export {
   characterSimilarity,
   cosineMatrix,

@@ -22,6 +22,8 @@ export interface BatchPlan {
   /** Tokens read for a batch, on average. */
   batchTokens: number;
   rule: MaskingRule;
+  /** The ids from which a random token is drawn. Default: all but the special ones. */
+  alphabet?: number[];
 }
 
 interface MaskedWord {
@@ -35,7 +37,11 @@ const TARGET_SHARE = 0.2;
 
 const roundUp = (size: number): number => Math.ceil(size / SIZE_STEP) * SIZE_STEP;
 
-function maskWord(word: number[], { vocabulary, rule }: BatchPlan, random: Random): MaskedWord {
+function maskWord(
+  word: number[],
+  { vocabulary, rule, alphabet }: BatchPlan,
+  random: Random,
+): MaskedWord {
   const tokens = word.map((id) => vocabulary[id]);
   const corruptions = rule(tokens, random);
   const hidden: MaskedWord["hidden"] = [];
@@ -43,6 +49,7 @@ function maskWord(word: number[], { vocabulary, rule }: BatchPlan, random: Rando
     const corruption = corruptions[offset];
     if (corruption) hidden.push({ offset, label });
     if (corruption !== "random") return corruption === "mask" ? MASK : label;
+    if (alphabet) return alphabet[random.integer(alphabet.length)];
     return SPECIAL_TOKENS.length + random.integer(vocabulary.length - SPECIAL_TOKENS.length);
   });
   return { ids, hidden };

@@ -4,16 +4,18 @@ import { createRandom } from "../../core/random";
 import { startEngine } from "../../engine/backend";
 import { batchSampler } from "./batches";
 import { withArchitecture, type CharBert } from "./char-bert";
+import { lossAndGradient, type BertBatch } from "./gradient";
 import { attention, crossEntropy, forward, type Bert } from "./model";
 import { standardOptimizer } from "./optimizer";
 import { planRun, untrainedModel } from "./train";
 import type { TrainOptions } from "./training-plan";
-import { batchTensors, lossAndGradient, type BertBatch, type BertMethods } from "./training-step";
+import { batchTensors, type BertMethods } from "./training-step";
 import type { TrainingText } from "./training-text";
 
 /** The library's own methods, to compare yours with, or to call from them. */
 export const standardBert: Readonly<
-  Required<BertMethods> & {
+  Required<Omit<BertMethods, "loss">> & {
+    loss(logits: tf.Tensor, labels: tf.Tensor, shares: tf.Tensor): tf.Tensor;
     /** The cross-entropy of a batch, and its gradient as one vector, in the order of the weights. */
     gradient(bert: Bert, batch: BertBatch): { loss: tf.Tensor; gradient: tf.Tensor };
   }
@@ -33,9 +35,9 @@ export async function bertExample(
   text: TrainingText,
   options: TrainOptions = {},
 ): Promise<{ model: CharBert; batch: BertBatch }> {
-  const run = planRun(text, options);
   await startEngine();
-  const draw = batchSampler(text.training, { ...text, ...run.plan, rule: run.rule });
+  const run = planRun(text, options);
+  const draw = batchSampler(run.text.training, { ...text, ...run.plan, ...run });
   const model = withArchitecture(untrainedModel(run), run.plan);
   return { model, batch: batchTensors(draw(createRandom(run.plan.seed))) };
 }

@@ -1,3 +1,4 @@
+import { InputError } from "../../core/errors";
 import type { Provenance } from "../../core/provenance";
 import type { Architecture, BertConfig } from "./model";
 import type { Language } from "./vocabulary";
@@ -22,8 +23,10 @@ export interface Evaluation {
  */
 export interface CharBert extends Architecture {
   config: BertConfig;
-  languages: [source: Language, target: Language];
+  languages: Language[];
   vocabulary: string[];
+  /** It was last trained with `read`, so it chooses only among the letters of one language at a time. */
+  apart?: boolean;
   /** Every weight, end to end. `weightsOf` names them. */
   parameters: Float32Array;
   /** The loss of the batches as training met them, as a mean for each stretch of the run. */
@@ -41,6 +44,14 @@ export function customParts(
 ): (keyof Architecture)[] {
   return (["attention", "forward"] as const).filter(
     (part) => model[part] || model.custom?.includes(part),
+  );
+}
+
+export function checkArchitecture(model: CharBert): void {
+  const lost = customParts(model).find((part) => !model[part]);
+  if (!lost) return;
+  throw new InputError(
+    `This model was trained with its own ${lost}, which this copy has lost. Put it back: { ...model, ${lost} }.`,
   );
 }
 

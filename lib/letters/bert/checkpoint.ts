@@ -13,7 +13,7 @@ import { customParts, withArchitecture, type CharBert } from "./char-bert";
 import { addUnknownRow, huggingFaceFiles } from "./hugging-face";
 import { maskLogits } from "./inference";
 import type { Architecture } from "./model";
-import { parameterCount, slotsOf } from "./parameters";
+import { parameterCount, slotsOf, weightsOf } from "./parameters";
 
 // Format 2 adds a row for [UNK], and names the parts that are not the standard ones.
 const FORMAT_VERSION = 2;
@@ -36,18 +36,8 @@ export interface Checkpoint {
   probe?: number[];
 }
 
-/** A model's weights under Hugging Face's names. The values are views, not copies. */
-export function weightsOf(model: CharBert): Map<string, { shape: number[]; values: Float32Array }> {
-  return new Map(
-    slotsOf(model.config).map(({ name, shape, start, size }) => [
-      name,
-      { shape, values: model.parameters.subarray(start, start + size) },
-    ]),
-  );
-}
-
 function filesOf(saved: Checkpoint): [name: string, content: Content][] {
-  const { config, vocabulary, curve, evaluations, provenance } = saved.model;
+  const { config, vocabulary, apart, curve, evaluations, provenance } = saved.model;
   const { mean, square, ...progress } = saved.unfinished ?? {};
   const tensors = weightsOf(saved.model);
   addUnknownRow(tensors, vocabulary);
@@ -62,6 +52,7 @@ function filesOf(saved: Checkpoint): [name: string, content: Content][] {
     config,
     languages,
     vocabulary,
+    apart,
     curve,
     evaluations,
     provenance,

@@ -29,6 +29,11 @@ export function halves(corpus: Corpus, { seed = 1 }: { seed?: number } = {}): [C
   return [corpusOf(name, words, first), corpusOf(name, words, second)];
 }
 
+/** Counts each distinct word once, so that training reads types in place of running words. */
+export function wordTypes<Words extends Corpus>(corpus: Words): Words {
+  return { ...corpus, counts: corpus.counts.map(() => 1) };
+}
+
 /** Cuts each word into overlapping trigrams, an example each (§5). Shorter words stay whole. */
 export function trigrams({ name, words, counts }: Corpus): Corpus {
   const totals = new Map<string, number>();

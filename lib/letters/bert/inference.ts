@@ -1,22 +1,17 @@
 import * as tf from "@tensorflow/tfjs";
 import { InputError } from "../../core/errors";
-import { customParts, type CharBert } from "./char-bert";
+import { checkArchitecture, type CharBert } from "./char-bert";
 import { runModel, WORD_EMBEDDINGS, type Bert } from "./model";
 import { layOut, framedLength, type PackedWords } from "./packing";
 import { assemble } from "./parameters";
 import { tokenTensors } from "./training-step";
-import { createEncoder, MASK, tokenize } from "./vocabulary";
+import { createEncoder, languageOn, MASK, tokenize, tokensOf, type Side } from "./vocabulary";
 
 /**
  * Where to read a vector: 0 is the embedding layer's output, and 1 the first layer's. "table" is
  * the embedding table, before positions and normalisation. "mean" averages layers 1 and up.
  */
 export type Layer = number | "table" | "mean";
-
-/** The first or the second language of a model. */
-export type Side = "source" | "target";
-
-export const sideIndex = (side: Side): 0 | 1 => (side === "source" ? 0 : 1);
 
 function oneWordARow({ config }: CharBert, words: number[][]): PackedWords {
   const rowLength = Math.max(...words.map(framedLength));
@@ -35,12 +30,7 @@ function oneWordARow({ config }: CharBert, words: number[][]): PackedWords {
  * tf.tidy or tf.dispose.
  */
 export function bertTensors(model: CharBert): Bert {
-  const lost = customParts(model).find((part) => !model[part]);
-  if (lost) {
-    throw new InputError(
-      `This model was trained with its own ${lost}, which this copy has lost. Put it back: { ...model, ${lost} }.`,
-    );
-  }
+  checkArchitecture(model);
   const parameters = tf.tensor1d(model.parameters);
   const bert = assemble(model.config, parameters, model);
   parameters.dispose();
@@ -81,10 +71,13 @@ export function fillMask(
   const parts = word.split("_");
   if (parts.length !== 2) throw new InputError(`Expected one "_" in the word, got "${word}".`);
   const encode = createEncoder(model.vocabulary);
-  const language = model.languages[sideIndex(side)];
+  const language = languageOn(model, side);
   const [before, after] = parts.map((part) => encode(tokenize(language, part)));
-  const probabilities = tf.tidy(() => [...maskLogits(model, before, after).softmax().dataSync()]);
-  return model.vocabulary
-    .map((token, id) => ({ token, probability: probabilities[id] }))
+  const tokens = model.apart ? [...tokensOf(language)] : model.vocabulary;
+  const probabilities = tf.tidy(() => [
+    ...maskLogits(model, before, after).gather(encode(tokens), 1).softmax().dataSync(),
+  ]);
+  return tokens
+    .map((token, at) => ({ token, probability: probabilities[at] }))
     .sort((a, b) => b.probability - a.probability);
 }

@@ -17,6 +17,8 @@ export interface BertConfig {
   /** False leaves the position embeddings at zero. */
   positions: boolean;
   dropout: number;
+  /** The name and shape of each weight that the `weights` option added. */
+  own?: [name: string, shape: number[]][];
 }
 
 /** A model on the engine, as a forward pass receives it. */
@@ -66,7 +68,31 @@ export type Forward = (
  * The scalar that training lowers, from `logits` [targets, vocabularySize] and `labels` [targets].
  * Weight each target by `shares` [targets], which sum to 1 and are 0 for the padding at the end.
  */
-export type Loss = (logits: tf.Tensor, labels: tf.Tensor, shares: tf.Tensor) => tf.Tensor;
+export type Loss = (
+  logits: tf.Tensor,
+  labels: tf.Tensor,
+  shares: tf.Tensor,
+  pass: ForwardPass,
+) => tf.Tensor;
+
+/** A loss of three parameters lets the last layer skip every token that is not predicted. */
+export const needsOnlyLogits = (loss: Loss = crossEntropy): loss is typeof crossEntropy =>
+  loss.length === 3;
+
+/** What lies behind the logits. A loss that takes it is slower, as every state must be computed. */
+export interface ForwardPass extends BertTokens {
+  /** The embedding layer's output and then each layer's, all [tokens, width]. */
+  states: tf.Tensor[];
+  /** `[targets]`: where each token to predict lies in `ids`. */
+  targets: tf.Tensor;
+  weights: Bert["weights"];
+}
+
+/**
+ * Computes some weights from others before each forward pass, and gives those by name. `progress` is a
+ * scalar that rises to 1 over the run. The trained model holds what it gave at the end.
+ */
+export type DeriveWeights = (weights: Bert["weights"], progress: tf.Tensor) => Bert["weights"];
 
 /** The parts of a model that you can replace. A model is read with those that trained it. */
 export interface Architecture {
@@ -116,7 +142,7 @@ export function weightShapes(config: BertConfig): Map<string, number[]> {
   }
   add(`${HEAD}.transform.dense`, width, width);
   add(`${HEAD}.transform.LayerNorm`, width);
-  return shapes.set(OUTPUT_BIAS, [vocabularySize]);
+  return new Map([...shapes, [OUTPUT_BIAS, [vocabularySize]], ...(config.own ?? [])]);
 }
 
 const dense = ({ weights }: Bert, name: string, x: tf.Tensor): tf.Tensor =>

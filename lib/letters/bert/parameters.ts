@@ -34,21 +34,44 @@ export function parameterCount(config: BertConfig): number {
   return slotsOf(config).reduce((sum, { size }) => sum + size, 0);
 }
 
-function fillSlots(config: BertConfig, value: (slot: Slot) => number): Float32Array {
+/** One weight of a model, row after row. */
+export interface Weight {
+  shape: number[];
+  values: Float32Array;
+}
+
+/** A model's weights under Hugging Face's names, then your own. The values are views, not copies. */
+export function weightsOf(model: {
+  config: BertConfig;
+  parameters: Float32Array;
+}): Map<string, Weight> {
+  return new Map(
+    slotsOf(model.config).map(({ name, shape, start, size }) => [
+      name,
+      { shape, values: model.parameters.subarray(start, start + size) },
+    ]),
+  );
+}
+
+function fillSlots(config: BertConfig, value: (slot: Slot, at: number) => number): Float32Array {
   const flat = new Float32Array(parameterCount(config));
   for (const slot of slotsOf(config)) {
-    for (let at = slot.start; at < slot.start + slot.size; at++) flat[at] = value(slot);
+    for (let at = slot.start; at < slot.start + slot.size; at++) flat[at] = value(slot, at);
   }
   return flat;
 }
 
 const isMatrix = ({ shape }: Slot): boolean => shape.length === 2;
 
-/** As BERT starts: small normal matrices, gains of 1, biases of 0. */
-export function initialParameters(config: BertConfig, random: Random): Float32Array {
-  return fillSlots(config, (slot) => {
+/** As BERT starts: small normal matrices, gains of 1, biases of 0. `spread` may be by parameter. */
+export function initialParameters(
+  config: BertConfig,
+  random: Random,
+  spread: number | Float32Array = INITIAL_SPREAD,
+): Float32Array {
+  return fillSlots(config, (slot, at) => {
     if (slot.name === POSITION_EMBEDDINGS && !config.positions) return 0;
-    if (isMatrix(slot)) return random.normal() * INITIAL_SPREAD;
+    if (isMatrix(slot)) return random.normal() * (typeof spread === "number" ? spread : spread[at]);
     return slot.name.endsWith("LayerNorm.weight") ? 1 : 0;
   });
 }

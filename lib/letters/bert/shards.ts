@@ -5,7 +5,15 @@ import { ownCores } from "../../core/processes";
 import { gpuName } from "../../engine/gpu";
 import type { Batch } from "./batches";
 import { lookUp } from "./layers";
-import { runModel, type Architecture, type Bert, type BertConfig, type BertTokens } from "./model";
+import {
+  needsOnlyLogits,
+  runModel,
+  type Loss,
+  type Architecture,
+  type Bert,
+  type BertConfig,
+  type BertTokens,
+} from "./model";
 
 /** Rows go to the shards in turn, since packing puts the short words, with most targets, last. */
 export interface Shards {
@@ -20,10 +28,10 @@ const SPARE_SLOTS = 8;
 
 export function canShard(
   { dropout }: BertConfig,
-  { attention, forward, graph }: Architecture & { graph: boolean },
+  { attention, forward, loss, graph }: Architecture & { loss?: Loss; graph: boolean },
 ): boolean {
-  // A user's forward pass may well read across rows, as batch norm does.
-  if (forward || gpuName()) return false;
+  // A user's forward pass may well read across rows, as batch norm does, and so may a loss of the states.
+  if (forward || !needsOnlyLogits(loss) || gpuName()) return false;
   // A run must not depend on the number of cores, so those count only where shards change nothing.
   if (dropout > 0 || attention) return dropout > 0;
   return graph && tf.getBackend() === "tensorflow" && ownCores() > 1;

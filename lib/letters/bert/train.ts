@@ -12,12 +12,20 @@ import { engineBuild, startEngine } from "../../engine/backend";
 import { batchSampler, type Batch } from "./batches";
 import { withArchitecture, type CharBert, type Evaluation } from "./char-bert";
 import { MODEL_FILE, readCheckpoint, writeCheckpoint, type Checkpoint } from "./checkpoint";
+import { firstParameters } from "./first-weights";
 import { BERT_MASKING, maskingRule, type MaskingRule, type MaskingSplit } from "./masking";
 import { freshState } from "./optimizer";
-import { initialParameters } from "./parameters";
 import { planTraining, type TrainingPlan, type TrainOptions } from "./training-plan";
-import { createLearner, type Learner } from "./training-step";
-import { prepareText, type CorpusPair, type Lines, type TrainingText } from "./training-text";
+import { createLearner, type Learner, type Scope } from "./training-step";
+import {
+  occurringIds,
+  oneSideOf,
+  prepareText,
+  type Corpora,
+  type Lines,
+  type TrainingText,
+} from "./training-text";
+import { fillRows } from "./weight-rows";
 
 const cached = resultCache("bert", module);
 
@@ -31,6 +39,8 @@ export interface Run extends TaskOptions {
   plan: TrainingPlan;
   masking: MaskingSplit | MaskingRule;
   rule: MaskingRule;
+  /** With `read`, the ids of that language. */
+  alphabet?: number[];
   folder?: string;
   /** Why a checkpoint saved now would not resume to the same result. */
   mayNotResume?(): string | undefined;
@@ -41,26 +51,39 @@ export interface Run extends TaskOptions {
 function createEvaluator({
   text,
   plan,
-}: Run): (learner: Learner) => Promise<Omit<Evaluation, "tokens">> {
+  alphabet,
+}: Run): (learner: Learner, step: number) => Promise<Omit<Evaluation, "tokens">> {
   // Measuring must not outlast a very short run.
   const count = Math.ceil(Math.min(EVALUATION_TOKENS / plan.batchTokens, plan.steps / 10));
   const rule = maskingRule();
   const batchesOf = (parts: Lines[]): Batch[] | undefined => {
     if (parts.every(({ ids }) => ids.length === 0)) return undefined;
-    const draw = batchSampler(parts, { ...text, ...plan, rule });
+    const draw = batchSampler(parts, { ...text, ...plan, rule, alphabet });
     return Array.from({ length: count }, (_, index) => draw(createRandom(0, index)));
   };
   const [training, heldOut, unseen] = [text.training, text.heldOut, text.unseen].map(batchesOf);
-  return async (learner) => ({
-    training: await learner.loss(training!),
-    ...(heldOut && { heldOut: await learner.loss(heldOut) }),
-    ...(unseen && { unseen: await learner.loss(unseen) }),
+  return async (learner, step) => ({
+    training: await learner.loss(training!, step),
+    ...(heldOut && { heldOut: await learner.loss(heldOut, step) }),
+    ...(unseen && { unseen: await learner.loss(unseen, step) }),
   });
 }
 
-export function untrainedModel({ text: { languages, vocabulary }, plan }: Run): CharBert {
-  const parameters = initialParameters(plan.config, createRandom(plan.seed, START));
-  return { config: plan.config, languages, vocabulary, parameters, curve: [], evaluations: [] };
+export function untrainedModel({ text: { languages, vocabulary }, plan, alphabet }: Run): CharBert {
+  const described = { config: plan.config, languages, vocabulary };
+  const parameters = firstParameters(described, plan, createRandom(plan.seed, START));
+  return { ...described, ...(alphabet && { apart: true }), parameters, curve: [], evaluations: [] };
+}
+
+function scopeOf({ plan: { learn, weights = [] }, alphabet }: Run, model: CharBert): Scope {
+  const learns = learn && fillRows(model, (row) => (learn(row) ? 1 : 0));
+  if (learns && !learns.includes(1)) {
+    throw new InputError(
+      "trainCharBert: learn chose no row of any weight. weightsOf lists their names.",
+    );
+  }
+  const own = new Map(model.config.own);
+  return { learns, alphabet, added: weights.map(([name]) => name).filter((name) => own.has(name)) };
 }
 
 async function startingPoint(
@@ -83,10 +106,16 @@ async function train(run: Run): Promise<CharBert> {
   const { model, unfinished } = await startingPoint(run);
   const { losses } = unfinished;
   let { step } = unfinished;
-  const draw = batchSampler(text.training, { ...text, ...plan, rule: run.rule });
+  const draw = batchSampler(text.training, { ...text, ...plan, ...run });
   const evaluate = createEvaluator(run);
   const start = { parameters: model.parameters, ...unfinished };
-  const learner = createLearner(plan.config, start, plan, createRandom(seed, DROPOUT));
+  const learner = createLearner(
+    plan.config,
+    start,
+    plan,
+    createRandom(seed, DROPOUT),
+    scopeOf(run, model),
+  );
   const endsOneOf = (parts: number): boolean =>
     Math.floor((step * parts) / steps) > Math.floor(((step - 1) * parts) / steps);
 
@@ -105,9 +134,13 @@ async function train(run: Run): Promise<CharBert> {
       losses.length = 0;
     }
     if (!endsOneOf(plan.evaluations)) return;
-    const { parameters } = await learner.state();
+    const parameters = await learner.derived(step);
     const measured = plan.measure?.(withArchitecture({ ...model, parameters }, plan));
-    model.evaluations.push({ tokens, ...(await evaluate(learner)), ...(measured && { measured }) });
+    model.evaluations.push({
+      tokens,
+      ...(await evaluate(learner, step)),
+      ...(measured && { measured }),
+    });
   }
 
   let savedAt = performance.now();
@@ -140,7 +173,7 @@ async function train(run: Run): Promise<CharBert> {
         });
       }
     });
-    return { ...model, parameters: (await learner.state()).parameters };
+    return { ...model, parameters: await learner.derived(step) };
   } finally {
     learner.dispose();
   }
@@ -161,19 +194,21 @@ function runFolder(
   return { folder, mayNotResume: objection };
 }
 
-export function planRun(text: TrainingText, options: TrainOptions): Run {
+export function planRun(whole: TrainingText, options: TrainOptions): Run {
   // eslint-disable-next-line @typescript-eslint/no-unused-vars -- these are not settings
   const { signal, onProgress, cache, cacheKey, checkpoint, ...rest } = options;
-  const { masking: given = BERT_MASKING, checkpointSeconds = 60, ...settings } = rest;
+  const { masking: given = BERT_MASKING, checkpointSeconds = 60, read, ...settings } = rest;
+  const text = read === undefined ? whole : oneSideOf(whole, read);
+  const alphabet = read && occurringIds(text);
   const plan = planTraining(text, settings);
   const { rate, atLeastOne } = BERT_MASKING;
   const masking = typeof given === "function" ? given : { rate, atLeastOne, ...given };
   const rule = typeof masking === "function" ? masking : maskingRule(masking);
-  return { text, plan, masking, rule, checkpointSeconds, signal, onProgress };
+  return { text, plan, masking, rule, alphabet, checkpointSeconds, signal, onProgress };
 }
 
 /**
- * Trains a masked language model from scratch on the letters of two languages (§3.2). Give it two
+ * Trains a masked language model on the letters of two languages (§3.2), or of one. Give it the
  * corpora, or the result of `prepareText` to choose how they are prepared.
  *
  * To change the method, pass your own `attention`, `forward`, `loss` or `optimizer`. They are traced
@@ -181,13 +216,14 @@ export function planRun(text: TrainingText, options: TrainOptions): Run {
  * Whatever reads the model then uses your `attention` and `forward` too.
  */
 export async function trainCharBert(
-  data: CorpusPair | TrainingText,
+  data: Corpora | TrainingText,
   options: TrainOptions = {},
 ): Promise<CharBert> {
   const engine = await startEngine();
-  const run = planRun("vocabulary" in data ? data : prepareText(data), options);
-  const { text, plan, masking } = run;
-  const inputs = { text: fingerprint(text), plan, masking, engine: await engineBuild() };
+  const text = "vocabulary" in data ? data : prepareText(data);
+  const run = planRun(text, options);
+  const [{ plan, masking }, { read }] = [run, options];
+  const inputs = { text: fingerprint(text), read, plan, masking, engine: await engineBuild() };
   const { folder, mayNotResume } = runFolder(run, inputs, options);
   const call = { name: "trainCharBert", data: [text] };
   const model = await cached(inputs, options, () => train({ ...run, folder, mayNotResume }), call);
@@ -195,6 +231,7 @@ export async function trainCharBert(
   // if the folder could not be made, or if another run is writing there.
   if (folder) await rm(folder, { recursive: true, force: true }).catch(() => {});
   const { config, steps, ...settings } = plan;
-  const used = { ...config, ...settings, tokens: steps * plan.batchTokens, masking };
+  const from = plan.from && { parameters: plan.from.parameters, ...options.from?.provenance };
+  const used = { ...config, ...settings, from, read, tokens: steps * plan.batchTokens, masking };
   return withArchitecture({ ...model, provenance: provenanceOf(used, text, engine) }, plan);
 }

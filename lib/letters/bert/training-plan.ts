@@ -1,18 +1,43 @@
+import type * as tf from "@tensorflow/tfjs";
 import { z } from "zod";
 import type { CacheOptions } from "../../core/cache";
 import { InputError } from "../../core/errors";
 import type { TaskOptions } from "../../core/host";
 import { parseOptions } from "../../core/options";
 import { fastestPrecision } from "../../engine/mixed-precision";
-import type { CharBert } from "./char-bert";
+import { checkArchitecture, type CharBert } from "./char-bert";
+import { plainWeights, type Start } from "./first-weights";
 import type { MaskingRule, MaskingSplit } from "./masking";
-import type { BertConfig } from "./model";
+import { weightShapes, type BertConfig, type DeriveWeights } from "./model";
 import { parameterCount } from "./parameters";
 import type { BertMethods, StepSettings } from "./training-step";
 import { tokenCount, type TrainingText } from "./training-text";
+import type { Side } from "./vocabulary";
+import type { WeightRow } from "./weight-rows";
+
+/** Where training starts, and which weights it changes. */
+export interface WeightOptions {
+  /**
+   * A trained model to start from, which is left as it is. It sets the size, and is the default for
+   * `dropout`, `attention` and `forward`. The result has the languages of the new text. A letter keeps
+   * its embedding if the model had it on the same side, and otherwise starts near the mean letter.
+   */
+  from?: CharBert;
+  /** Which rows of which weights learn, as in `({ side }) => side === "target"`. Default: all. */
+  learn?: (row: WeightRow) => boolean;
+  /** The standard deviation of the matrices' random start, for all or for each row. Default: 0.02. */
+  initialScale?: number | ((row: WeightRow) => number);
+  /**
+   * First values by name, as tensors or arrays. A name that BERT lacks adds a weight of your own, which
+   * is trained and saved with the rest. `forward`, `loss` and `deriveWeights` find it under that name.
+   */
+  weights?: Record<string, tf.Tensor | tf.TensorLike>;
+  /** Computes weights from others, as to tie two of them, or to learn one through a smaller one. */
+  deriveWeights?: DeriveWeights;
+}
 
 /** The size of a model, and how it learns. */
-export interface BertSettings {
+export interface BertSettings extends WeightOptions {
   /** At most 96, and at most 200 million parameters in all. Default: 3. */
   layers?: number;
   /** Default: 64. */
@@ -64,6 +89,8 @@ export interface BertSettings {
 
 /** Options of `trainCharBert`. */
 export interface TrainOptions extends BertSettings, BertMethods, TaskOptions, CacheOptions {
+  /** Train on this one of the two languages, and predict its letters only. Default: both, in turn. */
+  read?: Side;
   /** Default: 15% of a word's tokens and at least one, of which 80% are masked, 10% kept and 10% replaced. */
   masking?: MaskingSplit | MaskingRule;
   /**
@@ -76,7 +103,8 @@ export interface TrainOptions extends BertSettings, BertMethods, TaskOptions, Ca
   checkpointSeconds?: number;
 }
 
-export interface TrainingPlan extends StepSettings {
+export interface TrainingPlan extends StepSettings, Start {
+  learn?: WeightOptions["learn"];
   config: BertConfig;
   batchTokens: number;
   evaluations: number;
@@ -111,13 +139,50 @@ const settingsSchema = z.strictObject({
   forward: method.optional(),
   loss: method.optional(),
   optimizer: method.optional(),
+  learn: method.optional(),
+  deriveWeights: method.optional(),
+  initialScale: z
+    .union([z.number().min(0), method], "expected a number from 0, or a function")
+    .optional(),
+  weights: z.record(z.string(), z.custom<never>()).transform(plainWeights).optional(),
 });
+
+/** The settings that a trained model brings with it. */
+function inherited(from: CharBert, given: BertSettings & BertMethods): BertSettings & BertMethods {
+  if (!from.config || !from.parameters) {
+    throw new InputError(
+      "trainCharBert: from must be a model, as trainCharBert or loadCharBert gives it.",
+    );
+  }
+  const {
+    attention = from.attention,
+    forward = from.forward,
+    dropout = from.config.dropout,
+  } = given;
+  checkArchitecture({ ...from, attention, forward });
+  const sizes = (["layers", "width", "heads", "innerWidth", "positions"] as const).map((name) => {
+    const [has, asked = has] = [from.config[name], given[name]];
+    if (asked === has) return [name, has];
+    throw new InputError(`trainCharBert: ${name} is ${asked}, but the model in "from" has ${has}.`);
+  });
+  return { ...Object.fromEntries(sizes), attention, forward, dropout };
+}
+
+/** Adds the weights that `from` had of its own, and those of `weights` that BERT lacks. */
+function withOwnWeights(config: BertConfig, { from, weights = [] }: Start): BertConfig {
+  const standard = weightShapes(config);
+  const added = weights.filter(([name]) => !standard.has(name));
+  const own = new Map(from?.config.own);
+  for (const [name, { shape }] of added) own.set(name, shape);
+  return own.size > 0 ? { ...config, own: [...own] } : config;
+}
 
 /** Checks the settings, fills in their defaults, and turns the budget into steps. */
 export function planTraining(
   text: TrainingText,
-  settings: BertSettings & BertMethods,
+  { from: model, ...given }: BertSettings & BertMethods,
 ): TrainingPlan {
+  const settings = { ...given, ...(model && inherited(model, given)) };
   const parsed = parseOptions("trainCharBert", settingsSchema, settings);
   const { layers, width, heads, innerWidth = 4 * width, positions, dropout, ...rest } = parsed;
   const { tokens, epochs, mixedPrecision, ...learning } = rest;
@@ -128,7 +193,16 @@ export function planTraining(
     throw new InputError("trainCharBert: give the budget as tokens or as epochs, not both.");
   }
   const sizes = { vocabularySize: text.vocabulary.length, maxPositions: text.maxLength + 2 };
-  const config = { ...sizes, layers, width, heads, innerWidth, positions, dropout };
+  const from = model && {
+    config: model.config,
+    languages: model.languages,
+    vocabulary: model.vocabulary,
+    parameters: model.parameters,
+  };
+  const config = withOwnWeights(
+    { ...sizes, layers, width, heads, innerWidth, positions, dropout },
+    { ...learning, from },
+  );
   if (parameterCount(config) > MAX_PARAMETERS) {
     throw new InputError(
       `trainCharBert: this model has ${parameterCount(config)} parameters, and the limit is ${MAX_PARAMETERS}.`,
@@ -136,5 +210,5 @@ export function planTraining(
   }
   const budget = epochs === undefined ? (tokens ?? 3_000_000) : epochs * tokenCount(text.training);
   const precision = mixedPrecision && learning.graph ? fastestPrecision() : "float32";
-  return { ...learning, precision, config, steps: Math.ceil(budget / learning.batchTokens) };
+  return { ...learning, from, precision, config, steps: Math.ceil(budget / learning.batchTokens) };
 }

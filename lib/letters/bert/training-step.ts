@@ -1,18 +1,20 @@
 import * as tf from "@tensorflow/tfjs";
-import { InputError } from "../../core/errors";
 import type { Random } from "../../core/random";
 import { onGpu, readBack } from "../../engine/gpu";
-import { compile, freeTape, runEagerly } from "../../engine/graph";
+import { compile, runEagerly } from "../../engine/graph";
 import type { Precision } from "../../engine/mixed-precision";
 import type { Batch } from "./batches";
 import { createDropout, dropoutPatterns, noDropout, pickPatterns } from "./dropout";
-import { dealTargets, logitsByShards, canShard, type Shards } from "./shards";
 import {
-  crossEntropy,
-  expectShape,
-  runModel,
+  batchLoss,
+  lossAndGradient,
+  withDerivedWeights,
+  type BertBatch,
+  type Objective,
+} from "./gradient";
+import {
   type Architecture,
-  type Bert,
+  type DeriveWeights,
   type BertConfig,
   type BertTokens,
   type Loss,
@@ -26,7 +28,8 @@ import {
   type Schedule,
 } from "./optimizer";
 import type { PackedWords } from "./packing";
-import { assemble, decayRates } from "./parameters";
+import { assemble, decayRates, weightsOf } from "./parameters";
+import { canShard, dealTargets } from "./shards";
 
 /** The functions of your own that `trainCharBert` takes, in plain tfjs. */
 export interface BertMethods extends Architecture {
@@ -36,19 +39,14 @@ export interface BertMethods extends Architecture {
   optimizer?: Optimizer;
 }
 
-/** Masked words, and what to predict. `targets`, `labels` and `shares` are padded to one length. */
-export interface BertBatch extends BertTokens {
-  /** Where each token to predict lies in `ids`. */
-  targets: tf.Tensor;
-  /** The ids that stood there before masking. */
-  labels: tf.Tensor;
-  /** Each target's share of the loss: equal, or 0 for padding. */
-  shares: tf.Tensor;
-}
-
 type BatchTensors = Record<keyof BertBatch, tf.Tensor>;
+type ModelInputs = Record<"parameters" | "progress", tf.Tensor>;
 type StepInputs = BatchTensors &
+  ModelInputs &
   Record<keyof AdamState | "rates" | "decay" | "patterns" | "picks", tf.Tensor>;
+
+/** So low that the softmax gives nothing there, yet mild on a loss that sums over all tokens. */
+const RULED_OUT = -30;
 
 export function tokenTensors({
   ids,
@@ -73,59 +71,42 @@ export function batchTensors(batch: Batch): BatchTensors {
   };
 }
 
-function batchLoss(
-  bert: Bert,
-  batch: BertBatch | (BertBatch & Shards),
-  loss: Loss = crossEntropy,
-): tf.Tensor {
-  const logits =
-    "places" in batch ? logitsByShards(bert, batch) : runModel(bert, batch, batch.targets).logits;
-  return expectShape("loss", loss(logits, batch.labels, batch.shares), []);
-}
-
-/** The loss of a batch, and its gradient as one flat vector like the parameters. */
-export function lossAndGradient(
-  bert: Bert,
-  batch: BertBatch,
-  loss?: Loss,
-): { loss: tf.Tensor; gradient: tf.Tensor } {
-  const tensors = Object.values(bert.weights);
-  let value: tf.Tensor | undefined;
-  try {
-    // tf.valueAndGrads refuses a weight that the loss does not use, such as unused positions.
-    const { grads } = tf.engine().gradients(() => (value = batchLoss(bert, batch, loss)), tensors);
-    const flat = tensors.map(({ size }, index) => grads[index]?.flatten() ?? tf.zeros([size]));
-    return { loss: value!, gradient: tf.concat(flat) };
-  } catch (cause) {
-    freeTape();
-    if (!value || cause instanceof InputError) throw cause;
-    throw new InputError(
-      `tfjs has no gradient for this model or loss (${(cause as Error).message}) Use operations that have one (of the comparisons, only greaterEqual has), or supply it with tf.customGrad.`,
-      { cause },
-    );
-  }
-}
-
 export interface StepSettings extends Schedule, BertMethods {
   weightDecay: number;
   clip: number;
   graph: boolean;
   precision: Precision;
+  deriveWeights?: DeriveWeights;
+}
+
+/** What a run leaves out, and what it adds. */
+export interface Scope extends Pick<Objective, "added"> {
+  /** For each parameter, 1 if it learns and 0 if not. Default: all learn. */
+  learns?: Float32Array;
+  /** The ids that may be predicted. Default: all. */
+  alphabet?: number[];
 }
 
 /** A model in training, on the engine. */
 export interface Learner {
   /** Learns from one batch, and gives its loss. `random` draws the dropout. */
   step(step: number, batch: Batch, random: Random): Promise<number>;
-  /** The mean cross-entropy over some batches, without dropout. */
-  loss(batches: Batch[]): Promise<number>;
+  /** The mean cross-entropy over some batches, without dropout, when `step` steps are done. */
+  loss(batches: Batch[], step: number): Promise<number>;
+  /** The parameters as a forward pass reads them then, with the derived weights in place. */
+  derived(step: number): Promise<Float32Array>;
   state(): Promise<AdamState<Float32Array>>;
   dispose(): void;
 }
 
-async function takeScalar(tensor: tf.Tensor): Promise<number> {
-  const [value] = await readBack(tensor).finally(() => tensor.dispose());
-  return value;
+const take = (tensor: tf.Tensor): Promise<Float32Array> =>
+  readBack(tensor).finally(() => tensor.dispose());
+
+const takeScalar = async (tensor: tf.Tensor): Promise<number> => (await take(tensor))[0];
+
+function frozenWeights(config: BertConfig, learns?: Float32Array): Set<string> {
+  const weights = learns ? [...weightsOf({ config, parameters: learns })] : [];
+  return new Set(weights.filter(([, { values }]) => !values.includes(1)).map(([name]) => name));
 }
 
 export function createLearner(
@@ -133,23 +114,46 @@ export function createLearner(
   start: AdamState<Float32Array>,
   settings: StepSettings,
   random: Random,
+  { learns, alphabet, added }: Scope = {},
 ): Learner {
+  const { deriveWeights, steps } = settings;
+  const objective = {
+    loss: settings.loss,
+    deriveWeights,
+    added,
+    frozen: frozenWeights(config, learns),
+  };
   const prepare: typeof compile = settings.graph ? compile : runEagerly;
   const update = settings.optimizer ? adapt(settings.optimizer) : adamW;
   const isSharded = canShard(config, settings);
   const learn = prepare(
-    (inputs: StepInputs) => {
+    (inputs: StepInputs & Record<string, tf.Tensor>) => {
       const dropout = config.dropout > 0 ? createDropout(inputs.patterns, inputs.picks) : noDropout;
       const bert = assemble(config, inputs.parameters, settings, dropout);
-      const { loss, gradient } = lossAndGradient(bert, inputs, settings.loss);
-      return { loss, ...update(inputs, gradient, { ...inputs, clip: settings.clip }) };
+      const { loss, gradient } = lossAndGradient(bert, inputs, objective);
+      const schedule = { ...inputs, clip: settings.clip };
+      if (!learns) return { loss, ...update(inputs, gradient, schedule) };
+      // Weight decay, or a user's optimiser, would move a weight that has no gradient.
+      const next = update(inputs, gradient.mul(inputs.learns), schedule);
+      const moved = next.parameters.mul(inputs.learns);
+      return {
+        loss,
+        ...next,
+        parameters: moved.add(inputs.parameters.mul(tf.sub(1, inputs.learns))),
+      };
     },
     { precision: settings.precision, branches: isSharded ? 2 : 1 },
   );
-  const measure = prepare((inputs: BatchTensors & { parameters: tf.Tensor }) => ({
-    loss: batchLoss(assemble(config, inputs.parameters, settings), inputs),
+  const measure = prepare((inputs: BatchTensors & ModelInputs) => ({
+    loss: batchLoss(assemble(config, inputs.parameters, settings), inputs, { deriveWeights }),
   }));
+  const offsets = Array.from({ length: config.vocabularySize }, (_, id) =>
+    alphabet?.includes(id) ? 0 : RULED_OUT,
+  );
+  const ruledOut = onGpu(() => alphabet && { ruledOut: tf.tensor1d(offsets) });
   const fixed = onGpu(() => ({
+    ...ruledOut,
+    ...(learns && { learns: tf.tensor1d(learns) }),
     decay: tf.tensor1d(decayRates(config, settings.weightDecay)),
     patterns: dropoutPatterns(config.dropout, random),
   }));
@@ -171,21 +175,37 @@ export function createLearner(
           const rates = tf.tensor1d(stepRates(step, settings));
           const picks = tf.tensor1d(pickPatterns(dropoutSize(batch), random), "int32");
           const shards = isSharded && batch.rows > 1 ? dealTargets(batch) : {};
-          return learn.run({ ...state, ...fixed, ...batchTensors(batch), ...shards, rates, picks });
+          const changing = { rates, picks, progress: tf.scalar((step + 1) / steps) };
+          return learn.run({ ...state, ...fixed, ...batchTensors(batch), ...shards, ...changing });
         }),
       );
       tf.dispose(state);
       state = next;
       return takeScalar(loss);
     },
-    async loss(batches) {
+    async loss(batches, step) {
       const { parameters } = state;
       let sum = 0;
       for (const batch of batches) {
-        const run = (): tf.Tensor => measure.run({ parameters, ...batchTensors(batch) }).loss;
+        const run = (): tf.Tensor =>
+          measure.run({
+            parameters,
+            progress: tf.scalar(step / steps),
+            ...ruledOut,
+            ...batchTensors(batch),
+          }).loss;
         sum += await takeScalar(onGpu(() => tf.tidy(run)));
       }
       return sum / batches.length;
+    },
+    derived(step) {
+      if (!deriveWeights) return readBack(state.parameters);
+      const flat = (): tf.Tensor => {
+        const bert = assemble(config, state.parameters);
+        const { weights } = withDerivedWeights(bert, deriveWeights, tf.scalar(step / steps));
+        return tf.concat(Object.values(weights).map((weight) => weight.flatten()));
+      };
+      return take(onGpu(() => tf.tidy(flat)));
     },
     state: async () => ({
       parameters: await readBack(state.parameters),

@@ -7,7 +7,17 @@ import type { Corpus } from "../../core/language-data";
 import { alphabetOf } from "../../spelling/alphabet";
 import { encipher, type FakeCorpus } from "../../spelling/fake-language";
 import { binomial } from "./corpus-splits";
-import { buildVocabulary, createEncoder, END, START, tokenize, type Language } from "./vocabulary";
+import {
+  buildVocabulary,
+  createEncoder,
+  END,
+  languageOn,
+  START,
+  tokenize,
+  SIDES,
+  type Language,
+  type Side,
+} from "./vocabulary";
 
 /** Distinct words as token ids, without start and end, and how often each occurs. */
 export interface Lines {
@@ -15,9 +25,9 @@ export interface Lines {
   counts: number[];
 }
 
-/** Two languages, ready for a model. Each part holds the source's words, then the target's. */
+/** One language or two, ready for a model. Each part holds the source's words, then the target's. */
 export interface TrainingText {
-  languages: [source: Language, target: Language];
+  languages: Language[];
   vocabulary: string[];
   /** The most tokens that a word may have. */
   maxLength: number;
@@ -42,6 +52,9 @@ export interface TextOptions {
 /** The two languages of a model. */
 export type CorpusPair = readonly [source: Corpus | FakeCorpus, target: Corpus | FakeCorpus];
 
+/** One corpus, or two. */
+export type Corpora = Corpus | FakeCorpus | readonly (Corpus | FakeCorpus)[];
+
 const textSchema = z.strictObject({
   heldOut: z.number().min(0).lt(1).default(0.3),
   maxLength: z.int().min(1).max(510).default(30),
@@ -55,7 +68,8 @@ function languageOf(corpus: Corpus | FakeCorpus): Language {
 }
 
 /** A letter of both languages would be one token, aligned before training starts. */
-function keptApart([first, second]: CorpusPair): [Language, Language] {
+function keptApart([first, second]: readonly (Corpus | FakeCorpus)[]): Language[] {
+  if (!second) return [languageOf(first)];
   const [source, target] = [languageOf(first), languageOf(second)];
   const isFake = "spelling" in first || "spelling" in second;
   const sharesLetters = [...target.spelling.keys()].some((letter) => source.spelling.has(letter));
@@ -69,13 +83,21 @@ function wordsWith(ids: number[][], count: (index: number) => number): Lines {
 }
 
 /**
- * Prepares two corpora as in §3.1: an example is a word, a token is a letter, and some examples
+ * Prepares one corpus or two as in §3.1: an example is a word, a token is a letter, and some examples
  * are held out. Words of over `maxLength` tokens are left out, and counted in a warning.
  * If the corpora share letters, the second is enciphered, as the paper does with German.
  */
-export function prepareText(corpora: CorpusPair, options: TextOptions = {}): TrainingText {
+export function prepareText(given: Corpora, options: TextOptions = {}): TrainingText {
   const { heldOut, maxLength, seed } = parseOptions("prepareText", textSchema, options);
-  if (corpora.length !== 2) throw new InputError(`Expected 2 corpora, got ${corpora.length}.`);
+  const corpora = [given].flat();
+  if (![1, 2].includes(corpora.length)) {
+    throw new InputError(`Expected 1 or 2 corpora, got ${corpora.length}.`);
+  }
+  if (!corpora.every((corpus) => corpus?.words && corpus.counts)) {
+    throw new InputError(
+      "Expected each corpus as { name, words, counts }, as loadCorpus gives it.",
+    );
+  }
   const languages = keptApart(corpora);
   const vocabulary = buildVocabulary(languages);
   const encode = createEncoder(vocabulary);
@@ -117,6 +139,25 @@ export function withExtraLines(text: TrainingText, lines: string[][]): TrainingT
   const fitting = lines.filter(({ length }) => length > 0 && length <= text.maxLength);
   const extra = { ids: fitting.map(createEncoder(text.vocabulary)), counts: fitting.map(() => 1) };
   return { ...text, training: [...text.training, extra] };
+}
+
+/** Leaves out the other language's words. Both stay in the vocabulary, and extra lines stay too. */
+export function oneSideOf(text: TrainingText, side: Side): TrainingText {
+  languageOn(text, side);
+  const own = (parts: Lines[]): Lines[] =>
+    parts.filter((_, at) => at === SIDES.indexOf(side) || at >= text.languages.length);
+  return {
+    ...text,
+    training: own(text.training),
+    heldOut: own(text.heldOut),
+    unseen: own(text.unseen),
+  };
+}
+
+/** The ids of the tokens that occur in a text, in order. */
+export function occurringIds({ training, heldOut }: TrainingText): number[] {
+  const seen = new Set([...training, ...heldOut].flatMap(({ ids }) => ids.flat()));
+  return [...seen].sort((a, b) => a - b);
 }
 
 /** The tokens in one epoch of a part such as `text.training`, with each word's start and end. */

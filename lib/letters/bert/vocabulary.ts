@@ -11,9 +11,26 @@ export interface Language {
   spelling: Map<string, string[]>;
 }
 
-export function buildVocabulary(languages: readonly Language[]): string[] {
-  const tokens = languages.flatMap(({ spelling }) => [...spelling.values()].flat());
-  return [...new Set([...SPECIAL_TOKENS, ...tokens])];
+/** The first or the second language of a model. */
+export type Side = "source" | "target";
+
+export const SIDES: readonly Side[] = ["source", "target"];
+
+export function languageOn({ languages }: { languages: Language[] }, side: Side): Language {
+  const language = languages[SIDES.indexOf(side)];
+  if (language) return language;
+  throw new InputError(
+    side === "target"
+      ? `There is no target language, only ${languages[0].name}. To add one to a model, train on both corpora with { from: model, read: "target" }.`
+      : `A side is "source" or "target", got ${side}.`,
+  );
+}
+
+export const tokensOf = ({ spelling }: Language): Set<string> =>
+  new Set([...spelling.values()].flat());
+
+export function buildVocabulary(languages: Language[]): string[] {
+  return [...new Set([...SPECIAL_TOKENS, ...languages.flatMap((one) => [...tokensOf(one)])])];
 }
 
 /** The tokens that a model reads for a word, without its start and end. */

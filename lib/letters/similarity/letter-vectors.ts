@@ -1,7 +1,7 @@
 import { Matrix } from "ml-matrix";
 import type { CharBert } from "../bert/char-bert";
-import { sideIndex, tokenVectors, type Layer, type Side } from "../bert/inference";
-import { createEncoder, tokenize } from "../bert/vocabulary";
+import { tokenVectors, type Layer } from "../bert/inference";
+import { createEncoder, languageOn, tokenize, type Side } from "../bert/vocabulary";
 import { InputError } from "../../core/errors";
 import type { SkipGram } from "./skip-gram";
 
@@ -36,7 +36,7 @@ export function letterVectors(
   side: Side,
   options: ReadingOptions & { letters?: readonly string[] } = {},
 ): LetterVectors {
-  const language = model.languages[sideIndex(side)];
+  const language = languageOn(model, side);
   const lowerCase = [...language.spelling.keys()].filter((one) => one === one.toLowerCase());
   const { layer = 1, pool = "letter", parts = false, letters = lowerCase } = options;
   if (!Object.hasOwn(POOLS, pool)) {
@@ -69,7 +69,7 @@ export function contextualVectors(
 ): LetterVectors {
   const labels = [...word.normalize()];
   if (labels.length === 0) throw new InputError("Expected a word, got an empty string.");
-  const spelt = labels.map((letter) => tokenize(model.languages[sideIndex(side)], letter));
+  const spelt = labels.map((letter) => tokenize(languageOn(model, side), letter));
   const unread = tokenVectors(model, [spelt.flat()], layer)[0].slice(1);
   return { labels, vectors: spelt.map(({ length }) => mean(unread.splice(0, length))) };
 }

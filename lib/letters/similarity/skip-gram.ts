@@ -19,7 +19,7 @@ const cached = resultCache("skip-gram", module);
 
 /** One vector for each token, whatever its context. */
 export interface SkipGram {
-  languages: [source: Language, target: Language];
+  languages: Language[];
   vocabulary: string[];
   vectors: number[][];
   provenance?: Provenance;

@@ -4,17 +4,15 @@ import { join } from "node:path";
 import { before, test } from "node:test";
 import * as tf from "@tensorflow/tfjs";
 import type { CharBert } from "../../../../lib/letters/bert/char-bert";
-import { loadCharBert, weightsOf } from "../../../../lib/letters/bert/checkpoint";
+import { loadCharBert } from "../../../../lib/letters/bert/checkpoint";
+import { weightsOf } from "../../../../lib/letters/bert/parameters";
 import { createDropout, dropoutPatterns, pickPatterns } from "../../../../lib/letters/bert/dropout";
+import { lossAndGradient } from "../../../../lib/letters/bert/gradient";
 import { bertTensors, tokenVectors } from "../../../../lib/letters/bert/inference";
 import { forward } from "../../../../lib/letters/bert/model";
 import { layOut } from "../../../../lib/letters/bert/packing";
 import { decodeSafetensors } from "../../../../lib/io/formats/safetensors";
-import {
-  batchTensors,
-  createLearner,
-  lossAndGradient,
-} from "../../../../lib/letters/bert/training-step";
+import { batchTensors, createLearner } from "../../../../lib/letters/bert/training-step";
 import { createRandom } from "../../../../lib/core/random";
 import { compile } from "../../../../lib/engine/graph";
 import { FIXTURES, largestGap } from "./helpers";

@@ -9,7 +9,7 @@ import * as tf from "@tensorflow/tfjs";
 import { addon } from "../../../../lib/engine/addon";
 import { fastestPrecision } from "../../../../lib/engine/mixed-precision";
 import { standardBert, type Attention, type TrainOptions } from "../../../../entries/letters";
-import { weightsOf } from "../../../../lib/letters/bert/checkpoint";
+import { weightsOf } from "../../../../lib/letters/bert/parameters";
 import { fillMask, tokenVectors } from "../../../../lib/letters/bert/inference";
 import { maskingRule } from "../../../../lib/letters/bert/masking";
 import { prepareText } from "../../../../lib/letters/bert/training-text";

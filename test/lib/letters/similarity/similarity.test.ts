@@ -7,7 +7,8 @@ import {
 } from "../../../../lib/letters/similarity/letter-vectors";
 import { characterSimilarity, cosineMatrix } from "../../../../lib/letters/similarity/cosines";
 import { trainSkipGram } from "../../../../lib/letters/similarity/skip-gram";
-import { loadCharBert, weightsOf } from "../../../../lib/letters/bert/checkpoint";
+import { loadCharBert } from "../../../../lib/letters/bert/checkpoint";
+import { weightsOf } from "../../../../lib/letters/bert/parameters";
 import { tokenVectors } from "../../../../lib/letters/bert/inference";
 import { FIXTURES, greek, largestGap } from "../bert/helpers";
 
