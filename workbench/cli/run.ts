@@ -4,7 +4,7 @@ import { basename, dirname, join, parse, resolve } from "node:path";
 import { Option, type Command } from "commander";
 import { InputError } from "../../lib/core/errors";
 import { writeAtomically } from "../../lib/core/files";
-import { currentHost } from "../../lib/core/host";
+import { currentHost, setHost } from "../../lib/core/host";
 import { writeOutput } from "../../lib/core/outputs";
 import { PRESET_NAMES, presetName } from "../../lib/experiments/preset";
 import { wholeNumber } from "./arguments";
@@ -126,10 +126,47 @@ export async function runNotebooks(given: string[], flags: Flags): Promise<void>
   if (flags.json) console.log(JSON.stringify({ preset, report, notebooks: results }));
 }
 
+const isScript = (path: string): boolean => /\.[cm]?[jt]s$/.test(path);
+
+async function runAsScript(
+  [path, ...args]: string[],
+  flags: Flags,
+  command: Command,
+): Promise<void> {
+  const stray = command.options.find(
+    (option) =>
+      option.long !== "--preset" && command.getOptionValueSource(option.attributeName()) === "cli",
+  );
+  if (stray) {
+    throw new InputError(`${stray.long} is for notebooks. A script's own options go after --.`);
+  }
+  if (!statSync(path, { throwIfNoEntry: false })?.isFile()) {
+    throw new InputError(`There is no script named ${path}.`);
+  }
+  if (flags.preset) process.env.ORTHOLAB_PRESET = flags.preset;
+  const { scriptProgress } = await import("./script-progress.js");
+  setHost({ ...currentHost(), onProgress: scriptProgress() });
+  const tslab = await (await import("../kernel/install.js")).ensureTslab();
+  // Only from here on can tslab's compiler be loaded.
+  (await import("../kernel/modules.js")).redirectImports(tslab);
+  const { runScript } = await import("../kernel/script.js");
+  await runScript(realpathSync(path), args, currentHost().signal!);
+}
+
+function run(given: string[], flags: Flags, command: Command): Promise<void> {
+  const script = given.find(isScript);
+  if (!script) return runNotebooks(given, flags);
+  if (script === given[0]) return runAsScript(given, flags, command);
+  throw new InputError(`${script} is a script, so run it by itself.`);
+}
+
 export function addRun(program: Command): void {
   program
     .command("run")
-    .description("run notebooks headless, and write the executed copies and an HTML report")
+    .description("run notebooks headless, into executed copies and an HTML report, or run a script")
+    .usage(
+      "[options] [notebooks...]\n       ortholab run [--preset <name>] <script> [-- arguments...]",
+    )
     .argument("[notebooks...]", "files or folders (default: notebooks/, or else this folder)")
     .addOption(new Option("--preset <name>", "the size of the experiments").choices(PRESET_NAMES))
     .option("--out <folder>", "where the copies and the report go", "report")
@@ -137,5 +174,6 @@ export function addRun(program: Command): void {
     .option("--timeout <seconds>", "the most that one cell may take", wholeNumber)
     .option("--jobs <count>", "how many notebooks run at once (default: 1)", wholeNumber)
     .option("--json", "print the result as one JSON object")
-    .action(runNotebooks);
+    .showHelpAfterError("A script's own options go after --.")
+    .action(run);
 }

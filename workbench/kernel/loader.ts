@@ -11,6 +11,9 @@ import { MODULES, STOP } from "./transforms";
 
 type Exports = Record<string, unknown>;
 
+/** Finds, reads and compiles the user's own files. */
+export type OwnFiles = Pick<Compiler, "ownFile" | "read" | "compileFile">;
+
 /** What compiled code imports through. */
 export interface ModuleAccess {
   require: NodeJS.Require;
@@ -61,7 +64,7 @@ export class Loader {
 
   readonly access: ModuleAccess = this.accessFrom(this.cellPath);
 
-  constructor(private readonly compiler: Compiler) {
+  constructor(private readonly compiler: OwnFiles) {
     for (const extension of [".js", ".json"]) {
       const load = require.extensions[extension]!;
       require.extensions[extension] = (module, file) => {
@@ -196,6 +199,10 @@ export class Loader {
     const access = this.accessFrom(file);
     const module = Object.assign(new Module(file), { filename: file, require: access.require });
     own.module = module;
+    // The two ways in which a script asks whether it is the one that was run.
+    const main = file === process.argv[1];
+    Object.assign(access.meta, { main });
+    if (main) access.require.main = module;
     const body = bind(
       module.exports,
       access.require,
