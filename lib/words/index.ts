@@ -6,6 +6,7 @@ export { errorAnalysis, type ErrorAnalysis, type ErrorGroup } from "./mapping/er
 export {
   evaluate,
   type Accuracy,
+  type Band,
   type EvaluateOptions,
   type LexiconEvaluation,
   type Prediction,
@@ -35,5 +36,6 @@ export {
 } from "./paper/adjustment";
 export { extend, type Extended, type ExtendOptions } from "./paper/extension";
 export { letterMap } from "./paper/letter-map";
+export type { CandidatePairs } from "./paper/own-candidates";
 export { induce, procrustes, type InduceOptions, type Induction } from "./procrustes-and-induction";
 export { selfLearn, type LearnedMapping, type SelfLearnOptions } from "./self-learning";

@@ -10,7 +10,8 @@ import type { WordFeatures } from "./mapping/features";
 import type { Solver } from "./mapping/mapping";
 import type { RetrievalRule } from "./mapping/retrieval";
 import type { Seeds } from "./mapping/seeds";
-import type { StringSimilarity } from "./paper/adjustment";
+import { candidatePairs, type StringSimilarity } from "./paper/adjustment";
+import type { CandidatePairs } from "./paper/own-candidates";
 
 /** The options of `selfLearn`. The first two scales are at most a million. */
 export interface SelfLearnOptions extends TaskOptions, CacheOptions {
@@ -33,9 +34,13 @@ export interface SelfLearnOptions extends TaskOptions, CacheOptions {
   retrieval?: RetrievalRule;
   /** What the extension appends. It needs an `extension`. Default: `letterCounts`. */
   features?: WordFeatures;
-  /** Scores the pairs that symmetric delete finds, given a `similarity`. Default: `orthographicSimilarity`. */
+  /** Scores each candidate pair, given a `similarity`. Default: `orthographicSimilarity`. */
   stringSimilarity?: StringSimilarity;
-  /** Deletions allowed from each word of such a pair, 1 to 3. Default: 1. */
+  /** The pairs that a `similarity` adjusts, in place of those that symmetric delete finds. */
+  candidates?: CandidatePairs;
+  /** More such pairs, beside those that it finds. `maxLength` does not apply to these. */
+  extraCandidates?: CandidatePairs;
+  /** Deletions that symmetric delete allows from each word, 1 to 3. Default: 1. */
   k?: number;
   /** Longer source words get no adjustment. Default: 30. */
   maxLength?: number;
@@ -90,6 +95,8 @@ const schema = taskOptions.extend({
   cacheKey: z.string().optional(),
   features: rule,
   stringSimilarity: rule,
+  candidates: candidatePairs,
+  extraCandidates: candidatePairs,
   fit: rule,
   induction: rule,
   retrieval: rule,
@@ -105,7 +112,8 @@ function checkEffects(options: SelfLearnOptions): void {
   if (has("features") && !has("extension"))
     throw new InputError(needs("features", "extension", "1/8"));
   if (!has("similarity")) {
-    if (has("stringSimilarity")) throw new InputError(needs("stringSimilarity", "similarity", "1"));
+    const own = (["stringSimilarity", "candidates", "extraCandidates"] as const).find(has);
+    if (own) throw new InputError(needs(own, "similarity", "1"));
     for (const name of (["k", "maxLength"] as const).filter(has))
       warn(needs(name, "similarity", "1"));
   }

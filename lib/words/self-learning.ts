@@ -67,7 +67,16 @@ export async function selfLearn(
 ): Promise<LearnedMapping> {
   const settings = withDefaults(options);
   const { solver, threshold, seed, warnings, ...method } = settings;
-  const { features, stringSimilarity, k, maxLength, signal, onProgress } = options;
+  const {
+    features,
+    stringSimilarity,
+    candidates,
+    extraCandidates,
+    k,
+    maxLength,
+    signal,
+    onProgress,
+  } = options;
   const { fit, induction, retrieval, maxRounds = Infinity, maxSeconds = Infinity } = options;
   checkSpaces(source, target);
   const seeds =
@@ -93,8 +102,10 @@ export async function selfLearn(
   const z = applyTransform(target, transforms.target);
 
   // §4: S′.
-  const search = { scale: method.similarity, stringSimilarity, k, maxLength, signal, onProgress };
-  const adjustment = search.scale > 0 ? await similarityAdjustment(x, z, search) : undefined;
+  const search = { candidates, extraCandidates, k, maxLength, signal, onProgress };
+  const bonus = { scale: method.similarity, stringSimilarity, ...search };
+  const adjustment =
+    bonus.scale > 0 ? await similarityAdjustment(source, target, bonus) : undefined;
 
   // §2: the loop.
   const problem = { x: trimmed ?? asMatrix(x), z: asMatrix(z), adjustment };

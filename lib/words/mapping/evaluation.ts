@@ -54,6 +54,12 @@ export interface Accuracy {
   interval: [low: number, high: number];
 }
 
+/** A range of frequency ranks, with both its ends. */
+export interface Band {
+  from: number;
+  to: number;
+}
+
 /** What `evaluate` gives. */
 export interface LexiconEvaluation extends Accuracy {
   /** The share of the dictionary's source words with a pair wholly in vocabulary. Only they count. */
@@ -65,19 +71,27 @@ export interface LexiconEvaluation extends Accuracy {
   /** Of the rest. */
   nonIdentical: Accuracy;
   /** By the frequency rank of the source word. Empty bands are left out. */
-  bands: (Accuracy & { from: number; to: number })[];
+  bands: (Accuracy & Band)[];
   /** Not enumerable, so that printing an evaluation shows only its figures. */
   predictions: Prediction[];
   /** That of the mapping, if it has one. Not enumerable either. */
   provenance?: Provenance;
 }
 
+export const BAND_ENDS = [2000, 5000, 10_000, 20_000, 50_000, 100_000];
+
 const schema = z.strictObject({
   identity: z.boolean().default(false),
-  bands: z.array(z.int().min(1)).default([2000, 5000, 10_000, 20_000, 50_000, 100_000]),
+  bands: z.array(z.int().min(1)).default(BAND_ENDS),
 });
 
-export function accuracyOf(predictions: Prediction[]): Accuracy {
+/** Cuts the ranks from 1 to `size` after each of `ends`. */
+export function bandsUpTo(size: number, ends: number[]): Band[] {
+  const sorted = [...ends.filter((end) => end < size), size].sort((a, b) => a - b);
+  return sorted.map((to, band) => ({ from: (sorted[band - 1] ?? 0) + 1, to }));
+}
+
+function accuracyOf(predictions: Prediction[]): Accuracy {
   const words = predictions.length;
   const { mean, interval } = wilson(predictions.filter(({ correct }) => correct).length, words);
   return { words, accuracy: mean, interval };
@@ -148,17 +162,14 @@ export function evaluate(
     accuracyOf(predictions.filter(keep));
   const precision = (k: number): number =>
     predictions.filter(({ place }) => place > 0 && place <= k).length / words.length;
-  const size = translator.source.words.length;
-  const ends = [...bands.filter((end) => end < size), size].sort((a, b) => a - b);
   const evaluation = {
     ...accuracyOf(predictions),
     coverage: words.length / new Set(dictionary.map(([word]) => word)).size,
     precisionAt: { 1: precision(1), 5: precision(5), 10: precision(10) },
     identical: among(({ identical }) => identical),
     nonIdentical: among(({ identical }) => !identical),
-    bands: ends
-      .map((to, band) => {
-        const from = (ends[band - 1] ?? 0) + 1;
+    bands: bandsUpTo(translator.source.words.length, bands)
+      .map(({ from, to }) => {
         return { from, to, ...among(({ frequencyRank: rank }) => rank >= from && rank <= to) };
       })
       .filter((band) => band.words > 0),

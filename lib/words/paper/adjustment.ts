@@ -6,6 +6,13 @@ import { anyValue, parseOptions, taskOptions } from "../../core/options";
 import type { Embeddings } from "../../core/language-data";
 import { codePoints, editDistance } from "../../spelling/edit-distance";
 import { similarPairs } from "../../spelling/symmetric-delete";
+import {
+  candidateCells,
+  withCells,
+  type CandidatePairs,
+  type PairRows,
+  type Vocabulary,
+} from "./own-candidates";
 
 /** How alike two spellings are: 0 for not at all, and never less. */
 export type StringSimilarity = (source: string, target: string) => number;
@@ -19,18 +26,32 @@ export interface Adjustment {
 }
 
 /** The options of `similarityAdjustment`. */
-export interface AdjustmentOptions extends TaskOptions {
+export interface AdjustmentOptions<Side = Embeddings> extends TaskOptions {
   /** The paper's c_s. Default: 1. */
   scale?: number;
   /** Deletions allowed from each word of a pair, 1 to 3. Default: 1. */
   k?: number;
   /** Longer source words get no adjustment. Default: 30. */
   maxLength?: number;
-  /** Scores the pairs that symmetric delete finds. Default: `orthographicSimilarity`. */
+  /** Scores each candidate pair. Default: `orthographicSimilarity`. */
   stringSimilarity?: StringSimilarity;
+  /** Your own pairs, in place of those that symmetric delete finds. */
+  candidates?: CandidatePairs<Side>;
+  /** Your own pairs, beside them. `maxLength` does not apply to these. */
+  extraCandidates?: CandidatePairs<Side>;
 }
 
+/** An iterator would be spent by the first run of a sweep. */
+export const candidatePairs = z
+  .custom(
+    (given) => Array.isArray(given) || typeof given === "function",
+    "expected a list of [source, target] words, or a function that gives one",
+  )
+  .optional();
+
 const schema = taskOptions.extend({
+  candidates: candidatePairs,
+  extraCandidates: candidatePairs,
   scale: z.number().min(0).default(1),
   stringSimilarity: z.function().optional(),
   k: anyValue,
@@ -49,24 +70,49 @@ export function orthographicSimilarity(source: string, target: string): number {
   return fromDistance(editDistance(source, target), Math.max(lengthOf(source), lengthOf(target)));
 }
 
-/** §4: c_s × the similarity of each pair of words that symmetric delete finds. */
-export async function similarityAdjustment(
-  source: Pick<Embeddings, "words">,
-  target: Pick<Embeddings, "words">,
-  options: AdjustmentOptions = {},
+async function candidatesOf<Side extends Vocabulary>(
+  source: Side,
+  target: Side,
+  options: AdjustmentOptions<Side>,
+): Promise<PairRows> {
+  const { k, maxLength, signal, onProgress } = options;
+  if (options.candidates && (k ?? maxLength) !== undefined) {
+    throw new InputError(
+      '"k" and "maxLength" are for symmetric delete, which "candidates" replaces. To keep it, use "extraCandidates".',
+    );
+  }
+  const own: Float64Array[] = [];
+  for (const name of ["candidates", "extraCandidates"] as const) {
+    const given = options[name];
+    if (given) own.push(await candidateCells(name, given, [source, target], options));
+  }
+  const offsets = new Int32Array(source.words.length + 1);
+  const found: PairRows = options.candidates
+    ? { offsets, targets: new Int32Array(), distances: new Int8Array() }
+    : await similarPairs(source.words, target.words, { k, maxLength, signal, onProgress });
+  return own.reduce((pairs, cells) => withCells(pairs, cells, target.words.length), found);
+}
+
+/** §4: c_s × the similarity of each candidate pair: those that symmetric delete finds, or your own. */
+export async function similarityAdjustment<Side extends Vocabulary>(
+  source: Side,
+  target: Side,
+  options: AdjustmentOptions<Side> = {},
 ): Promise<Adjustment> {
   const { scale } = parseOptions("similarityAdjustment", schema, options);
-  const { stringSimilarity, k, maxLength, signal, onProgress } = options;
-  const search = { k, maxLength, signal, onProgress };
-  const { offsets, targets, distances } = await similarPairs(source.words, target.words, search);
+  const { stringSimilarity } = options;
+  const { offsets, targets, distances } = await candidatesOf(source, target, options);
   const targetLengths = target.words.map(lengthOf);
   const values = new Float32Array(targets.length);
+  const own = { pairs: 0, unscored: 0 };
   source.words.forEach((word, row) => {
     const length = lengthOf(word);
     for (let pair = offsets[row]; pair < offsets[row + 1]; pair++) {
       const other = target.words[targets[pair]];
-      const value = stringSimilarity
-        ? stringSimilarity(word, other)
+      const isOwn = distances[pair] < 0;
+      const score = stringSimilarity ?? (isOwn ? orthographicSimilarity : undefined);
+      const value = score
+        ? score(word, other)
         : fromDistance(distances[pair], Math.max(length, targetLengths[targets[pair]]));
       // The search takes the best dot products and the adjusted pairs: exact only for a bonus.
       if (!(value >= 0 && value < Infinity)) {
@@ -76,8 +122,16 @@ export async function similarityAdjustment(
         );
       }
       values[pair] = scale * value;
+      if (isOwn) own.pairs++;
+      if (isOwn && value === 0) own.unscored++;
     }
   });
+  if (!stringSimilarity && own.unscored > own.pairs / 2) {
+    warn(
+      `${own.unscored} of your ${own.pairs} candidate pairs are spelled nothing alike, so they get no ` +
+        'bonus. Across scripts, give a "stringSimilarity" too.',
+    );
+  }
   const adjustment = { offsets, targets, values };
   madeFor.set(adjustment, [source.words, target.words]);
   return adjustment;

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { createRandom } from "../../../lib/core/random";
 import { compare } from "../../../entries/experiments";
+import { evaluate } from "../../../entries/words";
 
 const near = (actual: number, expected: number, tolerance: number) =>
   assert.ok(Math.abs(actual - expected) < tolerance, `${actual} is not ${expected}`);
@@ -72,4 +73,44 @@ test("what cannot be paired is refused", () => {
   assert.throws(() => compare([runOf([1])], [runOf([1]), runOf([0])]), /got 1 and 2/);
   assert.throws(() => compare(runOf([]), runOf([1])), /no tested word/);
   assert.throws(() => compare({} as never, runOf([1])), /results of evaluate/);
+});
+
+test("each frequency band is compared as its words alone would be, in evaluate's bands", () => {
+  const random = createRandom(3);
+  const words = Array.from({ length: 90 }, (_, row) => `w${row}`);
+  // No tested word has a rank from 31 to 40.
+  const tested = words.filter((_, row) => row < 30 || (row >= 40 && row < 80));
+  function run(skill: number) {
+    const translateAll = (asked: readonly string[]) =>
+      asked.map((word) => [{ word: random.uniform() < skill ? word : "?", score: 0 }]);
+    const translator = { source: { words }, target: { words }, translateAll };
+    return evaluate(
+      translator,
+      tested.map((word) => [word, word]),
+      { bands: [30, 40] },
+    );
+  }
+  const [before, after] = [0.4, 0.7].map((skill) => [run(skill), run(skill)]);
+  assert.deepEqual(
+    compare(before[0], after[0]).bands.map((band) => [band.from, band.to, band.words, band.after]),
+    after[0].bands.map((band) => [band.from, band.to, band.words, band.accuracy]),
+  );
+  const { bands } = compare(before, after, { bands: [10] });
+  assert.deepEqual(
+    bands.map(({ to }) => to),
+    [10, 90],
+  );
+  for (const { from, to, ...band } of bands) {
+    const own = new Set(words.slice(from - 1, to));
+    const only = ({ predictions }: (typeof before)[0]) => ({
+      predictions: predictions.filter(({ source }) => own.has(source)),
+    });
+    const alone = compare(before.map(only), after.map(only));
+    assert.deepEqual({ ...alone, ...band }, alone);
+  }
+});
+
+test("letters have no bands", () => {
+  assert.deepEqual(compare(runOf([1, 0]), runOf([1, 1])).bands, []);
+  assert.throws(() => compare(runOf([1]), runOf([1]), { bands: [5] }), /no frequency ranks/);
 });
