@@ -1,11 +1,11 @@
 // The second paper's Figure 1: development accuracy at each value of c_e and of c_s.
 import { notify } from "../core/host";
 import type { LearnedMapping, SelfLearnOptions } from "../words/self-learning";
+import type { LexiconData } from "./lexicon-data";
 import { lexiconPreset } from "./lexicon-presets";
-import type { LexiconLanguage } from "./lexicon-published";
 import { recordedLexicons } from "./lexicon-recordings";
 import { endingOf, lexiconRun, type LexiconRun } from "./lexicon-runs";
-import { lexiconSetup, type LexiconSetup } from "./lexicon-setups";
+import { isPapersLanguage, lexiconSetup, type LexiconSetup } from "./lexicon-setups";
 import { describeExactTime } from "./lexicon-time";
 import { describeRecorded } from "./recordings";
 
@@ -41,15 +41,15 @@ export async function figure1Run(
 
 /**
  * The second paper's Figure 1: one run of the exact loop for each value of c_e and of c_s. These are the
- * recorded runs, at the size of the `quick` preset's sweeps. Given `options` for `selfLearn`, or under
- * the `paper` preset, the runs are made here instead.
+ * recorded runs, at the size of the `quick` preset's sweeps. Given `options` for `selfLearn` or another
+ * language, or under the `paper` preset, the runs are made here instead.
  */
 export async function figure1Runs(
-  language: LexiconLanguage,
+  language: string | LexiconData,
   options?: SelfLearnOptions,
 ): Promise<Figure1Runs> {
   const { name, solverOptions, extensionScales, similarityScales } = lexiconPreset();
-  if (!options && name !== "paper") {
+  if (!options && name !== "paper" && isPapersLanguage(language)) {
     const setup = await lexiconSetup(language, { sweep: true, preset: "quick" });
     const runs = await recordedLexicons<Figure1Run>("figure-1", setup);
     runs.sort((a, b) => a.option.localeCompare(b.option) || a.scale - b.scale);

@@ -15,6 +15,7 @@ export {
   type LexiconMethod,
   type PublishedLexicon,
 } from "./lexicon-published";
+export type { LexiconData } from "./lexicon-data";
 export { greekSetup, lexiconLanguages, lexiconSetup, type LexiconSetup } from "./lexicon-setups";
 export {
   recordedPaperTest,
@@ -29,7 +30,14 @@ export {
 } from "./finnish-collapse";
 export { presetName, type PresetName } from "./preset";
 export { sweep, type Grid, type SweepOptions, type SweepRow } from "./sweep";
-export { compare, type Answer, type Comparison, type ScoredRun } from "./compare";
+export {
+  compare,
+  type Answer,
+  type CompareOptions,
+  type Comparison,
+  type Difference,
+  type ScoredRun,
+} from "./compare";
 export {
   describeRecorded,
   recordedBert,

@@ -1,21 +1,31 @@
+import { basename } from "node:path";
+import { asMatrix, rowsByWord } from "../core/embeddings";
 import { InputError } from "../core/errors";
 import { warn } from "../core/host";
-import { allRows, takeRows } from "../engine/algebra";
-import { hasData } from "../io/datasets/catalogue";
-import { loadNamedDictionary, loadNamedEmbeddings } from "../io/named-data";
 import type { Dictionary, Embeddings } from "../core/language-data";
-import { coveredPairs } from "../words/mapping/coverage";
-import type { SelfLearnOptions } from "../words/self-learning";
+import { allRows, takeRows } from "../engine/algebra";
+import { loadNamedDictionary } from "../io/named-data";
+import { coverageAdvice, coveredPairs } from "../words/mapping/coverage";
 import { developmentSplit } from "../words/mapping/development-split";
-import { asMatrix } from "../core/embeddings";
+import type { SelfLearnOptions } from "../words/self-learning";
+import {
+  checkedData,
+  dataOf,
+  ENGLISH,
+  NAMES,
+  partsOf,
+  vectorsOf,
+  type LexiconData,
+} from "./lexicon-data";
 import { lexiconPreset } from "./lexicon-presets";
 import type { LexiconLanguage } from "./lexicon-published";
 import { describeExactTime } from "./lexicon-time";
 import type { PresetName } from "./preset";
 
-/** English and one of the paper's three languages, at the size of the preset. */
+/** Two languages and a dictionary, at the size of the preset. */
 export interface LexiconSetup {
-  language: LexiconLanguage;
+  /** The target's code, such as "de". For data of your own, the names of both sides' vectors. */
+  language: string;
   /** The language's name in English. */
   name: string;
   /** Which vectors and dictionary these are. Under the `paper` preset, also how long a run will take. */
@@ -31,92 +41,73 @@ export interface LexiconSetup {
   options: SelfLearnOptions;
 }
 
-export const NAMES = { de: "German", it: "Italian", fi: "Finnish" };
-
 /** The paper's three target languages: German, Italian and Finnish. */
 export const lexiconLanguages: LexiconLanguage[] = ["de", "it", "fi"];
 
+export const isPapersLanguage = (language: unknown): language is LexiconLanguage =>
+  lexiconLanguages.some((one) => one === language);
+
 /** The commonest words of some vectors, cut to the `width` of a preset that has one. */
-async function loadSized(name: string, limit: number, width?: number): Promise<Embeddings> {
-  const embeddings = await loadNamedEmbeddings(name, { limit });
-  if (width === undefined) return embeddings;
+async function loadSized(
+  given: string | Embeddings,
+  limit: number,
+  width = Infinity,
+): Promise<Embeddings> {
+  const embeddings = await vectorsOf(given, limit);
+  if (width >= embeddings.width) return embeddings;
   const vectors = takeRows(asMatrix(embeddings), allRows(embeddings.words.length), width).data;
   return { ...embeddings, width, vectors };
 }
 
-interface DataNames {
-  source: string;
-  target: string;
-  dictionary: string;
-}
-
-/** The English of every set-up: its vectors are of the same kind as the other languages'. */
-export const ENGLISH = "en-fasttext";
-
-const bundledData = (language: LexiconLanguage): DataNames => ({
-  source: ENGLISH,
-  target: language,
-  dictionary: `en-${language}`,
-});
-
-/** The paper's own data where it was fetched, or else the largest that is here. */
-function largestData(language: LexiconLanguage): DataNames {
-  const bundled = bundledData(language);
-  const theirs = {
-    source: "en-dinu",
-    target: `${language}-dinu`,
-    dictionary: `en-${language}-dinu`,
-  };
-  if (Object.values(theirs).every(hasData)) return theirs;
-  warn(
-    `The paper's own ${NAMES[language]} data is not here, so other data stands in. To use it, run: ` +
-      `npx ortholab fetch ${Object.values(theirs).join(" ")}`,
-  );
-  const [source, target] = [[`${ENGLISH}-full`, "en-full"].find(hasData), `${language}-full`];
-  const dictionary = [`${bundled.dictionary}-muse`].find(hasData) ?? bundled.dictionary;
-  return { ...bundled, ...(source && hasData(target) && { source, target }), dictionary };
+/** Before any run: a dictionary that misses the vocabularies could score none. */
+function checkCoverage(pairs: Dictionary, source: Embeddings, target: Embeddings): void {
+  const [from, to] = [rowsByWord(source.words), rowsByWord(target.words)];
+  const [covered, cause] = [coveredPairs(pairs, from, to).length, coverageAdvice(pairs, from, to)];
+  const found = `lexiconSetup: ${covered} of the dictionary's ${pairs.length} pairs are in ${source.name} and ${target.name}.`;
+  if (covered === 0)
+    throw new InputError(`${found} ${cause ?? "Check that it is for these languages."}`);
+  if (cause) warn(`${found} ${cause}`);
 }
 
 /**
- * Loads English and `language` at the size of `lexiconPreset()`. With `sweep` (default: false), at the
- * smaller size of the sweeps. `preset` names another preset than the present one.
+ * Loads English and a `language` at the size of `lexiconPreset()`: "de", "it", "fi", "el" or, once it is
+ * fetched, "ru". Or loads any pair from data of your own. With `sweep` (default: false), at the smaller
+ * size of the sweeps. `preset` names another preset than the present one.
  */
 export async function lexiconSetup(
-  language: LexiconLanguage,
+  language: string | LexiconData,
   { sweep = false, preset: name }: { sweep?: boolean; preset?: PresetName } = {},
 ): Promise<LexiconSetup> {
-  if (!lexiconLanguages.includes(language)) {
-    throw new InputError(
-      `lexiconSetup: expected one of ${lexiconLanguages.join(", ")}, got ${language}.`,
-    );
-  }
   const preset = lexiconPreset(name);
-  const data = preset.name === "paper" ? largestData(language) : bundledData(language);
+  const isCode = typeof language === "string";
+  const data = isCode ? dataOf(language, preset.name === "paper") : checkedData(language);
+  const { training, test } = await partsOf(data);
   const limit = sweep ? preset.sweepWords : preset.words;
-  const source = await loadSized(data.source, limit, preset.width);
+  const source = await loadSized(data.source ?? ENGLISH, limit, preset.width);
   const target = await loadSized(data.target, limit, preset.width);
-  const { dictionary } = data;
-  const covered = coveredPairs(
-    await loadNamedDictionary(dictionary, "dev"),
-    new Set(source.words),
-    new Set(target.words),
-  );
+  if (!isCode) checkCoverage([...training, ...test], source, target);
+  const covered = coveredPairs(training, new Set(source.words), new Set(target.words));
   const size = ({ name, words }: Embeddings): string =>
     `${name} (${words.length.toLocaleString("en")} words)`;
+  const dictionary =
+    typeof data.dictionary === "string"
+      ? basename(data.dictionary)
+      : `of ${data.dictionary.length} pairs`;
   const time = preset.name === "paper" ? ` ${await describeExactTime({ source, target })}` : "";
   return {
-    language,
-    name: NAMES[language],
+    language: isCode ? language : `${source.name} to ${target.name}`,
+    name: isCode ? NAMES[language] : (data.name ?? target.name),
     description: `Preset ${preset.name}: vectors ${size(source)} and ${size(target)}, dictionary ${dictionary}.${time}`,
     source,
     target,
     development: developmentSplit(covered).development,
     training: covered,
-    test: await loadNamedDictionary(dictionary, "test"),
+    test,
     options: {
       ...(sweep ? preset.sweepOptions : preset.options),
       seeds: "numerals",
-      warnings: false,
+      // The notebooks say where the paper's languages collapse. With any other it is news.
+      warnings: !isPapersLanguage(language),
     },
   };
 }

@@ -4,9 +4,10 @@ import type { Solver } from "../words/mapping/mapping";
 import type { Prediction } from "../words/mapping/evaluation";
 import type { Answer } from "./compare";
 import type { SpellingFacts } from "./lexicon-measurements";
+import { NAMES } from "./lexicon-data";
 import type { LexiconLanguage, LexiconMethod } from "./lexicon-published";
 import type { Ending } from "./lexicon-runs";
-import { lexiconLanguages, NAMES } from "./lexicon-setups";
+import { lexiconLanguages } from "./lexicon-setups";
 import { describeRecorded, readRuns, type Recorded } from "./recordings";
 import { METHODS } from "./table-1";
 

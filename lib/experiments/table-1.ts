@@ -3,11 +3,12 @@ import { notify } from "../core/host";
 import { evaluate } from "../words/mapping/evaluation";
 import type { Seeds } from "../words/mapping/seeds";
 import type { LearnedMapping, SelfLearnOptions } from "../words/self-learning";
+import type { LexiconData } from "./lexicon-data";
 import { lexiconPreset } from "./lexicon-presets";
 import { publishedLexicon, type LexiconLanguage, type LexiconMethod } from "./lexicon-published";
 import { recordedLexicons, restored, type RecordedLexicon } from "./lexicon-recordings";
 import { endingOf, lexiconRun, type LexiconRun, type RunSetup } from "./lexicon-runs";
-import { lexiconSetup, type LexiconSetup } from "./lexicon-setups";
+import { isPapersLanguage, lexiconSetup, type LexiconSetup } from "./lexicon-setups";
 import { describeExactTime } from "./lexicon-time";
 import { describeRecorded, readRuns, type Recorded } from "./recordings";
 
@@ -47,7 +48,7 @@ export interface TableRow {
   high: number;
   collapsed: boolean;
   converged: boolean;
-  /** The paper's figure for this cell, on its own data and from numerals. */
+  /** The paper's figure for this cell, on its own data and from numerals. NaN for any other language. */
   paper: number;
 }
 
@@ -96,7 +97,9 @@ export async function lexiconTable(
         high: 100 * interval[1],
         collapsed: run.collapsed,
         converged: run.converged,
-        paper: published[identity ? "withIdentity" : "alone"][setup.language],
+        paper: isPapersLanguage(setup.language)
+          ? published[identity ? "withIdentity" : "alone"][setup.language]
+          : NaN,
       });
     }
   }
@@ -116,14 +119,14 @@ async function recordedTable1(language: LexiconLanguage): Promise<Table1Runs> {
 /**
  * The four methods of the second paper's Table 1, each by the exact loop from several starts: all the
  * numerals, then resamples of them. These are the recorded runs, at the size of the `quick` preset.
- * Given `options` for `selfLearn`, or under the `paper` preset, the runs are made here instead.
+ * Given `options` for `selfLearn` or another language, or under the `paper` preset, they are made here.
  */
 export async function table1Runs(
-  language: LexiconLanguage,
+  language: string | LexiconData,
   options?: SelfLearnOptions,
 ): Promise<Table1Runs> {
   const { name, seeds, solverOptions } = lexiconPreset();
-  if (!options && name !== "paper") return recordedTable1(language);
+  if (!options && name !== "paper" && isPapersLanguage(language)) return recordedTable1(language);
   const setup = await lexiconSetup(language);
   const shared: SelfLearnOptions = { ...solverOptions, solver: "exact", ...options };
   if (name === "paper") notify(await describeExactTime(setup, METHODS.length * seeds.length));

@@ -61,7 +61,6 @@ test("a set-up has the preset's size, and never tests on a word that it tunes or
     );
     assert.deepEqual([source.name, options.seeds], ["en-fasttext", "numerals"]);
   }
-  await assert.rejects(lexiconSetup("el" as "de"), /de, it, fi/);
 });
 
 test("Table 1 scores each method on the test pairs, beside the paper's figure", async () => {
