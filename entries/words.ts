@@ -33,7 +33,14 @@ export type { MatchRule, NeighbourPair } from "../extras/lexicons/csls-matching"
 export { induceLexicon, type InducedMapping } from "../extras/lexicons/induce-lexicon";
 export type { InduceLexiconOptions } from "../extras/lexicons/induction-options";
 export type { WhitenedFit, Whitening } from "../extras/lexicons/linear-maps";
-export type { Calibration, PairFeatures, Reranker, WordForms } from "../extras/lexicons/reranker";
+export type {
+  Calibration,
+  OwnFeatures,
+  PairFeatures,
+  Reranker,
+  Weights,
+  WordForms,
+} from "../extras/lexicons/reranker";
 export { trainVectors, type VectorOptions } from "../extras/lexicons/train-vectors";
 export { rerankerCandidates, tuneReranker, type Candidate } from "../extras/lexicons/tuning";
 export {

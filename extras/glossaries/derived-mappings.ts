@@ -55,6 +55,10 @@ async function reverseRetrieval(mapping: Mapping, task: TaskOptions): Promise<Re
     forms: undefined,
     endings: undefined,
   };
+  if (retrieval.features) {
+    const names = Object.keys(retrieval.features);
+    reranker.turned = names.filter((name) => !retrieval.turned?.includes(name));
+  }
   if (!retrieval.forms) return reranker;
   const turned = { source: transforms.target, target: transforms.source };
   const draft = wrapMapping({

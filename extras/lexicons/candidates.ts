@@ -12,6 +12,7 @@ import { folded } from "../respelling/translation-spelling";
 import type { Queries } from "../../lib/words/mapping/retrieval";
 import { asMatrix, rowsByWord } from "../../lib/core/embeddings";
 import { endingsScore } from "./endings";
+import { addOwnValues } from "./own-features";
 import { weighted, type PairFeatures, type Reranker } from "./reranker";
 import { towardBaseForms } from "./word-forms";
 
@@ -145,6 +146,10 @@ export class CandidateIndex {
           endings: 0,
         };
       });
+      if (this.#reranker.features) {
+        const spelled = targets.map((row) => this.#words[row]);
+        addOwnValues(this.#reranker, word, spelled, features);
+      }
       if (forms && !forms.inflected[rows[query]]) {
         const scores = features.map((one) => weighted(weights, one));
         towardBaseForms(forms, targets, scores).forEach((shift, at) => {

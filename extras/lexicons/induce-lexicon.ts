@@ -22,15 +22,17 @@ import { parseSettings, type InduceLexiconOptions, type Problem } from "./induct
 import { COMMON_WORDS, initialDictionary, zip, type Start } from "./initial-dictionary";
 import { FIRM, fitMaps, padding, preprocessing, type Maps } from "./linear-maps";
 import { refine, type Refinement } from "./refinement";
-import { healthPenalty, LEAST_EXCESS, weighted, type PairFeatures } from "./reranker";
+import { healthPenalty, LEAST_EXCESS, weighted, type Reranker, type Weights } from "./reranker";
 import { buildReranker } from "./reranking";
 import { spellingPenalty } from "./spelling-bias";
-import { examples } from "./tuning";
+import { examples, FEW_WORDS, type Example } from "./tuning";
 
 /** What `induceLexicon` gives: a mapping that is sure to have its training record. */
 export type InducedMapping = Mapping & { training: Training };
 
 const HELD_OUT_EVERY = 4;
+/** Keeps a fitted weight finite, and its sign, where the built-in features tell nothing. */
+const LEAST_SCALE = 0.1;
 const ADVICE =
   "Its confidences are lowered to match. Try a seed dictionary, more words or vectors from more " +
   "text, and check that each file lists its commonest words first.";
@@ -57,20 +59,38 @@ async function finalFit(
   return { maps, retrieval: { ...reranker, untranslated: untranslatedRows(x.words, z.words) } };
 }
 
-/** Weights fitted to a part of the induced pairs, under a map and an edit model that never saw it. */
-async function inducedWeights(
-  problem: Problem,
-  pairs: Pairs,
-  task: TaskOptions,
-): Promise<PairFeatures> {
-  const { x, z, settings } = problem;
-  const heldOut = pairs.filter(([source]) => source % HELD_OUT_EVERY === 0);
+/** Fits the weights of `names` beside the total of the others, whose own weights stay. */
+function fitBeside(found: Example[], weights: Weights, names: string[]): Weights {
+  // Under a built-in name, which none of the user's can have.
+  const choices = found.map(({ options, right }) => ({
+    options: options.map((option): Weights => ({
+      ...(option as Weights),
+      cosine: weighted(weights, option),
+    })),
+    right,
+  }));
+  const start: Record<string, number> = Object.fromEntries(names.map((name) => [name, 0]));
+  const { cosine: scale, ...fitted } = fitLogit(choices, Object.assign(start, { cosine: 1 }));
+  // Only the proportion counts: induced pairs, which that total chose, ask for more of everything.
+  const entries = names.map((name) => [name, fitted[name] / Math.max(LEAST_SCALE, scale)]);
+  return { ...weights, ...Object.fromEntries(entries) };
+}
+
+/** Weights fitted to a part of the pairs, under a map and an edit model that never saw it. */
+async function heldOutWeights(problem: Problem, pairs: Pairs, task: TaskOptions): Promise<Weights> {
+  const { x, z, given, settings } = problem;
+  const hasDictionary = !settings.fitsWeights && new Map(given).size >= FEW_WORDS;
+  const heldOut = (hasDictionary ? given : pairs).filter(
+    ([source]) => source % HELD_OUT_EVERY === 0,
+  );
   const rest = pairs.filter(([source]) => source % HELD_OUT_EVERY !== 0);
   if (heldOut.length === 0 || rest.length === 0) return settings.weights;
   const { maps, retrieval } = await finalFit(problem, rest, task);
   const mapping = wrapMapping({ source: x, target: z, transforms: maps, retrieval });
   const dictionary = heldOut.map(([from, to]): WordPair => [x.words[from], z.words[to]]);
-  return fitLogit(examples(mapping, dictionary), settings.weights);
+  const found = examples(mapping, dictionary);
+  if (settings.fitsWeights) return fitLogit(found, settings.weights);
+  return fitBeside(found, settings.weights, settings.unweighted!);
 }
 
 /** Nothing from a list of mostly identical strings, which is no one's choice of forms. */
@@ -106,8 +126,8 @@ async function learn(
     checkpoint,
     task,
   );
-  if (settings.fitsWeights) {
-    problem.settings = { ...settings, weights: await inducedWeights(problem, pairs, task) };
+  if (settings.fitsWeights || settings.unweighted) {
+    problem.settings = { ...settings, weights: await heldOutWeights(problem, pairs, task) };
   }
   const { maps, retrieval } = await finalFit(problem, pairs, task);
   const { linksKept, chance, excess } = diagnose({ source: x, target: z, transforms: maps });
@@ -123,7 +143,10 @@ async function learn(
   retrieval.forms = learnForms(mapping(), [x, z]);
   const endings = givenEndings(problem, mapping());
   if (endings) retrieval.endings = endings;
-  return { ...learned, estimatedAccuracy: meanConfidence(mapping()) };
+  const estimatedAccuracy = meanConfidence(mapping());
+  // The cache holds no functions.
+  delete retrieval.features;
+  return { ...learned, estimatedAccuracy };
 }
 
 /**
@@ -171,8 +194,15 @@ export async function induceLexicon(
     return learn(problem, starts, checkpoint, task);
   }
   const call = { name: "induceLexicon", data: [source, target] };
-  const { maps, retrieval, ...learned } = await cached(inputs, options, compute, call);
+  const { maps, retrieval: plain, ...learned } = await cached(inputs, options, compute, call);
   await checkpoint.remove();
+  const { features, unweighted = [] } = settings;
+  const retrieval = features ? { ...plain, features } : plain;
+  for (const name of unweighted) {
+    notify(
+      `The fitted weight of "${name}" is ${(plain as Reranker).weights[name].toPrecision(3)}.`,
+    );
+  }
 
   const transforms = {
     source: [...prepared[0], ...maps.source],

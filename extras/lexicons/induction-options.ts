@@ -8,7 +8,8 @@ import { correctionsSchema, type Corrections } from "./mapping/corrections";
 import type { Seeds } from "../../lib/words/mapping/seeds";
 import type { MatchRule, Pairs } from "./csls-matching";
 import type { WhitenedFit } from "./linear-maps";
-import { DEFAULT_WEIGHTS, type PairFeatures } from "./reranker";
+import { checkFeatures, featuresSchema, zeroWeights } from "./own-features";
+import { DEFAULT_WEIGHTS, type OwnFeatures, type Weights } from "./reranker";
 
 /** Options of `induceLexicon`. */
 export interface InduceLexiconOptions extends TaskOptions, CacheOptions {
@@ -52,7 +53,13 @@ export interface InduceLexiconOptions extends TaskOptions, CacheOptions {
    * Replaces some of the reranker's weights, or fits them all to held-out "induced" pairs.
    * Default: one set for all languages, fitted on development words.
    */
-  weights?: Partial<PairFeatures> | "induced";
+  weights?: Partial<Weights> | "induced";
+  /**
+   * Your own features of the reranker, by name. One with a number in `weights` also steers the last
+   * rounds. Any other is fitted after them, to held-out pairs: those of a dictionary among the `seeds`
+   * if it has 200 words, or else induced ones.
+   */
+  features?: OwnFeatures;
   /** For the learned letters and the unsupervised start. Default: 0. */
   seed?: number;
   /** False keeps quiet about few seeds, and about a collapse, which `training` reports anyway. Default: true. */
@@ -60,10 +67,7 @@ export interface InduceLexiconOptions extends TaskOptions, CacheOptions {
 }
 
 const on = z.boolean().default(true);
-const names = Object.keys(DEFAULT_WEIGHTS);
-const weights = z.strictObject(
-  Object.fromEntries(names.map((name) => [name, z.number().optional()])),
-);
+const weights = z.record(z.string(), z.number().optional());
 
 const hook = <T>(): z.ZodType<T | undefined> =>
   z.custom<T>((value) => typeof value === "function", "expected a function").optional();
@@ -81,6 +85,7 @@ const settingsSchema = z.object({
   seed: z.int().default(0),
   match: hook<MatchRule>(),
   whitenedFit: hook<WhitenedFit>(),
+  features: featuresSchema.optional(),
 });
 const schema = taskOptions.extend({
   ...settingsSchema.shape,
@@ -95,8 +100,10 @@ const schema = taskOptions.extend({
 
 /** All that the result depends on, once the seeds are chosen. */
 export type Settings = z.infer<typeof settingsSchema> & {
-  weights: PairFeatures;
+  weights: Weights;
   fitsWeights: boolean;
+  /** The user's features that were given no weight. */
+  unweighted?: string[];
 };
 
 /** What stays the same in every round. */
@@ -123,11 +130,24 @@ export function parseSettings(options: InduceLexiconOptions): Settings {
       'induceLexicon: "match" would have no effect, as "selfLearning" is false.',
     );
   }
+  if (parsed.features && !parsed.rerank) {
+    throw new InputError('induceLexicon: "features" would never be called, as "rerank" is false.');
+  }
   const chosen = Object.entries(parsed.weights).filter(([, weight]) => weight !== undefined);
   const withoutCsls = parsed.csls ? {} : { hubness: 0, rival: 0 };
-  return {
+  const own = zeroWeights(parsed.features);
+  const unweighted = Object.keys(own).filter((name) => parsed.weights[name] === undefined);
+  const settings = {
     ...settingsSchema.parse(parsed),
-    weights: { ...DEFAULT_WEIGHTS, ...withoutCsls, ...Object.fromEntries(chosen) },
+    weights: {
+      ...DEFAULT_WEIGHTS,
+      ...withoutCsls,
+      ...own,
+      ...Object.fromEntries(chosen),
+    } as Weights,
     fitsWeights: parsed.rerank && options.weights === "induced",
+    ...(unweighted.length > 0 && { unweighted }),
   };
+  checkFeatures(settings);
+  return settings;
 }

@@ -2,7 +2,7 @@ import type { EditModel } from "../respelling/edit-model";
 import type { Health } from "./mapping/training";
 
 /** What the reranker knows of a source word and one of its candidate translations. */
-export interface PairFeatures {
+export type PairFeatures = {
   /** In the shared space. */
   cosine: number;
   /** CSLS's penalty: the target's mean cosine with its 10 nearest frequent source words. */
@@ -33,7 +33,20 @@ export interface PairFeatures {
   baseForm: number;
   /** How far a given dictionary favours such endings, or 0 without one. */
   endings: number;
-}
+};
+
+/** A number for each built-in feature, and for each of your own. */
+export type Weights = PairFeatures & Record<string, number>;
+
+/** Your own features, by name. Each scores a source word and a candidate, and may read the built-in ones. */
+export type OwnFeatures = Record<
+  string,
+  (
+    source: string,
+    target: string,
+    known: Readonly<Omit<PairFeatures, "baseForm" | "endings">>,
+  ) => number | boolean
+>;
 
 /** What the two vocabularies show of their words' forms. */
 export interface WordForms {
@@ -61,12 +74,15 @@ export interface Calibration {
 }
 
 /**
- * A retrieval that scores a few candidates by a weighted sum of their features. It is plain data:
+ * A retrieval that scores a few candidates by a weighted sum of their features. But for any `features`, it is plain data:
  * `createMapping({ ...mapping, retrieval })` tries a changed one with no new fit.
  */
 export interface Reranker {
   kind: "rerank";
-  weights: PairFeatures;
+  weights: Weights;
+  features?: OwnFeatures;
+  /** The `features` that were written for the other direction. They get their two words swapped. */
+  turned?: string[];
   calibration: Calibration;
   /** The two features of those names, for each target word. */
   hubness: Float32Array;

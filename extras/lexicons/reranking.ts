@@ -20,6 +20,7 @@ export async function buildReranker(
   return {
     kind: "rerank",
     weights: problem.settings.weights,
+    ...(problem.settings.features && { features: problem.settings.features }),
     calibration: DEFAULT_CALIBRATION,
     hubness: hubness(backward),
     rival: nearestScores(backward),

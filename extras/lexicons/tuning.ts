@@ -1,29 +1,34 @@
+import { z } from "zod";
 import { InputError } from "../../lib/core/errors";
 import { warn } from "../../lib/core/host";
 import type { Dictionary } from "../../lib/core/language-data";
+import { parseOptions } from "../../lib/core/options";
 import { coveredWords } from "../../lib/words/mapping/evaluation";
 import { wrapMapping, type Mapping } from "./mapping/mapping";
 import { asMatrix, rowsByWord, selectWords } from "../../lib/core/embeddings";
 import { fitLogit } from "./conditional-logit";
+import { checkFeatures, featuresSchema, zeroWeights } from "./own-features";
 import {
   rank,
   confidenceFeatures,
   DEFAULT_CALIBRATION,
   type Calibration,
+  type OwnFeatures,
   type PairFeatures,
   type Reranker,
+  type Weights,
   type WordForms,
 } from "./reranker";
 import { CandidateIndex } from "./candidates";
 
 /** A possible translation, with what the reranker knows of it. */
-export interface Candidate extends PairFeatures {
-  word: string;
-}
+export type Candidate = Weights & { word: string };
 
 export type Example = { source: string; options: Candidate[]; right: boolean[]; forms?: WordForms };
 
-const FEW_WORDS = 200;
+const tuningSchema = z.strictObject({ features: featuresSchema.optional() });
+
+export const FEW_WORDS = 200;
 /** Far more than a dozen numbers need. */
 const MAX_WORDS = 5000;
 
@@ -53,7 +58,7 @@ export function rerankerCandidates(mapping: Mapping, words: readonly string[]): 
     );
     return words.map((word) => {
       const { targets = [], features = [] } = lists.get(word) ?? {};
-      return targets.map((row, at) => ({ word: target.words[row], ...features[at] }));
+      return targets.map((row, at) => ({ word: target.words[row], ...features[at] }) as Candidate);
     });
   } finally {
     index.dispose();
@@ -96,11 +101,23 @@ export function fitCalibration(
 
 /**
  * The same mapping, with its reranker's weights and confidence fitted to a development dictionary.
- * Give it a few hundred words that were no seeds, and that you will not test on.
+ * Give it a few hundred words that were no seeds, and that you will not test on. `features` join
+ * the reranker's first, with no new fit of the map.
  */
-export function tuneReranker(mapping: Mapping, development: Dictionary): Mapping {
-  const reranker = rerankerOf(mapping);
-  const found = examples(mapping, development);
+export function tuneReranker(
+  mapping: Mapping,
+  development: Dictionary,
+  options: { features?: OwnFeatures } = {},
+): Mapping {
+  const { features } = parseOptions("tuneReranker", tuningSchema, options);
+  const reranker = { ...rerankerOf(mapping) };
+  if (features) {
+    reranker.weights = { ...reranker.weights, ...zeroWeights(features) };
+    reranker.features = { ...reranker.features, ...features };
+    reranker.turned &&= reranker.turned.filter((name) => !Object.hasOwn(features, name));
+    checkFeatures(reranker);
+  }
+  const found = examples(wrapMapping({ ...mapping, retrieval: reranker }), development);
   if (found.length < FEW_WORDS) {
     warn(
       `Only ${found.length} words to tune on: under ${FEW_WORDS}, the default weights may do better.`,

@@ -6,6 +6,7 @@ import { parseOptions } from "../../../lib/core/options";
 import { startEngine } from "../../../lib/engine/backend";
 import * as plain from "../../../lib/words/mapping/mapping";
 import type { RetrievalRule } from "../../../lib/words/mapping/retrieval";
+import { checkFeatures } from "../own-features";
 import type { Corrections } from "./corrections";
 import { openRetriever, type Retrieval, type Translation } from "./retrieval";
 import type { Training } from "./training";
@@ -115,6 +116,8 @@ export const wrapMapping = (parts: MappingParts): Mapping => new WrappedMapping(
  */
 export async function createMapping(parts: MappingParts): Promise<Mapping> {
   plain.checkParts(parts);
+  const { retrieval } = parts;
+  if (typeof retrieval === "object" && retrieval.kind === "rerank") checkFeatures(retrieval);
   await startEngine();
   return wrapMapping(parts);
 }

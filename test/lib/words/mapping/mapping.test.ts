@@ -102,7 +102,7 @@ test("a cut, altered, newer or foreign file is refused with the reason", async (
   for (const [content, reason] of [
     [whole.slice(0, -9), /cut short/],
     [`${whole.slice(0, -4)}abcd`, /damaged/],
-    [whole.replace('"version":"3"', '"version":"4"'), /format 4.*Upgrade/],
+    [whole.replace('"version":"3"', '"version":"5"'), /format 5.*Upgrade/],
     ["2 3\nsun 1 0 0\n", /Cannot open the mapping/],
     ["", /Cannot open the mapping/],
   ] as const) {
