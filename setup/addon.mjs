@@ -11,11 +11,12 @@ const SOURCES = join(packageRoot, "lib", "engine", "cpp");
 const FLAGS = ["-O3", "-fopenmp-simd", "-fno-math-errno", "-fno-trapping-math", "-pthread"];
 
 const sourceNames = () => readdirSync(SOURCES).filter((name) => /^[^.]+\.(cc|h)$/.test(name));
-const binary = () => homePath("engine", "addon", "addon.node");
+const binary = () => join(addonFolder().path, "addon.node");
 
+/** Named by its sources, so that two versions can share one home. */
 function addonFolder() {
-  const sources = sourceNames().map((name) => join(SOURCES, name));
-  return { path: homePath("engine", "addon"), recipe: [hashOf(sources), FLAGS] };
+  const hash = hashOf(sourceNames().map((name) => join(SOURCES, name)));
+  return { path: homePath("engine", `addon-${hash.slice(0, 8)}`), recipe: [hash, FLAGS] };
 }
 
 /** Where the addon is, if it was built from today's sources. */

@@ -1,5 +1,5 @@
-// TensorFlow makes a pass over memory for each element-wise operation, and GELU, layer norm or AdamW
-// is a dozen of them. Here each chain in a graph, the library's or a user's, becomes one operation.
+// TensorFlow makes a call and a pass over memory for each operation, and a small model's layer is a
+// hundred of them. Here each chain of operations on rows, the library's or a user's, becomes one.
 import { ownCores } from "../core/processes";
 import type { Graph, GraphNode, Value } from "./graph-nodes";
 import {
@@ -31,8 +31,7 @@ function linkSteps(nodes: GraphNode[]): Map<GraphNode, Step> {
       const source = steps.get(unshaped(input).node)!;
       const made = source.operation;
       const isRowByRow = made && made.result.stride > 0 && made.code !== "Narrow";
-      const joined =
-        !!isRowByRow && made.rows === operation?.rows && operation.operands[at].stride > 0;
+      const joined = !!isRowByRow && !!operation && operation.operands[at].stride > 0;
       step.sources.push({ step: source, joined });
       source.readers.push({ step, joined });
       step.stage = Math.max(step.stage, source.stage + (joined ? 0 : 1));
@@ -45,9 +44,11 @@ function linkSteps(nodes: GraphNode[]): Map<GraphNode, Step> {
 /** The optimiser's work, unlike the model's, is on flat vectors. */
 const isFlat = ({ node }: Step): boolean => node.outputs[0].shape.length < 2;
 
-/** Much of it could start at once, but is better left to the chain that reads it. */
+/** Much of that could start at once, as could a dropout mask, but is better left to the chain that reads it. */
 function postpone(steps: Step[]): void {
-  for (const step of steps.filter(isFlat).reverse()) {
+  const canWait = (step: Step): boolean =>
+    isFlat(step) || !step.sources.some(({ joined }) => joined);
+  for (const step of steps.filter(canWait).reverse()) {
     if (step.readers.length > 0 && step.readers.every(({ joined }) => joined))
       step.stage = Math.min(...step.readers.map((reader) => reader.step.stage));
   }
@@ -67,52 +68,69 @@ function chainsOf(steps: Step[]): Step[][] {
         members.push(step);
       }
     }
-    chain.push(start);
+    // Straight after its last source, whose rows are then still in cache.
+    const last = Math.max(...start.sources.map(({ step }) => chain.indexOf(step)));
+    chain.splice(last < 0 ? chain.length : last + 1, 0, start);
   }
   return [...new Set(chains.values())];
 }
 
-/** Ten numbers an instruction: its code, then the place, width and stride of its result and operands. */
-function programOf(operations: RowOperation[], tensors: Value[]): number[] {
-  const places = [...tensors] as (Value | undefined)[];
-  return operations.flatMap(({ code, result, operands }, at) => {
-    if (!places.includes(result.value)) {
-      const isRead = (value?: Value): boolean =>
-        operations.slice(at).some((later) => later.operands.some((one) => one.value === value));
-      let place = tensors.length;
-      while (isRead(places[place])) place++;
-      places[place] = result.value;
+/** For each value, the first operation that may write over it. */
+function releasesOf(operations: RowOperation[]): Map<Value, number> {
+  const releases = new Map<Value, number>();
+  operations.forEach(({ code, result, operands }, at) => {
+    for (const { value, stride } of operands) {
+      const isInPlace = CODES.indexOf(code) <= CODES.indexOf("Softmax") && stride === result.stride;
+      const release = stride === 0 ? Infinity : isInPlace ? at : at + 1;
+      releases.set(value, Math.max(release, releases.get(value) ?? 0));
     }
-    const describe = ({ value, width, stride }: Operand): number[] => [
+  });
+  return releases;
+}
+
+/** The numbers of each Instruction of cpp/row-instructions.h. */
+function programOf(operations: RowOperation[], tensors: Value[], groups: number): number[] {
+  const releases = releasesOf(operations);
+  const places = [...tensors];
+  return operations.flatMap(({ code, rows, result, operands, details = [] }, at) => {
+    const describe = ({ value, offset, width, stride }: Operand): number[] => [
       places.indexOf(value),
+      offset,
       width,
       stride,
     ];
-    return [CODES.indexOf(code), ...[result, operands[0], operands.at(-1)!].flatMap(describe)];
+    const read = [operands[0], operands.at(-1)!].flatMap(describe);
+    if (!places.includes(result.value)) {
+      const isFree = (value: Value): boolean =>
+        places.indexOf(value) >= tensors.length && releases.get(value)! <= at;
+      // The one that was read last is the likeliest to be in cache.
+      const [free] = places.filter(isFree).sort((a, b) => releases.get(b)! - releases.get(a)!);
+      places[free ? places.indexOf(free) : places.length] = result.value;
+    }
+    const more = [0, 1, 2].map((index) => details[index] ?? 0);
+    return [CODES.indexOf(code), rows / groups, ...describe(result), ...read, ...more];
   });
 }
 
 /** For each output, an input that it may overwrite if no other node needs that, or -1. */
 function sparesOf(operations: RowOperation[], inputs: Value[], outputs: Value[]): number[] {
-  const taken = new Set<Value>();
+  const releases = releasesOf(operations);
   return outputs.map((output) => {
     const at = operations.findIndex(({ result }) => result.value === output);
-    const later = operations.slice(at + 1).flatMap(({ operands }) => operands);
     const spare = inputs.findIndex(
       (input) =>
         operations[at].result.stride > 0 &&
+        input.node.op !== "Placeholder" &&
         input.dtype === output.dtype &&
         sizeOf(input) === sizeOf(output) &&
-        !taken.has(input) &&
-        !later.some(({ value }) => value === input) &&
-        !operations.some(({ operands }) =>
-          operands.some(({ value, stride }) => value === input && stride === 0),
-        ),
+        releases.get(input)! <= at,
     );
-    taken.add(inputs[spare]);
+    releases.delete(inputs[spare]);
     return spare;
   });
 }
+
+const commonDivisor = (a: number, b: number): number => (b ? commonDivisor(b, a % b) : a);
 
 function replaceChain(graph: Graph, chain: Step[], results: Set<Value>, threads: number): void {
   const operations = chain.map(({ operation }) => operation!);
@@ -123,16 +141,18 @@ function replaceChain(graph: Graph, chain: Step[], results: Set<Value>, threads:
     (value, at) =>
       results.has(value) || chain[at].readers.some(({ step }) => !chain.includes(step)),
   );
+  // No operation reads across these. With attention in the chain, each is a row of the batch.
+  const groups = operations.map(({ rows }) => rows).reduce(commonDivisor);
   const attributes = {
     Tin: `list{type:[${inputs.map(({ dtype }) => dtype)}]}`,
     Tout: `list{type:[${outputs.map(({ dtype }) => dtype)}]}`,
-    rows: `i:${operations[0].rows}`,
+    groups: `i:${groups}`,
     // The optimiser has the cores to itself.
     threads: `i:${chain.every(isFlat) ? ownCores() : threads}`,
     ranks: `list{i:[${outputs.map(({ shape }) => shape.length)}]}`,
     dimensions: `list{i:[${outputs.flatMap(({ shape }) => shape)}]}`,
     spares: `list{i:[${sparesOf(operations, inputs, outputs)}]}`,
-    program: `list{i:[${programOf(operations, [...inputs, ...outputs])}]}`,
+    program: `list{i:[${programOf(operations, [...inputs, ...outputs], groups)}]}`,
   };
   // Their readers hold the old values, so those are changed in place.
   graph

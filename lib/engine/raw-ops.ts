@@ -17,6 +17,7 @@ type RawOutput = { id: number };
 // TensorFlow's DataType numbers.
 export const FLOAT = 1;
 export const DOUBLE = 2;
+export const INT32 = 3;
 export const BFLOAT16 = 14;
 
 const backend = (): Backend => tf.backend() as unknown as Backend;

@@ -9,7 +9,7 @@ namespace {
 
 struct FusedRows {
   explicit FusedRows(const Attributes& given)
-      : program(given.number("rows"), given.number("threads"), instructions(given.list("program"))),
+      : program(given.number("groups"), given.number("threads"), instructions(given.list("program"))),
         ranks(given.list("ranks")),
         spares(given.list("spares")) {
     for (const int size : given.list("dimensions")) dimensions.push_back(size);
@@ -25,7 +25,8 @@ struct FusedRows {
     const int64_t* shape = dimensions.data();
     for (size_t at = 0; at < ranks.size(); shape += ranks[at++])
       if (!tensors.addOutput(shape, ranks[at], spares[at])) return;
-    program.run(tensors.data);
+    if (program.canRun(tensors.data)) program.run(tensors.data);
+    else tensors.fail("An index to gather or scatter by is out of range.");
   }
 
   RowProgram program;
@@ -35,7 +36,7 @@ struct FusedRows {
 };
 
 const bool hasFusedRows = registerOperation<FusedRows>(
-    "FusedRows", {"rows: int", "threads: int", "ranks: list(int)", "dimensions: list(int)", "spares: list(int)", "program: list(int)"});
+    "FusedRows", {"groups: int", "threads: int", "ranks: list(int)", "dimensions: list(int)", "spares: list(int)", "program: list(int)"});
 
 #ifdef __x86_64__
 struct Int16Product {

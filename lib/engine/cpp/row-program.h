@@ -1,182 +1,132 @@
-// Runs a chain of element-wise operations on a few rows at a time, so that what lies between them
-// stays in cache. lib/engine/fuse.ts writes the programs, and says what their parts mean.
+// Runs a chain of operations on a few rows at a time, so that what lies between them stays in cache.
+// lib/engine/fuse.ts writes the programs, and says what their parts mean.
 #pragma once
-#include <cmath>
-#include <cstdint>
-#include <cstring>
-#include <functional>
+#include "row-instructions.h"
 
-#include "parallel.h"
-
-enum Code : int32_t { ADD, SUB, MUL, DIV, SQRT, RSQRT, EXP, ERF, SOFTMAX, SUM, MEAN, TOTAL, NARROW, WIDEN };
-
-struct Operand {
-  // A tensor, or past them a place for scratch.
-  int32_t place;
-  // Its width, and how far apart its rows lie: 0 if one row stands for all.
-  int32_t width, stride;
+// The instructions, as compiled for one width of vector.
+struct InstructionSet {
+  void (*execute)(const Instruction&, int, float*, const float*, const float*);
+  void (*multiply)(const Instruction&, int, float*, const float*, const float*, float*);
+  void (*pack)(product::Matrix, int, int, float*);
 };
 
-struct Instruction {
-  Code code;
-  Operand result, a, b;
+#ifdef __x86_64__
+template <auto body, typename... Arguments>
+__attribute__((target("avx512f,fma"))) void onAvx512(Arguments... arguments) { body(arguments...); }
+
+template <auto body, typename... Arguments>
+__attribute__((target("avx2,fma"))) void onAvx2(Arguments... arguments) { body(arguments...); }
+#endif
+
+inline InstructionSet instructionSet() {
+#ifdef __x86_64__
+  if (__builtin_cpu_supports("avx512f")) return {onAvx512<execute<16>>, onAvx512<multiplyRows<16>>, onAvx512<product::pack<16>>};
+  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
+    return {onAvx2<execute<8>>, onAvx2<multiplyRows<8>>, onAvx2<product::pack<8>>};
+#endif
+  return {execute<4>, multiplyRows<4>, product::pack<4>};
+}
+
+// Memory that a thread keeps from one run to the next.
+class Floats {
+ public:
+  float* reserve(size_t count) {
+    lines.resize(std::max(lines.size(), count / 16 + 1));
+    return lines[0].values;
+  }
+
+  static size_t inWholeLines(size_t count) { return (count + 15) / 16 * 16; }
+
+ private:
+  struct alignas(64) Line { float values[16]; };
+  std::vector<Line> lines;
 };
-
-// The C library's exp and erf take one number at a time. Here x = n ln 2 + r, with Taylor's series for r.
-INLINE float exponential(float x) {
-  constexpr float LN2_HIGH = 0.693359375f, LN2_LOW = -2.12194440e-4f;
-  const float shifted = x * 1.44269504f + ROUNDER, n = shifted - ROUNDER;
-  const float r = x - n * LN2_HIGH - n * LN2_LOW;
-  const float tail = 2.f / 24 + r * (2.f / 120 + r * (2.f / 720 + r * (2.f / 5040)));
-  const float twice = 2 + r * (2 + r * (1 + r * (2.f / 6 + r * tail)));
-  const float power = twice * bitCast<float>((bitCast<uint32_t>(shifted) + 126) << 23);
-  return x < -86.9f ? 0 : x > 88.73f ? INFINITY : power;
-}
-
-// Abramowitz and Stegun 7.1.26, and Taylor's series near 0, where that would cancel.
-INLINE float errorFunction(float x) {
-  const float t = 1 / (1 + 0.3275911f * std::fabs(x));
-  const float tail = 1.421413741f + t * (-1.453152027f + t * 1.061405429f);
-  const float sum = 0.254829592f + t * (-0.284496736f + t * tail);
-  const float far = std::copysign(1 - sum * t * exponential(-x * x), x);
-  const float near = x * (1.12837917f + x * x * (-0.37612639f + x * x * 0.11283792f));
-  return std::fabs(x) < 0.125f ? near : far;
-}
-
-// To the nearest bfloat16, and to the even one at a tie.
-INLINE uint16_t narrowed(float x) {
-  const uint32_t bits = bitCast<uint32_t>(x);
-  return x != x ? 0x7fc0 : (bits + 0x7fff + (bits >> 16 & 1)) >> 16;
-}
-
-// Rows are short, and a compiler's own reduction ends with one lane at a time.
-template <bool IS_SUM>
-INLINE float reduce(const float* values, int count) {
-  using Lanes = float __attribute__((vector_size(32)));
-  const auto join = [](auto& a, const auto& b) __attribute__((always_inline)) { a = IS_SUM ? a + b : a > b ? a : b; };
-  Lanes lanes = Lanes{} + (IS_SUM ? 0 : -INFINITY), next;
-  int at = 0;
-  for (; at + 8 <= count; at += 8) std::memcpy(&next, values + at, sizeof next), join(lanes, next);
-  using Half = float __attribute__((vector_size(16)));
-  Half half = {lanes[0], lanes[1], lanes[2], lanes[3]};
-  join(half, Half{lanes[4], lanes[5], lanes[6], lanes[7]});
-  join(half, Half{half[2], half[3], half[0], half[1]});
-  float result = half[0];
-  join(result, float(half[1]));
-  for (; at < count; at++) join(result, values[at]);
-  return result;
-}
-
-INLINE float sumOf(const float* values, int count) { return reduce<true>(values, count); }
-
-INLINE void softmax(float* out, const float* in, int rows, int width) {
-  for (int start = 0; start < rows * width; start += width) {
-    const float most = reduce<false>(in + start, width);
-    for (int at = 0; at < width; at++) out[start + at] = in[start + at] - most;
-  }
-  for (int at = 0; at < rows * width; at++) out[at] = exponential(out[at]);
-  for (int start = 0; start < rows * width; start += width) {
-    const float scale = 1 / sumOf(out + start, width);
-    for (int at = 0; at < width; at++) out[start + at] *= scale;
-  }
-}
-
-template <typename Function>
-INLINE void pairwise(const Instruction& step, int rows, float* out, const float* a,
-                     const float* b, Function function) {
-  int width = step.result.width;
-  bool aRuns = step.a.width == width, bRuns = step.b.width == width;
-  const auto isFlat = [&](Operand one) { return one.stride == width || (one.stride == 0 && one.width == 1); };
-  if (isFlat(step.a) && isFlat(step.b)) aRuns = step.a.stride, bRuns = step.b.stride, width *= rows, rows = 1;
-  for (; rows > 0; rows--, out += width, a += step.a.stride, b += step.b.stride) {
-    const float left = *a, right = *b;
-    if (aRuns && bRuns) for (int at = 0; at < width; at++) out[at] = function(a[at], b[at]);
-    else if (aRuns) for (int at = 0; at < width; at++) out[at] = function(a[at], right);
-    else for (int at = 0; at < width; at++) out[at] = function(left, b[at]);
-  }
-}
-
-INLINE void execute(const Instruction& step, int rows, float* out, const float* a,
-                    const float* b) {
-  const int width = step.a.width, size = rows * width;
-  switch (step.code) {
-    case ADD: return pairwise(step, rows, out, a, b, std::plus<>());
-    case SUB: return pairwise(step, rows, out, a, b, std::minus<>());
-    case MUL: return pairwise(step, rows, out, a, b, std::multiplies<>());
-    case DIV: return pairwise(step, rows, out, a, b, std::divides<>());
-    case SOFTMAX: return softmax(out, a, rows, width);
-    case SQRT: for (int at = 0; at < size; at++) out[at] = std::sqrt(a[at]); return;
-    case RSQRT: for (int at = 0; at < size; at++) out[at] = 1 / std::sqrt(a[at]); return;
-    case EXP: for (int at = 0; at < size; at++) out[at] = exponential(a[at]); return;
-    case ERF: for (int at = 0; at < size; at++) out[at] = errorFunction(a[at]); return;
-    case SUM: for (int row = 0; row < rows; row++) out[row] = sumOf(a + row * width, width); return;
-    case MEAN: for (int row = 0; row < rows; row++) out[row] = sumOf(a + row * width, width) / width; return;
-    case TOTAL:
-      if (width == 1) *out += sumOf(a, rows);
-      else for (; rows > 0; rows--, a += width) for (int at = 0; at < width; at++) out[at] += a[at];
-      return;
-    case NARROW:
-      for (int at = 0; at < size; at++) reinterpret_cast<uint16_t*>(out)[at] = narrowed(a[at]);
-      return;
-    case WIDEN:
-      for (int at = 0; at < size; at++)
-        out[at] = bitCast<float>(uint32_t(reinterpret_cast<const uint16_t*>(a)[at]) << 16);
-      return;
-  }
-}
 
 class RowProgram {
  public:
-  RowProgram(int rows, int threads, std::vector<Instruction> given) : rows(rows), steps(std::move(given)) {
+  RowProgram(int groups, int threads, std::vector<Instruction> given) : groups(groups), steps(std::move(given)) {
+    size_t widest = 1, work = 0;
     for (const Instruction& step : steps) {
-      widest = std::max({widest, step.result.width, step.a.width});
+      const size_t size = size_t(step.rows) * std::max({step.result.stride, step.a.stride, step.b.stride});
+      widest = std::max(widest, size);
+      work += size * groups * (step.code >= PRODUCT ? PRODUCT_WORK : 1);
       places = std::max(places, step.result.place + 1);
+      if (step.code == PRODUCT || step.code == OUTER) blockGroups = std::max(blockGroups, roundUp(PRODUCT_ROWS, step.rows) / step.rows);
+      // Where it keeps its packed factor, or its total within each part's.
+      starts.push_back(step.code == PRODUCT ? packedSize : totalsSize);
+      if (step.code == PRODUCT) packedSize += product::packedSize(step.a.width, step.result.width);
+      if (step.result.stride == 0) totalsSize += Floats::inWholeLines(step.result.width);
     }
-    blockRows = std::max(1, BLOCK_SIZE / widest);
-    partRows = blockRows * PART_BLOCKS;
-    this->threads = std::clamp<int64_t>(int64_t(rows) * widest * steps.size() / THREAD_WORK, 1, threads);
+    blockGroups = std::min<size_t>(groups, std::max<size_t>(blockGroups, BLOCK_SIZE / widest));
+    // Off a multiple of 4 KB, where the places would compete for the same lines of cache.
+    placeSize = Floats::inWholeLines(blockGroups * widest) + 80;
+    for (const Instruction& step : steps) roomSize = std::max(roomSize, roomFor(step, blockGroups * step.rows));
+    blocks = roundUp(groups, blockGroups) / blockGroups;
+    parts = std::max(1, blocks / PART_BLOCKS);
+    this->threads = std::clamp<size_t>(work / THREAD_WORK, 1, threads);
+  }
+
+  // False if it would gather or scatter a row that does not exist.
+  bool canRun(const std::vector<char*>& tensors) const {
+    return std::all_of(steps.begin(), steps.end(), [&](const Instruction& step) {
+      if (step.code != GATHER && step.code != SCATTER) return true;
+      const Operand& indices = step.code == GATHER ? step.b : step.a;
+      const uint32_t* first = reinterpret_cast<uint32_t*>(tensors[indices.place]) + indices.offset;
+      return std::all_of(first, first + groups * step.rows, [&](uint32_t index) { return index < uint32_t(step.details[0]); });
+    });
   }
 
   void run(const std::vector<char*>& tensors) const {
-    const int parts = roundUp(rows, partRows) / partRows;
-    // Each part sums apart, so that the result does not depend on the number of threads.
-    std::vector<std::vector<float>> totals(steps.size());
-    for (size_t at = 0; at < steps.size(); at++)
-      if (steps[at].code == TOTAL) totals[at].resize(size_t(parts) * steps[at].result.width);
-    inParallel(parts, threads, [&](int part) { runPart(part, tensors, totals); });
+    thread_local Floats shared;
+    // Each part sums apart, so that the result does not depend on the number of threads. The first sums in place.
+    float *const packed = shared.reserve(packedSize + (parts - 1) * totalsSize), *const totals = packed + packedSize;
+    const auto whole = [&](Operand one) { return reinterpret_cast<float*>(tensors[one.place]) + one.offset; };
     for (size_t at = 0; at < steps.size(); at++) {
-      if (steps[at].code != TOTAL) continue;
-      float* out = reinterpret_cast<float*>(tensors[steps[at].result.place]);
-      std::fill_n(out, steps[at].result.width, 0);
-      vectorised<execute>(steps[at], parts, out, totals[at].data(), nullptr);
+      if (steps[at].code != PRODUCT) continue;
+      const int depth = steps[at].a.width, columns = steps[at].result.width;
+      set.pack(product::matrixOf(whole(steps[at].b), depth, columns, steps[at].details[1]), depth, columns, packed + starts[at]);
+    }
+    inParallel(parts, threads, [&](int part) { runPart(part, tensors, packed, part ? totals + (part - 1) * totalsSize : nullptr); });
+    for (size_t at = 0; at < steps.size(); at++) {
+      const Operand& result = steps[at].result;
+      for (int part = 1; part < parts && result.stride == 0; part++)
+        set.execute({TOTAL, 1, result, result}, 1, whole(result), totals + (part - 1) * totalsSize + starts[at], nullptr);
     }
   }
 
  private:
-  // In numbers, in blocks, and in operations on a number that repay the start of a thread.
-  static constexpr int BLOCK_SIZE = 1536, PART_BLOCKS = 16, THREAD_WORK = 1 << 19;
+  // A block has about this many numbers of a tensor, but enough rows to repay the reading of a matrix.
+  static constexpr int BLOCK_SIZE = 1536, PRODUCT_ROWS = 64, PART_BLOCKS = 8;
+  // In operations on a number: what repays the start of a thread, and a product's for each.
+  static constexpr int THREAD_WORK = 1 << 19, PRODUCT_WORK = 16;
 
-  void runPart(int part, const std::vector<char*>& tensors, std::vector<std::vector<float>>& totals) const {
-    struct alignas(64) Line { float values[16]; };
-    thread_local std::vector<Line> lines;
-    const int given = tensors.size(), linesEach = roundUp(blockRows * widest, 16) / 16;
-    lines.resize(std::max(lines.size(), size_t(std::max(0, places - given)) * linesEach));
-    Line* scratch = lines.data();
-    const int end = std::min<int64_t>(rows, int64_t(part + 1) * partRows);
-    for (int row = part * partRows; row < end; row += blockRows) {
-      const auto locate = [&](Operand one, bool isNarrow) {
-        if (one.place >= given) return scratch[size_t(one.place - given) * linesEach].values;
-        return reinterpret_cast<float*>(tensors[one.place] + size_t(row) * one.stride * (isNarrow ? 2 : 4));
-      };
+  void runPart(int part, const std::vector<char*>& tensors, const float* packed, float* totals) const {
+    thread_local Floats own;
+    const int given = tensors.size();
+    float *const room = own.reserve(roomSize + std::max(0, places - given) * placeSize), *const scratch = room + roomSize;
+    const int first = int64_t(blocks) * part / parts, end = int64_t(blocks) * (part + 1) / parts;
+    for (int block = first; block < end; block++) {
+      const int group = block * blockGroups, count = std::min(blockGroups, groups - group);
       for (size_t at = 0; at < steps.size(); at++) {
         const Instruction& step = steps[at];
-        float* out = step.code == TOTAL ? &totals[at][size_t(part) * step.result.width]
-                                        : locate(step.result, step.code == NARROW);
-        vectorised<execute>(step, std::min(blockRows, end - row), out, locate(step.a, step.code == WIDEN), locate(step.b, false));
+        const auto locate = [&](Operand one, bool isNarrow = false) {
+          if (one.place >= given) return scratch + (one.place - given) * placeSize;
+          const size_t offset = one.offset + size_t(group) * step.rows * one.stride;
+          return reinterpret_cast<float*>(tensors[one.place] + offset * (isNarrow ? 2 : 4));
+        };
+        const bool isTotal = step.result.stride == 0;
+        float* out = isTotal && totals ? totals + starts[at] : locate(step.result, step.code == NARROW);
+        if (isTotal && block == first) std::fill_n(out, step.result.width, 0);
+        const float *a = locate(step.a, step.code == WIDEN), *b = step.code == PRODUCT ? packed + starts[at] : locate(step.b);
+        if (step.code >= PRODUCT) set.multiply(step, count * step.rows, out, a, b, room);
+        else set.execute(step, count * step.rows, out, a, b);
       }
     }
   }
 
-  int rows, threads, blockRows, partRows, widest = 1, places = 0;
+  int groups, threads, blocks, parts, blockGroups = 1, places = 0;
+  size_t placeSize, roomSize = 0, packedSize = 0, totalsSize = 0;
   std::vector<Instruction> steps;
+  std::vector<size_t> starts;
+  InstructionSet set = instructionSet();
 };

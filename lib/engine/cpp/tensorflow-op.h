@@ -65,6 +65,11 @@ struct Tensors {
     return keep(TF_ForwardInputOrAllocateOutput(context, &spare, spare >= 0, output, shape, rank, nullptr, status.get()));
   }
 
+  void fail(const char* message) {
+    TF_SetStatus(status.get(), TF_INVALID_ARGUMENT, message);
+    TF_OpKernelContext_Failure(context, status.get());
+  }
+
   std::vector<char*> data;
 
  private:

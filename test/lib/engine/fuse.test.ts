@@ -6,6 +6,7 @@ import { addon } from "../../../lib/engine/addon";
 import { startEngine } from "../../../lib/engine/backend";
 import { compile } from "../../../lib/engine/graph";
 import { trace } from "../../../lib/engine/trace";
+import { lookUp } from "../../../lib/letters/bert/layers";
 
 before(startEngine);
 
@@ -47,9 +48,14 @@ function assertAsEager(body: (inputs: Tensors) => Tensors, inputs: Tensors, shar
     assert.ok(gap < share, `${name} is off by ${gap}`);
   }
   assert.deepEqual(
-    Object.values(inputs).map((tensor) => tensor.clone().add(0).dataSync()),
+    Object.values(inputs).map((tensor) => tensor.add(tf.zerosLike(tensor)).dataSync()),
     given,
   );
+}
+
+function operationsOf(body: (inputs: Tensors) => Tensors, inputs: Tensors): string[] {
+  const names = [...trace(body, inputs).savedModel.matchAll(/op:"(\w+)"/g)].map(([, name]) => name);
+  return names.filter((name) => !["Const", "Placeholder", "Reshape"].includes(name));
 }
 
 test("random programs and their gradients give the same fused as eager", (t) => {
@@ -103,10 +109,94 @@ test("a layer norm that is written out becomes one operation", (t) => {
     const centred = x.sub(x.mean(-1, true));
     return { y: centred.mul(centred.square().mean(-1, true).add(1e-5).rsqrt()).mul(gain) };
   };
-  const { savedModel } = trace(body, { x: normal([9, 4], 1), gain: normal([4], 2) });
-  const operations = [...savedModel.matchAll(/op:"(\w+)"/g)].map(([, name]) => name);
-  assert.deepEqual(
-    operations.filter((name) => !["Const", "Placeholder", "Reshape"].includes(name)),
-    ["FusedRows"],
-  );
+  const inputs = { x: normal([9, 4], 1), gain: normal([4], 2) };
+  assert.deepEqual(operationsOf(body, inputs), ["FusedRows"]);
+});
+
+test("products of any size, turned or not, and of stacks, give the same fused as eager", (t) => {
+  if (!addon()) return t.skip("no addon");
+  const size = fc.oneof(fc.integer({ min: 1, max: 70 }), fc.constantFrom(8, 16, 32, 64));
+  const rows = fc.oneof(size, fc.integer({ min: 500, max: 1500 }));
+  const stack = fc.array(fc.integer({ min: 1, max: 4 }), { maxLength: 2 });
+  const check = (sizes: number[], stack: number[], aTurned: boolean, bTurned: boolean) => {
+    const [rows, depth, columns] = sizes;
+    const body = ({ a, b }: Tensors) => {
+      const product = (a: tf.Tensor, b: tf.Tensor) => tf.matMul(a.mul(2), b, aTurned, bTurned);
+      const [byA, byB] = tf.grads((a, b) => product(a, b).square())([a, b]);
+      return { product: product(a, b), byA, byB };
+    };
+    tf.tidy(() => {
+      const a = normal([...stack, ...(aTurned ? [depth, rows] : [rows, depth])], 1);
+      const b = normal([...stack, ...(bTurned ? [columns, depth] : [depth, columns])], 2);
+      assertAsEager(body, { a, b }, 1e-5);
+    });
+  };
+  fc.assert(fc.property(fc.tuple(rows, size, size), stack, fc.boolean(), fc.boolean(), check), {
+    seed: 1,
+    numRuns: 60,
+  });
+});
+
+/** Embeddings, a dense layer and attention, on weights that are cut from one vector. */
+function smallModel([rows, length, heads, headWidth]: number[]) {
+  const width = heads * headWidth;
+  const weightsOf = (flat: tf.Tensor) => [
+    flat.slice(3, 7 * width).reshape([7, width]),
+    flat.slice(3 + 7 * width, width * width).reshape([width, width]),
+  ];
+  const attend = (ids: tf.Tensor, table: tf.Tensor, weight: tf.Tensor) => {
+    const [query, key] = [lookUp(table, ids).matMul(weight), lookUp(table, ids)].map((x) =>
+      x.reshape([rows, length, heads, headWidth]).transpose([0, 2, 1, 3]),
+    );
+    const attended = query.matMul(key, false, true).div(width).softmax().matMul(key);
+    return attended.transpose([0, 2, 1, 3]).reshape([-1, width]).square();
+  };
+  const body = ({ ids, flat }: Tensors) => {
+    const loss = (table: tf.Tensor, weight: tf.Tensor) => attend(ids, table, weight);
+    const [byTable, byWeight] = tf.grads(loss)(weightsOf(flat));
+    return { byTable, byWeight };
+  };
+  const ids = tf.randomUniform([rows * length], 0, 7, "int32", 1);
+  return { body, inputs: { ids, flat: normal([3 + (7 + width) * width], 2) } };
+}
+
+test("a small model's gradient is fused throughout, and is the same as eager", (t) => {
+  if (!addon()) return t.skip("no addon");
+  // prettier-ignore
+  for (const sizes of [[1, 5, 1, 3], [3, 7, 3, 5], [41, 16, 2, 24], [19, 32, 2, 32]]) {
+    const { body, inputs } = smallModel(sizes);
+    assertAsEager(body, inputs);
+  }
+  const { body, inputs } = smallModel([4, 16, 2, 8]);
+  assert.equal(operationsOf(body, inputs).filter((name) => name !== "FusedRows").length, 0);
+});
+
+test("the number of threads changes no bit", (t) => {
+  if (!addon()) return t.skip("no addon");
+  const { body, inputs } = smallModel([70, 16, 2, 24]);
+  const before = process.env.TF_NUM_INTRAOP_THREADS;
+  t.after(() => void (process.env.TF_NUM_INTRAOP_THREADS = before ?? ""));
+  const [one, three] = ["1", "3"].map((threads) => {
+    process.env.TF_NUM_INTRAOP_THREADS = threads;
+    const graph = compile(body);
+    const results = Object.values(graph.run(inputs)).map((tensor) => tensor.dataSync());
+    graph.dispose();
+    return results;
+  });
+  assert.deepEqual(one, three);
+});
+
+test("an index out of range is an error", (t) => {
+  if (!addon()) return t.skip("no addon");
+  const table = normal([3, 4], 1);
+  const gathered = compile(({ table, ids }: Tensors) => ({ rows: table.gather(ids) }));
+  const scattered = compile(({ table, ids }: Tensors) => ({
+    rows: tf.scatterND(ids.expandDims(1), table, [3, 4]),
+  }));
+  for (const graph of [gathered, scattered]) {
+    const run = (last: number) => graph.run({ table, ids: tf.tensor1d([0, 1, last], "int32") });
+    assert.deepEqual(run(2).rows.dataSync(), table.dataSync());
+    for (const last of [3, -1]) assert.throws(() => run(last), /out of range/);
+    graph.dispose();
+  }
 });
