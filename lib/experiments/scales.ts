@@ -30,7 +30,7 @@ export interface ScaleRun extends Recorded, Ending, Required<Constants> {
 /** What `recordedScales` gives. */
 export interface RecordedScales {
   /** German, Italian and Finnish, at the size of the `quick` preset's sweeps. */
-  setups: LexiconSetup[];
+  setups: (LexiconSetup & { language: LexiconLanguage })[];
   runs: ScaleRun[];
   description: string;
   /** A run for each start, in the order of their seeds. */
@@ -82,10 +82,10 @@ const accuracyOf = (words: Prediction[]): number =>
  * solver from several starts, for all three languages. They are the same under every preset.
  */
 export async function recordedScales(): Promise<RecordedScales> {
-  const setups: LexiconSetup[] = [];
+  const setups: RecordedScales["setups"] = [];
   const runs: ScaleRun[] = [];
   for (const language of lexiconLanguages) {
-    setups.push(await lexiconSetup(language, { sweep: true, preset: "quick" }));
+    setups.push({ ...(await lexiconSetup(language, { sweep: true, preset: "quick" })), language });
     runs.push(...(await scoredRuns(setups.at(-1)!)));
   }
   runs.sort((a, b) => a.seed - b.seed);
