@@ -1,5 +1,6 @@
 import { resultCache, type Resumable } from "../../lib/core/cache";
 import { checkVectors, commonest } from "../../lib/core/embeddings";
+import { InputError } from "../../lib/core/errors";
 import { notify, warn, type TaskOptions } from "../../lib/core/host";
 import type { Embeddings, WordPair } from "../../lib/core/language-data";
 import { provenanceOf } from "../../lib/core/provenance";
@@ -71,7 +72,7 @@ function fitBeside(found: Example[], weights: Weights, names: string[]): Weights
   }));
   const start: Record<string, number> = Object.fromEntries(names.map((name) => [name, 0]));
   const { cosine: scale, ...fitted } = fitLogit(choices, Object.assign(start, { cosine: 1 }));
-  // Only the proportion counts: induced pairs, which that total chose, ask for more of everything.
+  // The total gets a scale too, since a dictionary's generosity moves all weights together.
   const entries = names.map((name) => [name, fitted[name] / Math.max(LEAST_SCALE, scale)]);
   return { ...weights, ...Object.fromEntries(entries) };
 }
@@ -79,8 +80,7 @@ function fitBeside(found: Example[], weights: Weights, names: string[]): Weights
 /** Weights fitted to a part of the pairs, under a map and an edit model that never saw it. */
 async function heldOutWeights(problem: Problem, pairs: Pairs, task: TaskOptions): Promise<Weights> {
   const { x, z, given, settings } = problem;
-  const hasDictionary = !settings.fitsWeights && new Map(given).size >= FEW_WORDS;
-  const heldOut = (hasDictionary ? given : pairs).filter(
+  const heldOut = (settings.fitsWeights ? pairs : given).filter(
     ([source]) => source % HELD_OUT_EVERY === 0,
   );
   const rest = pairs.filter(([source]) => source % HELD_OUT_EVERY !== 0);
@@ -180,6 +180,15 @@ export async function induceLexicon(
     accepted,
     rejected,
   });
+  // Induced pairs will not do: they were chosen without the feature, so they find no use for it.
+  if (settings.unweighted && new Map(given).size < FEW_WORDS) {
+    const [name] = settings.unweighted;
+    throw new InputError(
+      `induceLexicon: the feature "${name}" needs a weight. Give one, as in weights: { ${name}: 1 }. To have ` +
+        `it fitted, give "seeds" of ${FEW_WORDS} words or more in the vocabularies, or add it afterwards ` +
+        "with tuneReranker(mapping, development, { features }).",
+    );
+  }
   // Centred over a long tail of rare words, the common ones would sit far off centre.
   const prepared = [source, target].map((side) => [
     ...preprocessing(commonest(side, COMMON_WORDS)),

@@ -56,8 +56,7 @@ export interface InduceLexiconOptions extends TaskOptions, CacheOptions {
   weights?: Partial<Weights> | "induced";
   /**
    * Your own features of the reranker, by name. One with a number in `weights` also steers the last
-   * rounds. Any other is fitted after them, to held-out pairs: those of a dictionary among the `seeds`
-   * if it has 200 words, or else induced ones.
+   * rounds. Any other has its weight fitted after them, which takes `seeds` of 200 words or more.
    */
   features?: OwnFeatures;
   /** For the learned letters and the unsupervised start. Default: 0. */
@@ -102,7 +101,7 @@ const schema = taskOptions.extend({
 export type Settings = z.infer<typeof settingsSchema> & {
   weights: Weights;
   fitsWeights: boolean;
-  /** The user's features that were given no weight. */
+  /** The user's features whose weights are to be fitted to the given pairs. */
   unweighted?: string[];
 };
 
@@ -137,6 +136,7 @@ export function parseSettings(options: InduceLexiconOptions): Settings {
   const withoutCsls = parsed.csls ? {} : { hubness: 0, rival: 0 };
   const own = zeroWeights(parsed.features);
   const unweighted = Object.keys(own).filter((name) => parsed.weights[name] === undefined);
+  const fitsWeights = parsed.rerank && options.weights === "induced";
   const settings = {
     ...settingsSchema.parse(parsed),
     weights: {
@@ -145,8 +145,8 @@ export function parseSettings(options: InduceLexiconOptions): Settings {
       ...own,
       ...Object.fromEntries(chosen),
     } as Weights,
-    fitsWeights: parsed.rerank && options.weights === "induced",
-    ...(unweighted.length > 0 && { unweighted }),
+    fitsWeights,
+    ...(unweighted.length > 0 && !fitsWeights && { unweighted }),
   };
   checkFeatures(settings);
   return settings;

@@ -101,6 +101,19 @@ describe("installed from a tarball, with no install script", () => {
   });
   testFirstRun(project, "run");
 
+  test("a script in TypeScript runs from a folder outside the project", async () => {
+    const elsewhere = scratchFolder();
+    writeFileSync(
+      join(elsewhere, "job.ts"),
+      `import * as tf from "@tensorflow/tfjs";
+      import { toTensor } from "ortholab/papers";
+      const ones: tf.Tensor = toTensor([[1, 1]]);
+      console.log(await tf.sum(ones).array(), process.argv[2]);`,
+    );
+    const args = ["--no", "ortholab", "run", join(elsewhere, "job.ts"), "--", "--mine"];
+    assert.equal(await run(project, "npx", ...args), "2 --mine\n");
+  });
+
   test("every source map leads to a source file, and so does a stack trace", async () => {
     const dist = join(project, "node_modules", "ortholab", "dist");
     const files = readdirSync(dist, { recursive: true, encoding: "utf8" });

@@ -57,13 +57,11 @@ test("a telling feature raises accuracy, whether its weight is given or fitted",
   assert.ok(accuracy(tuned) > accuracy(await plain) + 0.05);
   assert.ok(weightsOf(await induce({ features, weights: "induced" })).hint > 0);
 
-  for (const seeds of [undefined, development]) {
-    const without = await induce({ seeds });
-    const fitted = await induce({ seeds, features: { against: (a, b) => !hint(a, b) } });
-    const { against, ...others } = weightsOf(fitted);
-    assert.deepEqual(others, weightsOf(without));
-    assert.ok(against < -0.5 && accuracy(fitted) > accuracy(without), `${against}`);
-  }
+  const without = await induce({ seeds: development });
+  const fitted = await induce({ seeds: development, features: { against: (a, b) => !hint(a, b) } });
+  const { against, ...others } = weightsOf(fitted);
+  assert.deepEqual(others, weightsOf(without));
+  assert.ok(against < -0.5 && accuracy(fitted) > accuracy(without), `${against}`);
 });
 
 test("the cache follows what a feature reaches, and gives the feature back", async () => {
@@ -121,9 +119,13 @@ test("a feature that could have no effect, or a wrong one, is refused", async ()
   for (const [options, message] of [
     [{ features: hint }, /expected functions by name/],
     [{ features: { cosine: hint } }, /another name/],
+    [{ features }, /"hint" needs a weight.*tuneReranker/],
     [{ features, rerank: false }, /never be called/],
     [{ features, weights: { hnit: 1 } }, /"hnit", which is none of .*hint/],
-    [{ features: { bad: () => NaN }, selfLearning: false }, /"bad" should give .* NaN for "/],
+    [
+      { features: { bad: () => NaN }, weights: { bad: 1 }, selfLearning: false },
+      /"bad" should give .* NaN for "/,
+    ],
   ] as const) {
     await assert.rejects(induce(options as InduceLexiconOptions), message);
   }
