@@ -31,7 +31,7 @@ export interface RowOperation {
 }
 
 /** A larger matrix does not stay in cache, and TensorFlow's own product is then as fast. */
-const LARGEST_FACTOR = 1 << 15;
+export const LARGEST_FACTOR = 1 << 15;
 
 export const sizeOf = ({ shape }: Value): number => tf.util.sizeFromShape(shape);
 const widthOf = ({ shape }: Value): number => (shape.length > 1 ? shape.at(-1)! : 1);

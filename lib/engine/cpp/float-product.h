@@ -28,6 +28,20 @@ INLINE Matrix matrixOf(const float* data, int rows, int columns, bool isTranspos
   return isTransposed ? Matrix{data, 1, rows} : Matrix{data, columns, 1};
 }
 
+// Memory that will soon be needed. A product leaves the bus idle, so it fetches that as it goes.
+struct Upcoming {
+  struct Range { const char *first, *end; };
+  Range *next, *end;
+
+  // Where to fetch `bytes` from.
+  INLINE const char* take(int bytes, const void* otherwise) {
+    if (next == end) return static_cast<const char*>(otherwise);
+    const char* first = next->first;
+    if ((next->first += bytes) >= next->end) next++;
+    return first;
+  }
+};
+
 // Enough for `pack` at any width of vector.
 inline size_t packedSize(int depth, int columns) { return size_t(depth) * roundUp(columns, 32); }
 
@@ -66,18 +80,21 @@ INLINE void pack(Matrix right, int depth, int columns, float* out) {
 
 // ROWS rows of the result, along one panel. Its sums fill the registers.
 template <int LANES, int ROWS>
-INLINE void tile(Matrix left, const float* panel, int depth, float* out, int stride, int columns, bool adds) {
+INLINE void tile(Matrix left, const float* panel, int depth, float* out, int stride, int columns, bool adds, Upcoming& upcoming) {
   using Lanes = typename Vector<LANES>::Type;
   Lanes sums[ROWS][2] = {};
 #pragma GCC unroll 8
   for (int row = 0; row < ROWS; row++) __builtin_prefetch(out + row * stride, 1);
   const int64_t down = left.down, across = left.across;
-#pragma GCC unroll 2
-  for (const float* end = panel + depth * 2 * LANES; panel < end; panel += 2 * LANES, left.data += across) {
+  const auto addOne = [&]() __attribute__((always_inline)) {
     const Lanes low = *(const Lanes*)panel, high = *(const Lanes*)(panel + LANES);
 #pragma GCC unroll 8
     for (int row = 0; row < ROWS; row++) sums[row][0] += left.data[row * down] * low, sums[row][1] += left.data[row * down] * high;
-  }
+    panel += 2 * LANES, left.data += across;
+  };
+  const char* line = upcoming.take(depth / 4 * 64, panel);
+  for (; depth >= 4; depth -= 4, line += 64) __builtin_prefetch(line, 0, 2), addOne(), addOne(), addOne(), addOne();
+  for (; depth > 0; depth--) addOne();
   float edge[ROWS][2 * LANES];
   const bool isWhole = columns >= 2 * LANES;
 #pragma GCC unroll 8
@@ -92,7 +109,7 @@ INLINE void tile(Matrix left, const float* panel, int depth, float* out, int str
 
 // Sets out [rows, columns] to the product, or `adds` that to it.
 template <int LANES>
-INLINE void multiply(Matrix left, const float* packed, int rows, int depth, int columns, float* out, bool adds) {
+INLINE void multiply(Matrix left, const float* packed, int rows, int depth, int columns, float* out, bool adds, Upcoming& upcoming) {
   // AVX2 has half the registers of AVX-512 and of Arm.
   constexpr int TALL = LANES == 8 ? 6 : 8;
   for (int first = 0; first < columns; first += 2 * LANES) {
@@ -102,9 +119,9 @@ INLINE void multiply(Matrix left, const float* packed, int rows, int depth, int 
       float* to = out + row * columns + first;
       const int rest = rows - row;
       // Fewer than four rows would wait on their own sums.
-      if (rest >= TALL && rest != TALL + 2) tile<LANES, TALL>(part, panel, depth, to, columns, columns - first, adds), row += TALL;
-      else if (rest >= 4) tile<LANES, 4>(part, panel, depth, to, columns, columns - first, adds), row += 4;
-      else tile<LANES, 1>(part, panel, depth, to, columns, columns - first, adds), row++;
+      if (rest >= TALL && rest != TALL + 2) tile<LANES, TALL>(part, panel, depth, to, columns, columns - first, adds, upcoming), row += TALL;
+      else if (rest >= 4) tile<LANES, 4>(part, panel, depth, to, columns, columns - first, adds, upcoming), row += 4;
+      else tile<LANES, 1>(part, panel, depth, to, columns, columns - first, adds, upcoming), row++;
     }
   }
 }

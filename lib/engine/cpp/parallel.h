@@ -1,8 +1,12 @@
 #pragma once
 #include <algorithm>
 #include <atomic>
+#include <condition_variable>
 #include <cstdint>
 #include <cstring>
+#include <deque>
+#include <functional>
+#include <mutex>
 #include <thread>
 #include <vector>
 
@@ -40,15 +44,51 @@ constexpr float ROUNDER = 1.5f * (1 << 23);
 
 inline int roundUp(int size, int step) { return (size + step - 1) / step * step; }
 
-// Calls work(part) for each part, on this thread and up to `threads - 1` others.
-template <typename Work>
-void inParallel(int parts, int threads, const Work& work) {
+// A thread that waits for work, and so keeps its memory from one task to the next.
+class Helper {
+ public:
+  ~Helper() { enter(ENDING), thread.join(); }
+
+  void offer(const std::function<void()>& given) { task = &given, enter(OFFERED); }
+
+  // Waits for the task only if it has begun.
+  void withdraw() {
+    std::unique_lock<std::mutex> lock(mutex);
+    changed.wait(lock, [&] { return state != BUSY; });
+    state = IDLE;
+  }
+
+ private:
+  enum State { IDLE, OFFERED, BUSY, ENDING };
+
+  void enter(State next) {
+    { std::lock_guard<std::mutex> lock(mutex); state = next; }
+    changed.notify_all();
+  }
+
+  bool awaitTask() {
+    std::unique_lock<std::mutex> lock(mutex);
+    changed.wait(lock, [&] { return state != IDLE; });
+    return state == OFFERED && (state = BUSY);
+  }
+
+  State state = IDLE;
+  const std::function<void()>* task;
+  std::mutex mutex;
+  std::condition_variable changed;
+  std::thread thread{[this] { while (awaitTask()) (*task)(), enter(IDLE); }};
+};
+
+// Calls work(part) for each part, on this thread and up to `threads - 1` others. Calls must not nest.
+inline void inParallel(int parts, int threads, const std::function<void(int)>& work) {
+  thread_local std::deque<Helper> helpers;
   std::atomic<int> next{0};
-  const auto take = [&] {
+  const std::function<void()> take = [&] {
     for (int part; (part = next++) < parts;) work(part);
   };
-  std::vector<std::thread> others;
-  for (int count = 1; count < std::min(threads, parts); count++) others.emplace_back(take);
+  const int others = std::min(threads, parts) - 1;
+  while (int(helpers.size()) < others) helpers.emplace_back();
+  for (int at = 0; at < others; at++) helpers[at].offer(take);
   take();
-  for (auto& other : others) other.join();
+  for (int at = 0; at < others; at++) helpers[at].withdraw();
 }

@@ -110,14 +110,15 @@ inline size_t roomFor(const Instruction& step, int rows) {
 
 // The `b` of a PRODUCT comes packed.
 template <int LANES>
-INLINE void multiplyRows(const Instruction& step, int rows, float* out, const float* a, const float* b, float* room) {
+INLINE void multiplyRows(const Instruction& step, int rows, float* out, const float* a, const float* b, float* room,
+                         product::Upcoming upcoming) {
   using namespace product;
   const auto [aTurned, bTurned, columns] = step.details;
   const bool isStack = step.code == PRODUCTS, isOuter = step.code == OUTER;
   const int depth = isOuter ? rows : step.b.width / columns, height = step.code == PRODUCT ? rows : step.result.width / columns;
   for (int turns = isStack ? rows : 1; turns > 0; turns--, out += step.result.stride, a += step.a.stride, b += step.b.stride) {
     if (isStack || isOuter) pack<LANES>(matrixOf(b, depth, columns, bTurned), depth, columns, room);
-    multiply<LANES>(matrixOf(a, height, depth, aTurned), isStack || isOuter ? room : b, height, depth, columns, out, isOuter);
+    multiply<LANES>(matrixOf(a, height, depth, aTurned), isStack || isOuter ? room : b, height, depth, columns, out, isOuter, upcoming);
   }
 }
 

@@ -1,12 +1,14 @@
 // Runs a chain of operations on a few rows at a time, so that what lies between them stays in cache.
 // lib/engine/fuse.ts writes the programs, and says what their parts mean.
 #pragma once
+#include <array>
+
 #include "row-instructions.h"
 
 // The instructions, as compiled for one width of vector.
 struct InstructionSet {
   void (*execute)(const Instruction&, int, float*, const float*, const float*);
-  void (*multiply)(const Instruction&, int, float*, const float*, const float*, float*);
+  void (*multiply)(const Instruction&, int, float*, const float*, const float*, float*, product::Upcoming);
   void (*pack)(product::Matrix, int, int, float*);
 };
 
@@ -61,8 +63,8 @@ class RowProgram {
     // Off a multiple of 4 KB, where the places would compete for the same lines of cache.
     placeSize = Floats::inWholeLines(blockGroups * widest) + 80;
     for (const Instruction& step : steps) roomSize = std::max(roomSize, roomFor(step, blockGroups * step.rows));
-    blocks = roundUp(groups, blockGroups) / blockGroups;
-    parts = std::max(1, blocks / PART_BLOCKS);
+    // A power of two, as cores often are. Few, since each has totals of its own.
+    while (4 * parts * parts <= roundUp(groups, blockGroups) / blockGroups) parts *= 2;
     this->threads = std::clamp<size_t>(work / THREAD_WORK, 1, threads);
   }
 
@@ -96,35 +98,58 @@ class RowProgram {
 
  private:
   // A block has about this many numbers of a tensor, but enough rows to repay the reading of a matrix.
-  static constexpr int BLOCK_SIZE = 1536, PRODUCT_ROWS = 64, PART_BLOCKS = 8;
+  static constexpr int BLOCK_SIZE = 1536, PRODUCT_ROWS = 64;
   // In operations on a number: what repays the start of a thread, and a product's for each.
   static constexpr int THREAD_WORK = 1 << 19, PRODUCT_WORK = 16;
 
-  void runPart(int part, const std::vector<char*>& tensors, const float* packed, float* totals) const {
+  void runPart(int part, const std::vector<char*>& tensors, float* packed, float* totals) const {
     thread_local Floats own;
     const int given = tensors.size();
     float *const room = own.reserve(roomSize + std::max(0, places - given) * placeSize), *const scratch = room + roomSize;
-    const int first = int64_t(blocks) * part / parts, end = int64_t(blocks) * (part + 1) / parts;
-    for (int block = first; block < end; block++) {
-      const int group = block * blockGroups, count = std::min(blockGroups, groups - group);
-      for (size_t at = 0; at < steps.size(); at++) {
+    const int first = int64_t(groups) * part / parts, end = int64_t(groups) * (part + 1) / parts;
+    std::vector<product::Upcoming::Range> ranges;
+    for (int group = first; group < end; group += blockGroups) {
+      const int count = std::min(blockGroups, end - group);
+      // The result of a step, and its two operands.
+      const auto locate = [&](size_t at) {
         const Instruction& step = steps[at];
-        const auto locate = [&](Operand one, bool isNarrow = false) {
+        const auto find = [&](const Operand& one, bool isNarrow) {
           if (one.place >= given) return scratch + (one.place - given) * placeSize;
           const size_t offset = one.offset + size_t(group) * step.rows * one.stride;
           return reinterpret_cast<float*>(tensors[one.place] + offset * (isNarrow ? 2 : 4));
         };
-        const bool isTotal = step.result.stride == 0;
-        float* out = isTotal && totals ? totals + starts[at] : locate(step.result, step.code == NARROW);
-        if (isTotal && block == first) std::fill_n(out, step.result.width, 0);
-        const float *a = locate(step.a, step.code == WIDEN), *b = step.code == PRODUCT ? packed + starts[at] : locate(step.b);
-        if (step.code >= PRODUCT) set.multiply(step, count * step.rows, out, a, b, room);
+        return std::array{step.result.stride == 0 && totals ? totals + starts[at] : find(step.result, step.code == NARROW),
+                          find(step.a, step.code == WIDEN), step.code == PRODUCT ? packed + starts[at] : find(step.b, false)};
+      };
+      // What is read or written outside the scratch, up to the next product.
+      const auto upcomingAfter = [&](size_t at) {
+        ranges.clear();
+        while (++at < steps.size()) {
+          const Instruction& step = steps[at];
+          const Operand* operands[] = {&step.result, &step.a, &step.b};
+          const auto found = locate(at);
+          for (int which = 0; which < 3; which++) {
+            const Operand& one = *operands[which];
+            const size_t size = one.stride ? size_t(count) * step.rows * one.stride : step.code >= PRODUCT ? one.width : 0;
+            const char* start = reinterpret_cast<char*>(found[which]);
+            const bool isNew = std::none_of(ranges.begin(), ranges.end(), [&](auto range) { return range.first == start; });
+            if (one.place < given && size >= 256 && isNew) ranges.push_back({start, start + 4 * size});
+          }
+          if (step.code >= PRODUCT) break;
+        }
+        return product::Upcoming{ranges.data(), ranges.data() + ranges.size()};
+      };
+      for (size_t at = 0; at < steps.size(); at++) {
+        const Instruction& step = steps[at];
+        const auto [out, a, b] = locate(at);
+        if (step.result.stride == 0 && group == first) std::fill_n(out, step.result.width, 0);
+        if (step.code >= PRODUCT) set.multiply(step, count * step.rows, out, a, b, room, upcomingAfter(at));
         else set.execute(step, count * step.rows, out, a, b);
       }
     }
   }
 
-  int groups, threads, blocks, parts, blockGroups = 1, places = 0;
+  int groups, threads, parts = 1, blockGroups = 1, places = 0;
   size_t placeSize, roomSize = 0, packedSize = 0, totalsSize = 0;
   std::vector<Instruction> steps;
   std::vector<size_t> starts;

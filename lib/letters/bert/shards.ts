@@ -1,8 +1,9 @@
-// Data parallelism. A step's operations are too small to share well between cores, but no row of a batch
-// reads another, so the model can run on two shards of it side by side, with the same loss and gradient.
+// Data parallelism. A wide model's products stay apart, and are too small to share well between cores. But
+// no row of a batch reads another, so it can run on two shards side by side, with the same loss and gradient.
 import * as tf from "@tensorflow/tfjs";
 import { ownCores } from "../../core/processes";
 import { gpuName } from "../../engine/gpu";
+import { LARGEST_FACTOR } from "../../engine/row-operations";
 import type { Batch } from "./batches";
 import { lookUp } from "./layers";
 import {
@@ -27,9 +28,11 @@ export interface Shards {
 const SPARE_SLOTS = 8;
 
 export function canShard(
-  { dropout }: BertConfig,
+  { dropout, width, innerWidth }: BertConfig,
   { attention, forward, loss, graph }: Architecture & { loss?: Loss; graph: boolean },
 ): boolean {
+  // A small model's layers are fused whole, and share the cores by themselves.
+  if (width * innerWidth <= LARGEST_FACTOR) return false;
   // A user's forward pass may well read across rows, as batch norm does, and so may a loss of the states.
   if (forward || !needsOnlyLogits(loss) || gpuName()) return false;
   // A run must not depend on the number of cores, so those count only where shards change nothing.

@@ -7,6 +7,7 @@ import { join } from "node:path";
 import { after, test } from "node:test";
 import * as tf from "@tensorflow/tfjs";
 import { addon } from "../../../../lib/engine/addon";
+import { LARGEST_FACTOR } from "../../../../lib/engine/row-operations";
 import { fastestPrecision } from "../../../../lib/engine/mixed-precision";
 import { standardBert, type Attention, type TrainOptions } from "../../../../entries/letters";
 import { weightsOf } from "../../../../lib/letters/bert/parameters";
@@ -49,10 +50,11 @@ test("graph and eager training agree, with dropout on", async () => {
 test("a batch in shards trains as the whole one that a user's attention sees", async (t) => {
   process.env.TF_NUM_INTRAOP_THREADS = "2";
   t.after(() => delete process.env.TF_NUM_INTRAOP_THREADS);
+  const wide = { ...tiny, innerWidth: LARGEST_FACTOR / tiny.width + 1 };
   // The second has an odd number of rows.
   for (const batchTokens of [128, 400]) {
     const losses = async (options: TrainOptions) =>
-      (await trainCharBert(pair, { ...tiny, batchTokens, ...options })).curve.map(
+      (await trainCharBert(pair, { ...wide, batchTokens, ...options })).curve.map(
         ({ loss }) => loss,
       );
     const rows = new Set<number>();
