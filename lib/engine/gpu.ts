@@ -5,6 +5,7 @@ import * as tf from "@tensorflow/tfjs";
 import { InputError } from "../core/errors";
 import { warn } from "../core/host";
 import { homePath } from "../core/paths";
+import { limitPool, type BufferPool } from "./gpu-buffers";
 import { load, loadBackend } from "./packages";
 
 /** tfjs's types for WebGPU are older than `info`. */
@@ -14,7 +15,8 @@ interface Adapter {
 
 interface Gpu {
   name: string;
-  backend: tf.KernelBackend & { device: GPUDevice };
+  backend: tf.KernelBackend & { device: GPUDevice; bufferManager: BufferPool };
+  trimPool(): void;
   /** What went wrong in each piece of work since the last read. WebGPU tells only afterwards. */
   faults: Promise<GPUError | null>[];
   lost?: string;
@@ -54,8 +56,9 @@ export async function startGpu(): Promise<void> {
   const { device, description, isFallbackAdapter } = (adapter as unknown as Adapter).info;
   const name = `${device} (${isFallbackAdapter ? "software" : description})`;
   if (isFallbackAdapter) warn(`The only WebGPU adapter is ${name}, which is slow. ${PROCESSOR}`);
-  const started: Gpu = { name, backend: tf.findBackend(BACKEND) as Gpu["backend"], faults: [] };
-  void started.backend.device.lost.then(({ message }) => (started.lost = message));
+  const backend = tf.findBackend(BACKEND) as Gpu["backend"];
+  const started: Gpu = { name, backend, trimPool: limitPool(backend.bufferManager), faults: [] };
+  void backend.device.lost.then(({ message }) => (started.lost = message));
   gpu = started;
 }
 
@@ -66,9 +69,7 @@ function failure(reason: string, cause?: unknown): InputError {
   return new InputError(`The GPU ${advice} ${PROCESSOR}`, { cause });
 }
 
-/** Runs tfjs code on the GPU if there is one. Get values out of its tensors with `readBack`. */
-export function onGpu<T>(work: () => T): T {
-  if (!gpu) return work();
+function watched<T>(gpu: Gpu, work: () => T): T {
   const { backend, faults } = gpu;
   const engine = tf.engine();
   const before = { backendName: engine.backendName, backendInstance: engine.backend };
@@ -92,12 +93,22 @@ export function onGpu<T>(work: () => T): T {
   }
 }
 
+/** Runs tfjs code on the GPU if there is one. Get values out of its tensors with `readBack`. */
+export function onGpu<T>(work: () => T): T {
+  if (!gpu) return work();
+  try {
+    return watched(gpu, work);
+  } finally {
+    gpu.trimPool();
+  }
+}
+
 /** A tensor's values. It throws if any work since the last read has failed, and so left wrong ones. */
 export async function readBack<Type extends "float32" | "int32" = "float32">(
   tensor: tf.Tensor,
 ): Promise<tf.DataTypeMap[Type]> {
   if (!gpu) return tensor.dataSync<Type>();
-  const [values] = await Promise.allSettled([onGpu(() => tensor.data<Type>())]);
+  const [values] = await Promise.allSettled([watched(gpu, () => tensor.data<Type>())]);
   const fault = (await Promise.all(gpu.faults.splice(0))).find(Boolean);
   if (fault || gpu.lost) throw failure(fault?.message ?? "");
   if (values.status === "rejected") throw failure(String(values.reason), values.reason);
