@@ -1,147 +1,164 @@
-// Training speed on English and German Europarl, beside PyTorch with Hugging Face's BERT.
+// Training speed on English and German Europarl, beside PyTorch at its best on the same cores.
 // Words with nothing to predict are withheld from both sides, and count for neither.
-import { mkdtemp, rm, writeFile } from "node:fs/promises";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
+// --repeats N turns of --seconds S each; --size 3x64; --compile minimal, all or none;
+// --as-presets takes each preset's own dropout and masking, in place of Hugging Face's.
+import { setTimeout } from "node:timers/promises";
 import { parseArgs } from "node:util";
-import { batchSampler, usefulShare, type Batch } from "../lib/letters/bert/batches";
-import { huggingFaceConfig } from "../lib/letters/bert/hugging-face";
-import type { BertConfig } from "../lib/letters/bert/model";
-import { BERT_MASKING, maskingRule } from "../lib/letters/bert/masking";
-import { freshState } from "../lib/letters/bert/optimizer";
-import { initialParameters } from "../lib/letters/bert/parameters";
-import {
-  planTraining,
-  type BertSettings,
-  type TrainingPlan,
-} from "../lib/letters/bert/training-plan";
-import { createLearner } from "../lib/letters/bert/training-step";
-import type { TrainingText } from "../lib/letters/bert/training-text";
-import { createRandom, type Random } from "../lib/core/random";
+import { InputError } from "../lib/core/errors";
+import { createRandom } from "../lib/core/random";
 import { startEngine } from "../lib/engine/backend";
 import { bertPreset } from "../lib/experiments/bert-presets";
 import { bertSetup } from "../lib/experiments/bert-setups";
+import { batchSampler, usefulShare } from "../lib/letters/bert/batches";
+import { BERT_MASKING } from "../lib/letters/bert/masking";
+import { planRun, type Run } from "../lib/letters/bert/train";
+import { operationsPerToken, warmTrainer } from "./bert/ours";
+import { startPeer } from "./bert/peer";
+import { COMPILE, finalists, nameOf, tryVariants } from "./bert/trials";
 import { productLimit } from "./limit";
-import { countOption, median, percent } from "./measuring";
-import { runPeer } from "./peer";
+import { countOption, median, peakMB } from "./measuring";
 
-const LARGE = { layers: 6, width: 192, heads: 3, batchTokens: 2048, steps: 30 };
-// The first two are as the presets train them. The peer is always in float32.
-const MODELS: Record<string, BertSettings & { steps: number }> = {
-  "3x64": { layers: 3, width: 64, heads: 2, batchTokens: 1024, steps: 400 },
-  "6x192": { ...LARGE, mixedPrecision: true },
-  "6x192 in float32": LARGE,
-};
-const SHARED: BertSettings = { dropout: 0.1, learningRate: 1e-4 };
-const AS_THE_PEER_MASKS = { ...BERT_MASKING, atLeastOne: false };
-const WARM_UP_STEPS = 10;
-const IGNORED_LABEL = -100;
+const PRESETS = { "3x64": "quick", "6x192": "paper" } as const;
+const AS_HUGGING_FACE = { dropout: 0.1, masking: { ...BERT_MASKING, atLeastOne: false } };
+/** Enough for the peer to fill a bucket of most lengths. */
+const SAMPLE_BATCHES = 200;
+/** Idle threads spin for a while, and would take the cores from the next turn. */
+const REST_MILLISECONDS = 300;
 
-type Draw = (random: Random) => Batch;
+type Size = keyof typeof PRESETS;
 
-const realTokens = ({ segments }: Batch): number => segments.filter(Boolean).length;
-
-/** The matrix products of a step, forward and back. Padding counts for nothing. */
-function operationsOf(batch: Batch, config: BertConfig): number {
-  const { layers, width, innerWidth, vocabularySize } = config;
-  const [tokens, targets] = [realTokens(batch), batch.shares.filter(Boolean).length];
-  const pairs = batch.placed.reduce((sum, { word }) => sum + (word.length + 2) ** 2, 0);
-  const attention = layers * (3 * width * tokens + 2 * pairs);
-  // After the last layer's attention, only the targets go on.
-  const feedForward = ((layers - 1) * tokens + targets) * (width + 2 * innerWidth);
-  const head = targets * (width + vocabularySize);
-  return 6 * width * (attention + feedForward + head);
+interface Settings {
+  repeats: number;
+  seconds: number;
+  compile: keyof typeof COMPILE;
 }
 
-/** Our clock also runs while batches are drawn, masked and packed. */
-async function ourSpeed(plan: TrainingPlan, draw: Draw, steps: number): Promise<number> {
-  const parameters = initialParameters(plan.config, createRandom(1));
-  const learner = createLearner(plan.config, freshState(parameters), plan, createRandom(2));
-  let [started, tokens] = [0, 0];
-  for (let step = 0; step < WARM_UP_STEPS + steps; step++) {
-    if (step === WARM_UP_STEPS) [started, tokens] = [performance.now(), 0];
-    const random = createRandom(3, step);
-    const batch = draw(random);
-    await learner.step(step, batch, random);
-    tokens += realTokens(batch);
+interface Side {
+  name: string;
+  precision: string;
+  turn(): Promise<number>;
+  speeds: number[];
+}
+
+/** The one with the best median. */
+const fastest = (sides: Side[]): Side =>
+  sides.toSorted((a, b) => median(b.speeds) - median(a.speeds))[0];
+
+async function takeTurns(sides: Side[], repeats: number): Promise<void> {
+  for (let repeat = 0; repeat < repeats; repeat++) {
+    for (const side of sides) {
+      await setTimeout(REST_MILLISECONDS);
+      side.speeds.push(await side.turn());
+    }
   }
-  const seconds = (performance.now() - started) / 1000;
-  learner.dispose();
-  return tokens / seconds;
-}
-
-/** The masked words of a batch, each as Hugging Face takes it: ids, and a label for each. */
-function examplesOf(batch: Batch): [ids: number[], labels: number[]][] {
-  const labels = batch.ids.map(() => IGNORED_LABEL);
-  batch.shares.forEach((share, slot) => {
-    if (share > 0) labels[batch.targets[slot]] = batch.labels[slot];
-  });
-  return batch.placed.map(({ word, at }) => {
-    const cut = (values: Int32Array): number[] => [...values.slice(at - 1, at + word.length + 1)];
-    return [cut(batch.ids), cut(labels)];
-  });
 }
 
 async function compare(
-  text: TrainingText,
-  { steps, ...settings }: BertSettings & { steps: number },
-  { job, repeats, limit }: { job: string; repeats: number; limit: number },
-): Promise<{ speedup: number } & Record<string, unknown>> {
-  const plan = planTraining(text, { ...SHARED, ...settings });
-  const batchPlan = { ...text, ...plan, rule: maskingRule(AS_THE_PEER_MASKS) };
+  { text, plan, rule }: Run,
+  { repeats, seconds, compile }: Settings,
+): Promise<{ speedup: number; shareOfLimit: number } & Record<string, unknown>> {
+  const batchPlan = { ...text, ...plan, rule };
   const draw = batchSampler(text.training, batchPlan);
-  // More than it needs, so that the peer can fill a bucket for most lengths.
-  const batches = Array.from({ length: steps + 200 }, (_, step) => draw(createRandom(3, step)));
-  const description = {
-    config: huggingFaceConfig(plan.config),
-    lines: batches.flatMap(examplesOf),
-    batchTokens: batches[0].ids.length,
-    learningRate: plan.learningRate,
-    warmUpSteps: WARM_UP_STEPS,
-    steps,
-  };
-  await writeFile(job, JSON.stringify(description));
+  const batches = Array.from({ length: SAMPLE_BATCHES }, (_, step) => draw(createRandom(3, step)));
+  const peer = await startPeer(plan, batches);
+  const endings = [peer.close];
+  try {
+    const trials = await tryVariants(peer, { seconds: seconds / 3, compile });
+    const theirs = finalists(trials).map((variant): Side => ({
+      name: nameOf(variant),
+      precision: variant.precision,
+      async turn() {
+        const { tokensPerSecond, failure } = await peer.turn(variant, seconds);
+        if (failure) throw new InputError(`PyTorch failed after its trial. ${failure}`);
+        return tokensPerSecond;
+      },
+      speeds: [],
+    }));
+    const theirFloats = theirs.filter(({ precision }) => precision === "float32");
+    if (theirFloats.length === 0) throw new InputError("No variant of PyTorch ran in float32.");
+    // First as the preset trains on this processor.
+    const ours: Side[] = [];
+    for (const precision of new Set([plan.precision, "float32"] as const)) {
+      const { turn, dispose } = await warmTrainer({ ...plan, precision }, draw);
+      endings.push(dispose);
+      ours.push({
+        name: `ortholab, ${precision}`,
+        precision,
+        turn: () => turn(seconds),
+        speeds: [],
+      });
+    }
+    const limitBefore = await productLimit();
+    await takeTurns([...ours, ...theirs], repeats);
+    const limit = Math.max(limitBefore, await productLimit());
 
-  const [ours, theirs]: number[][] = [[], []];
-  let peer = "";
-  for (let repeat = 0; repeat < repeats; repeat++) {
-    ours.push(Math.round(await ourSpeed(plan, draw, steps)));
-    const script = join(__dirname, "bert_peer.py");
-    const result = await runPeer<{ tokensPerSecond: number; peer: string }>(script, [job]);
-    theirs.push(Math.round(result.tokensPerSecond));
-    peer = result.peer;
+    const speed = median(ours[0].speeds);
+    return {
+      speedup: speed / median(fastest(theirs).speeds),
+      against: fastest(theirs).name,
+      speedupInFloat32: median(ours.at(-1)!.speeds) / median(fastest(theirFloats).speeds),
+      shareOfLimit: (speed * operationsPerToken(batches, plan.config)) / limit,
+      limitGigaflops: Math.round(limit / 1e9),
+      precision: plan.precision,
+      dropout: plan.config.dropout,
+      corpusTokensPerSecond: Math.round(speed / usefulShare(text.training, batchPlan)),
+      tokensPerSecond: Object.fromEntries(
+        [...ours, ...theirs].map((one) => [one.name, one.speeds]),
+      ),
+      trials: Object.fromEntries(
+        trials.map((trial) => [nameOf(trial.variant), trial.failure ?? trial.tokensPerSecond]),
+      ),
+      peer: peer.about,
+    };
+  } finally {
+    for (const end of endings) end();
   }
-  const total = (count: (batch: Batch) => number): number =>
-    batches.reduce((sum, batch) => sum + count(batch), 0);
-  const perToken = total((batch) => operationsOf(batch, plan.config)) / total(realTokens);
-  return {
-    speedup: median(ours) / median(theirs),
-    precision: plan.precision,
-    percentOfLimit: percent(median(ours) * perToken, limit),
-    tokensPerSecond: ours,
-    peerTokensPerSecond: theirs,
-    corpusTokensPerSecond: Math.round(median(ours) / usefulShare(text.training, batchPlan)),
-    peer,
-  };
+}
+
+function oneOf<Choice extends string>(
+  name: string,
+  choices: Record<Choice, unknown>,
+  text: string,
+): Choice {
+  if (Object.hasOwn(choices, text)) return text as Choice;
+  throw new InputError(
+    `Expected one of ${Object.keys(choices).join(", ")} for --${name}, got ${text}.`,
+  );
 }
 
 export async function run(args: string[]): Promise<object> {
-  const { values } = parseArgs({ args, options: { repeats: { type: "string", default: "3" } } });
-  const repeats = countOption("repeats", values.repeats);
+  const { values } = parseArgs({
+    args,
+    options: {
+      repeats: { type: "string", default: "5" },
+      seconds: { type: "string", default: "2" },
+      size: { type: "string", multiple: true, default: Object.keys(PRESETS) },
+      compile: { type: "string", default: "minimal" },
+      "as-presets": { type: "boolean" },
+    },
+  });
+  const settings = {
+    repeats: countOption("repeats", values.repeats),
+    seconds: countOption("seconds", values.seconds),
+    compile: oneOf("compile", COMPILE, values.compile),
+  };
+  const sizes = values.size.map((size) => oneOf("size", PRESETS, size));
   const engine = await startEngine();
   const { text } = await bertSetup("EngDeu", bertPreset("quick"));
-  const folder = await mkdtemp(join(tmpdir(), "ortholab-bench-"));
-  const setting = { job: join(folder, "job.json"), repeats, limit: await productLimit() };
-  try {
-    const models: Record<string, { speedup: number }> = {};
-    for (const [name, model] of Object.entries(MODELS)) {
-      models[name] = await compare(text, model, setting);
-    }
-    const speedup = Math.min(models["3x64"].speedup, models["6x192"].speedup);
-    const peakMegabytes = Math.round(process.resourceUsage().maxRSS / 1024);
-    const limitGigaflops = Math.round(setting.limit / 1e9);
-    return { speedup, engine, limitGigaflops, peakMegabytes, models };
-  } finally {
-    await rm(folder, { recursive: true });
+  const models: Partial<Record<Size, Awaited<ReturnType<typeof compare>>>> = {};
+  for (const size of sizes) {
+    console.error(`Trying PyTorch's variants of ${size}, in tokens a second:`);
+    const options = {
+      ...bertPreset(PRESETS[size]).model,
+      ...(!values["as-presets"] && AS_HUGGING_FACE),
+    };
+    models[size] = await compare(planRun(text, options), settings);
   }
+  return {
+    speedup: Math.min(...Object.values(models).map(({ speedup }) => speedup)),
+    smallShare: models["3x64"]?.shareOfLimit,
+    engine,
+    peakMegabytes: peakMB(),
+    models,
+  };
 }
