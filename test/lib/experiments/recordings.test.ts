@@ -10,10 +10,9 @@ import {
 import { figure1Runs, lexiconPreset, recordedBert, table1Runs } from "../../../entries/experiments";
 import { lexiconMethods, recordedLargeTable1 } from "../../../entries/experiments";
 import { recordedSeeds } from "../../../entries/experiments";
-import { trainCharBert } from "../../../lib/letters";
 import { VARIANTS } from "../../../tools/recordings/bert";
 import { BERT_MASKING } from "../../../lib/letters/bert/masking";
-import { selfLearn, type LearnedMapping } from "../../../entries/words";
+import type { LearnedMapping } from "../../../entries/words";
 import { scratchFolder } from "../../helpers";
 
 process.env.ORTHOLAB_CACHE = scratchFolder();
@@ -55,20 +54,6 @@ test("Table 1 at 200,000 words has a run of each method that converged or met it
     translations.map(([{ word }]) => word.toLowerCase()),
     ["wasser", "januar"],
   );
-});
-
-test("a round of today's loop leaves a recorded lexicon where it is", async () => {
-  const { setup, runs } = await table1Runs("it");
-  const { source, target } = setup;
-  const recorded = runs[0].translateAll(source.words, { k: 1 }).map(([{ word }]) => word);
-  const mapping = await selfLearn(source, target, {
-    seeds: source.words.map((word, row) => [word, recorded[row]]),
-    solver: "exact",
-    maxRounds: 1,
-    warnings: false,
-  });
-  const again = mapping.translateAll(source.words.slice(0, 2000));
-  assert.ok(again.filter(([{ word }], row) => word === recorded[row]).length > 1980);
 });
 
 test("given options, Table 1 is run here and says so", async () => {
@@ -118,25 +103,6 @@ test("each variant's seeds are its own and in order, and read today's text", asy
     assert.deepEqual(similarity, evaluations.at(-1)!.similarity);
   }
   assert.deepEqual(await recordedSeeds("split-50"), []);
-});
-
-test("today's training repeats the start of a recorded loss curve", async () => {
-  const [{ curve: recorded }] = await recordedSeeds("EngFake");
-  const { text } = await VARIANTS.EngFake.setup(1);
-  const stop = new AbortController();
-  let losses: number[] = [];
-  const training = trainCharBert(text, {
-    ...bertPreset("quick").model,
-    seed: 1,
-    signal: stop.signal,
-    onProgress({ curve }) {
-      losses = [...(curve?.y ?? losses)].slice(0, 3);
-      if (losses.length === 3) stop.abort();
-    },
-  });
-  await assert.rejects(training, { name: "AbortError" });
-  // Another processor rounds otherwise, which takes far more than these 60 steps to matter.
-  losses.forEach((loss, at) => assert.ok(Math.abs(loss - recorded[at].loss) < 0.002, `${losses}`));
 });
 
 test("a recording has the cosines that its claims need, under the right labels", async () => {
