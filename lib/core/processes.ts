@@ -1,8 +1,9 @@
 // A sweep's function is a closure, which no other process could run. But nearly all of its time goes
 // to calls of trainers on plain data. So another process makes each such call, into the shared cache.
 import { AsyncLocalStorage } from "node:async_hooks";
-import { fork } from "node:child_process";
-import { once } from "node:events";
+import { fork, type ChildProcess } from "node:child_process";
+import { on } from "node:events";
+import { createRequire } from "node:module";
 import { availableParallelism } from "node:os";
 import { currentHost, type TaskOptions } from "./host";
 
@@ -14,6 +15,8 @@ export interface Call {
 
 interface Pool extends TaskOptions {
   threads: number;
+  /** Processes that wait for another call, since starting the engine takes seconds. */
+  idle: ChildProcess[];
   /** The end of the last call that had to stay in this process. */
   queue: Promise<unknown>;
   /** The end of the last call for each entry of the cache. */
@@ -29,9 +32,24 @@ export const ownCores = (): number =>
 export const isInPool = (): boolean => pools.getStore() !== undefined;
 
 /** Lets the trainers that `work` calls run in other processes, of which it will want `jobs` at once. */
-export function withProcesses<T>(jobs: number, { signal }: TaskOptions, work: () => T): T {
+export function withProcesses<T>(
+  jobs: number,
+  { signal }: TaskOptions,
+  work: () => Promise<T>,
+): Promise<T> {
   const threads = Math.max(1, Math.floor(ownCores() / jobs));
-  return pools.run({ threads, signal, queue: Promise.resolve(), entries: new Map() }, work);
+  const pool: Pool = { threads, signal, idle: [], queue: Promise.resolve(), entries: new Map() };
+  return pools.run(pool, work).finally(() => pool.idle.forEach((child) => child.kill()));
+}
+
+function startProcess(threads: number): ChildProcess {
+  return fork(__filename, {
+    env: { ...process.env, TF_NUM_INTRAOP_THREADS: `${threads}` },
+    // Only a loader, as the other flags may name a script or a debugger's port.
+    execArgv: process.execArgv.filter((_, at, all) => [all[at], all[at - 1]].includes("--import")),
+    serialization: "advanced",
+    stdio: ["ignore", "ignore", "ignore", "ipc"],
+  }).on("error", () => {});
 }
 
 /** Within `withProcesses`, makes the call elsewhere if it can. A failure shows when it is made again here. */
@@ -43,26 +61,21 @@ export async function tryElsewhere(
   const pool = pools.getStore();
   if (!pool) return;
   const signal = options.signal ?? pool.signal ?? currentHost().signal;
-  const child = fork(__filename, {
-    env: { ...process.env, TF_NUM_INTRAOP_THREADS: `${pool.threads}` },
-    // Only a loader, as the other flags may name a script or a debugger's port.
-    execArgv: process.execArgv.filter((_, at, all) => [all[at], all[at - 1]].includes("--import")),
-    serialization: "advanced",
-    stdio: ["ignore", "ignore", "ignore", "ipc"],
-    signal,
-  });
-  const ended = once(child, "exit").catch(() => {});
+  signal?.throwIfAborted();
+  pool.idle = pool.idle.filter(({ connected }) => connected);
+  const child = pool.idle.pop() ?? startProcess(pool.threads);
+  const args = [...data, { ...options, signal: undefined, onProgress: undefined }];
   try {
-    child.send({
-      file,
-      name,
-      args: [...data, { ...options, signal: undefined, onProgress: undefined }],
-    });
+    child.send({ file, name, args });
   } catch {
     // There is a function among the options.
-    child.kill();
+    return void pool.idle.push(child);
   }
-  await ended;
+  const answer = on(child, "message", { signal, close: ["exit"] });
+  const { done } = await answer.next().catch(() => ({ done: true }));
+  await answer.return!();
+  if (done) child.kill();
+  else pool.idle.push(child);
   signal?.throwIfAborted();
 }
 
@@ -88,7 +101,11 @@ export function oncePerEntry<T>(entry: string, work: () => Promise<T>): Promise<
 if (require.main === module) {
   process.on("disconnect", () => process.exit());
   process.on("message", ({ file, name, args }: { file: string; name: string; args: unknown[] }) => {
-    const trainer = module.require(file)[name];
-    trainer(...args).finally(() => process.exit());
+    // Not as an import of this module, or it would count in the cache key of the next trainer.
+    const trainer = createRequire(__filename)(file)[name];
+    trainer(...args).then(
+      () => process.send!("done"),
+      () => process.exit(),
+    );
   });
 }

@@ -58,16 +58,18 @@ function columnsOf(result: unknown): object {
 
 /** Options of `sweep`. */
 export interface SweepOptions extends TaskOptions {
-  /** How many runs to have going at once. Default: with over two cores, one for each core and 3 GB. */
+  /** How many runs to have going at once. Default: one for each core and 3 GB, but on two cores only from 8 runs. */
   jobs?: number;
 }
 
 const BYTES_PER_JOB = 3 * 2 ** 30;
 const schema = taskOptions.extend({ jobs: z.int().min(1).optional() });
 
-function defaultJobs(): number {
+function defaultJobs(runs: number): number {
   const memory = Math.min(totalmem(), process.constrainedMemory() || Infinity);
-  const hasRoom = ownCores() > 2 && process.env.ORTHOLAB_ENGINE !== "webgpu" && !isInPool();
+  // One run nearly fills two cores, so a short sweep would lose more while its last run ends.
+  const gains = ownCores() > 2 || runs >= 8;
+  const hasRoom = gains && process.env.ORTHOLAB_ENGINE !== "webgpu" && !isInPool();
   return hasRoom ? Math.max(1, Math.min(ownCores(), Math.floor(memory / BYTES_PER_JOB))) : 1;
 }
 
@@ -86,7 +88,7 @@ export async function sweep<Options extends object, Result>(
   options: SweepOptions = {},
 ): Promise<SweepRow<Result>[]> {
   const points = gridPoints(grid);
-  const wanted = parseOptions("sweep", schema, options).jobs ?? defaultJobs();
+  const wanted = parseOptions("sweep", schema, options).jobs ?? defaultJobs(points.length);
   const jobs = Math.min(wanted, points.length);
   return runTask({ label: "Sweep", total: points.length }, options, async (advance) => {
     const [rows, queue] = [[] as SweepRow<Result>[], [...points.entries()]];

@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import type { ChildProcess } from "node:child_process";
+import { subscribe, unsubscribe } from "node:diagnostics_channel";
 import { test } from "node:test";
 import { resultCache } from "../../../lib/core/cache";
 import type { Progress } from "../../../lib/core/host";
@@ -33,6 +35,18 @@ test("each trainer works in another process, and gives what it would give here",
   for (const trainer of Object.values(trainers)) expected.push(await trainer(false));
   const values = rows.map(({ result }) => result);
   assert.ok(largestGap(values, expected) < 1e-4);
+});
+
+test("a process takes one call after another, and ends with the sweep", async (t) => {
+  const started: ChildProcess[] = [];
+  const note = (message: unknown) =>
+    void started.push((message as { process: ChildProcess }).process);
+  subscribe("child_process", note);
+  t.after(() => unsubscribe("child_process", note));
+  const rows = await sweep(train, { seed: [11, 12, 13, 14, 15] }, jobs);
+  assert.equal(started.length, 2);
+  assert.ok(started.every(({ killed }) => killed));
+  assert.deepEqual(rows[4].result.parameters, (await train({ seed: 15, cache: false })).parameters);
 });
 
 test("runs with a function of the user's train here, one at a time", async () => {
