@@ -2,6 +2,7 @@
 #pragma once
 #include "parallel.h"
 
+// Floats at any address. Only in a typedef does clang let the alignment be lowered.
 template <int LANES>
 struct Vector {
   typedef float Type __attribute__((vector_size(4 * LANES), aligned(4)));
@@ -46,7 +47,7 @@ struct Upcoming {
 inline size_t packedSize(int depth, int columns) { return size_t(depth) * roundUp(columns, 32); }
 
 INLINE void transposeFourByFour(const float* from, int fromStep, float* to, int toStep) {
-  using Four = float __attribute__((vector_size(16), aligned(4)));
+  using Four = Vector<4>::Type;
   const auto line = [&](int at) __attribute__((always_inline)) { return from + at * fromStep; };
   const Four a = *(const Four*)line(0), b = *(const Four*)line(1), c = *(const Four*)line(2), d = *(const Four*)line(3);
   const Four e = {a[0], b[0], a[1], b[1]}, f = {c[0], d[0], c[1], d[1]};

@@ -85,7 +85,11 @@ INLINE void softmax(float* out, const float* in, int rows, int width) {
 }
 
 // A result may take the place of an operand, but never overlaps it otherwise.
+#ifdef __clang__
+#define EACH(count) _Pragma("clang loop vectorize(assume_safety) interleave_count(2)") for (int at = 0; at < (count); at++)
+#else
 #define EACH(count) _Pragma("GCC ivdep") _Pragma("GCC unroll 2") for (int at = 0; at < (count); at++)
+#endif
 
 template <typename Function>
 INLINE void pairwise(const Instruction& step, int rows, float* out, const float* a, const float* b, Function function) {
