@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { bertPreset, bertSetup, sweep } from "../entries/experiments";
-import { trainCharBert } from "../entries/letters";
+import { trainCharBert, type CharBert } from "../entries/letters";
 import { ownCores } from "../lib/core/processes";
 import { startEngine } from "../lib/engine/backend";
 import { countOption, median, timed } from "./measuring";
@@ -17,7 +17,7 @@ export async function run(args: string[]): Promise<object> {
   const tokens = countOption("tokens", parseArgs({ args, options }).values.tokens);
   const engine = await startEngine();
   const { text } = await bertSetup("EngDeu", preset);
-  const train = (seed: number, cache: boolean) =>
+  const train = (seed: number, cache: boolean): Promise<CharBert> =>
     trainCharBert(text, { ...preset.model, tokens, seed, cache });
   // The processes of a sweep hand their models over through the cache, which must start empty.
   const folder = await mkdtemp(join(tmpdir(), "ortholab-bench-"));
