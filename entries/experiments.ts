@@ -3,5 +3,6 @@
  * @module ortholab/experiments
  */
 export * from "../lib/experiments";
+export { bertSetup } from "../extras/experiments/own-bert-setup";
 export { inductionPreset, type InductionPreset } from "../extras/experiments/induction-presets";
 export { inductionSteps } from "../extras/experiments/induction-setups";

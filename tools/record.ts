@@ -21,6 +21,13 @@ import {
   VARIANTS,
 } from "./recordings/bert";
 import { recordCollapse } from "./recordings/finnish-collapse";
+import {
+  isOnLadder,
+  LADDER_LANGUAGES,
+  LADDER_NOTEBOOK,
+  recordStep,
+  STEPS,
+} from "./recordings/ladder";
 import { recordFigure1, recordLargeTable1, recordTable1 } from "./recordings/lexicon";
 import {
   recordConvergedCheck,
@@ -44,6 +51,11 @@ const RECORDINGS: Record<string, Recording> = {
     grid: { seed: seedsUpTo(plannedSeeds("EngDeu")), variant: Object.keys(VARIANTS) },
     isPlanned: (run: { variant: string; seed: number }) => run.seed <= plannedSeeds(run.variant),
     run: recordVariant,
+  },
+  ladder: {
+    grid: { seed: seedsUpTo(10), step: STEPS, language: LADDER_LANGUAGES },
+    isPlanned: isOnLadder,
+    run: recordStep,
   },
   "skip-gram": { grid: { seed: seedsUpTo(10) }, run: recordSkipGram },
   "bert-small": {
@@ -106,7 +118,7 @@ async function main(args: string[]): Promise<void> {
     throw new InputError(`Expected one of ${Object.keys(RECORDINGS).join(", ")}.`);
   }
   const { grid, isPlanned = () => true, run } = RECORDINGS[name];
-  const isEdited = git("status", "--porcelain", "lib", "tools") !== "";
+  const isEdited = git("status", "--porcelain", "lib", "tools", LADDER_NOTEBOOK) !== "";
   const threads = process.env.TF_NUM_INTRAOP_THREADS ?? availableParallelism();
   const made = {
     command: `npm run record -- ${name}${flags.converge ? " --converge" : ""}`,

@@ -1,7 +1,13 @@
 // The papers' set-ups, presets and published figures; sweeps and comparisons.
 export { bertPreset, describeBertPreset, type BertPreset } from "./bert-presets";
 export { publishedBert, type PublishedBert } from "./bert-published";
-export { bertSetup, loadBertCorpus, type BertSetup, type BertSetupName } from "./bert-setups";
+export {
+  bertSetup,
+  loadBertCorpus,
+  type BertLanguages,
+  type BertSetup,
+  type BertSetupName,
+} from "./bert-setups";
 export {
   extensionCorrections,
   spellingFacts,
@@ -41,10 +47,12 @@ export {
 export {
   describeRecorded,
   recordedBert,
+  recordedLadder,
   recordedSeeds,
   type Recorded,
   type RecordedBert,
   type RecordedSeed,
+  type RecordedStep,
 } from "./recordings";
 export { recordedRelatives, type Relative } from "./relatives";
 export { rankTrend, type Trend } from "./trend";

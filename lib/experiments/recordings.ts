@@ -48,6 +48,21 @@ export interface RecordedSeed extends Recorded {
   unrelated?: LabelledMatrix[];
 }
 
+/** One seed of one step of notebook 06b's ladder, from the paper's set-up to a frozen BERT that aligns. */
+export interface RecordedStep extends Recorded {
+  step: string;
+  /** What `bertSetup` was given, such as "de" or "EngFake". */
+  language: string;
+  /** The first points of the English model's curve. */
+  earlyLosses: number[];
+  /** That model's last loss on its own words. */
+  englishLoss: number;
+  /** Between the embeddings of the set-up's `letters`. */
+  similarity: LabelledMatrix;
+  /** The same between all the letters of both languages. */
+  everyLetter: LabelledMatrix;
+}
+
 export async function readRuns<Run>(name: string, part = ""): Promise<Run[]> {
   const folder = join(packageRoot, "data", "recorded");
   const files = await readdir(folder, { recursive: true });
@@ -90,6 +105,14 @@ export async function recordedSeeds(variant: string): Promise<RecordedSeed[]> {
     .map((run) => ({ ...run, ...unstored(run) }))
     .filter((run) => run.variant === variant)
     .sort((a, b) => a.seed - b.seed);
+}
+
+/**
+ * The runs of one step of notebook 06b, or of all. Each step has German and Greek, and the last,
+ * "balanced", has five more languages.
+ */
+export async function recordedLadder(step: string = ""): Promise<RecordedStep[]> {
+  return (await readRuns<RecordedStep>("ladder", step)).sort((a, b) => a.seed - b.seed);
 }
 
 function describeSeeds(runs: readonly Recorded[]): string {

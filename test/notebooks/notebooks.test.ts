@@ -18,7 +18,7 @@ process.env.ORTHOLAB_CACHE = scratchFolder();
 describe("at the smoke preset, away from the checkout", { concurrency: 2 }, () => {
   const withoutExtras = runnerWithoutExtras();
   for (const name of names) {
-    const isOfAPaper = /^(0[1-9]|10)-/.test(name);
+    const isOfAPaper = /^(0[1-9]|10)b?-/.test(name);
     const where = isOfAPaper ? "with extras/ out of reach, " : "";
     test(`${where}${name} draws a figure, agrees with the library, and its tweaks run`, async () => {
       const notebook = readCommitted(name);

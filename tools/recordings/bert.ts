@@ -27,7 +27,7 @@ import { alphabets, drifted, encipher } from "../../lib/spelling";
 
 const EVALUATIONS = 20;
 
-const rounded = ({ rows, columns, values }: LabelledMatrix): LabelledMatrix => ({
+export const rounded = ({ rows, columns, values }: LabelledMatrix): LabelledMatrix => ({
   rows,
   columns,
   values: values.map((row) => row.map((cosine) => Number(cosine.toFixed(4)))),

@@ -1,3 +1,4 @@
+import { InputError } from "../../core/errors";
 import { alphabets } from "../../spelling/alphabet";
 import type { LetterPair } from "./matchers";
 
@@ -56,6 +57,11 @@ export function scoreAlignment(
   { answers, targets, fold = (target) => target }: GoldTable,
 ): AlignmentScore {
   const entries = Object.entries(answers);
+  if (entries.length === 0) {
+    throw new InputError(
+      'scoreAlignment: this table has no answers. Give your own, as in { answers: { a: ["а"] }, targets }.',
+    );
+  }
   const missed = entries
     .filter(([letter, right]) => {
       const pair = pairs.find(({ source }) => source === letter);
