@@ -9,7 +9,7 @@ import type { Corpus, WordPair } from "../../lib/core/language-data";
 import { checkFiles, encodingOf, type EncodingFlags } from "./files";
 
 export interface AlignFlags extends EncodingFlags {
-  method: "bert" | "best";
+  method: "best" | "bert" | "frozen-bert";
   blind?: boolean;
   hints?: string;
   keepAccents?: boolean;
@@ -56,9 +56,12 @@ async function align([source, target]: Corpus[], flags: AlignFlags): Promise<Out
   }
   // Only BERT needs tfjs, which is slow to load.
   const { trainCharBert } = await import("../../lib/letters/bert/train.js");
+  const { trainFrozenBert } = await import("../../extras/decipherment/frozen-bert.js");
   const { characterSimilarity } = await import("../../lib/letters/similarity/cosines.js");
-  const model = await trainCharBert([source, target], { tokens, seed, cache });
-  return { pairs: maxAlignment(characterSimilarity(model)), provenance: model.provenance };
+  const train = method === "bert" ? trainCharBert : trainFrozenBert;
+  const model = await train([source, target], { tokens, seed, cache });
+  const similarity = characterSimilarity(model, { layer: method === "bert" ? 1 : "table" });
+  return { pairs: maxAlignment(similarity), provenance: model.provenance };
 }
 
 function describe({ pairs, confidence, cognates }: Outcome): string[] {
@@ -85,11 +88,11 @@ function describe({ pairs, confidence, cognates }: Outcome): string[] {
 
 export async function runAlign(source: string, target: string, flags: AlignFlags): Promise<void> {
   const { method, keepAccents } = flags;
-  if (flags.tokens !== undefined && method !== "bert") {
+  if (flags.tokens !== undefined && method === "best") {
     throw new InputError(`--tokens has no effect with --method ${method}.`);
   }
-  if (flags.hints !== undefined && method === "bert") {
-    throw new InputError("--hints has no effect with --method bert.");
+  if (flags.hints !== undefined && method !== "best") {
+    throw new InputError(`--hints has no effect with --method ${method}.`);
   }
   await checkFiles([source, target, flags.hints], [], flags);
   const corpora: Corpus[] = [];

@@ -10,12 +10,20 @@ export function addAlign(program: Command): void {
     .argument("<source>", "running text, a word list or word<TAB>count, or a corpus such as en")
     .argument("<target>", "the same for the other language")
     .addOption(
-      choice("--method", "the paper's BERT, or decipherment", ["bert", "best"]).default("best"),
+      choice("--method", "cognate mining, the paper's BERT, or our frozen one", [
+        "best",
+        "bert",
+        "frozen-bert",
+      ]).default("best"),
     )
     .option("--blind", "use no romanisation, but only the statistics of the two texts")
     .option("--hints <file>", "source<TAB>target pairs of letters or words that you know")
     .option("--keep-accents", "read é, ά and ς as letters of their own")
-    .option("--tokens <count>", "how long BERT trains (default: 3000000)", wholeNumber)
+    .option(
+      "--tokens <count>",
+      "how long BERT trains (default: 3000000, or 4000000 if frozen)",
+      wholeNumber,
+    )
     .option("--seed <number>", "fixes every random choice (default: 1)", wholeNumber)
     .addOption(encodingOption())
     .option("--columns <names>", "of both files, such as rank,word,count, or text", commaList)

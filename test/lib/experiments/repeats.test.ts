@@ -5,12 +5,19 @@ import { before, test } from "node:test";
 import { setHost, type Progress } from "../../../lib/core/host";
 import type { LabelledMatrix } from "../../../lib/core/matrix";
 import { bertPreset, bertSetup, lexiconRun, lexiconSetup } from "../../../lib/experiments";
-import { figure1Runs, recordedBert, recordedSeeds, table1Runs } from "../../../lib/experiments";
+import {
+  figure1Runs,
+  recordedBert,
+  recordedLadder,
+  recordedSeeds,
+  table1Runs,
+} from "../../../lib/experiments";
 import { spellingFacts } from "../../../lib/experiments/lexicon-measurements";
 import { readRuns, type Recorded } from "../../../lib/experiments/recordings";
 import { characterSimilarity, trainCharBert, trainSkipGram } from "../../../lib/letters";
 import { selfLearn, type Translator } from "../../../lib/words";
 import { VARIANTS } from "../../../tools/recordings/bert";
+import { ladderMethod } from "../../../tools/recordings/ladder";
 import { scratchFolder } from "../../helpers";
 import { largestGap } from "../letters/bert/helpers";
 
@@ -37,6 +44,17 @@ function disagreement(a: Translator, b: Translator): number {
   return ours.filter((word, at) => word !== theirs[at]).length / words.length;
 }
 
+async function gapOfFirstLosses(recorded: number[], train: (watching: object) => Promise<unknown>) {
+  const stop = new AbortController();
+  let losses: number[] = [];
+  function onProgress({ curve }: Progress): void {
+    losses = [...(curve?.y ?? losses)].slice(0, recorded.length);
+    if (losses.length === recorded.length) stop.abort();
+  }
+  await assert.rejects(train({ signal: stop.signal, onProgress }), { name: "AbortError" });
+  return largestGap(losses, recorded);
+}
+
 for (const [variant, seed] of [
   ["EngFake", 1],
   ["no-positions", 2],
@@ -45,16 +63,24 @@ for (const [variant, seed] of [
   test(`bert-seeds: the first 60 steps of ${variant} have the recorded losses`, async () => {
     const recorded = (await recordedSeeds(variant))[seed - 1].curve.slice(0, 3);
     const { setup, options } = VARIANTS[variant];
-    const stop = new AbortController();
-    let losses: number[] = [];
-    function onProgress({ curve }: Progress): void {
-      losses = [...(curve?.y ?? losses)].slice(0, recorded.length);
-      if (losses.length === recorded.length) stop.abort();
-    }
-    const settings = { ...quick.model, ...options, seed, signal: stop.signal, onProgress };
-    await assert.rejects(trainCharBert((await setup(seed)).text, settings), { name: "AbortError" });
-    const expected = recorded.map(({ loss }) => loss);
-    assertWithin(largestGap(losses, expected), 0.002, "losses");
+    const { text } = await setup(seed);
+    const gap = await gapOfFirstLosses(
+      recorded.map(({ loss }) => loss),
+      (watching) => trainCharBert(text, { ...quick.model, ...options, seed, ...watching }),
+    );
+    assertWithin(gap, 0.002, "losses");
+  });
+}
+
+for (const step of ["frozen", "stems"]) {
+  test(`ladder: the notebook's cells start the step "${step}" with the recorded losses`, async () => {
+    const [{ language, seed, earlyLosses }] = await recordedLadder(step);
+    const { ladder, frozenBert } = ladderMethod();
+    const gap = await gapOfFirstLosses(earlyLosses, async (watching) => {
+      const recipe = { ...ladder[step], first: { ...ladder[step].first, ...watching } };
+      return frozenBert(await bertSetup(language, quick), recipe, seed);
+    });
+    assertWithin(gap, 0.002, "losses");
   });
 }
 

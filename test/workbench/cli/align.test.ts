@@ -39,10 +39,20 @@ test("bert answers in the users' own letters, although both texts are in one scr
   assert.ok(pairs.every(({ target, score }) => "acdefistuz".includes(target) && score < 0.9999));
 });
 
+test("frozen-bert prints the table of bert, by its seed, and warns of too few words", async () => {
+  const flags = ["--method", "frozen-bert", "--tokens", "2000", "--seed", "7", "--json"];
+  const { stdout, stderr } = await align("a.txt", "a.txt", ...flags);
+  const { method, pairs, provenance } = JSON.parse(stdout);
+  assert.deepEqual([method, provenance.seed, provenance.options.from.seed], ["frozen-bert", 7, 7]);
+  assert.equal(pairs.map(({ source }: LetterPair) => source).join(""), "aceflmrst");
+  assert.match(stderr, /are a guess: a.txt has 4 /);
+});
+
 test("a mistake gets a message and no stack trace", async () => {
   for (const [message, ...args] of [
     ["--encoding", "a.txt", "b.txt"],
     ["--tokens has no effect", "a.txt", "a.txt", "--tokens", "5"],
+    ["--hints has no effect", "a.txt", "a.txt", "--method", "frozen-bert", "--hints", "a.txt"],
   ]) {
     const { code, stdout, stderr } = await align(...args);
     assert.deepEqual([code, stdout], [1, ""]);
