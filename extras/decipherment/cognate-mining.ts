@@ -1,6 +1,7 @@
 // Cognate mining, after Berg-Kirkpatrick and Klein (2011): match words under an edit model, train
 // the model on the matches, and repeat.
 import { z } from "zod";
+import { resultCache } from "../../lib/core/cache";
 import { InputError } from "../../lib/core/errors";
 import type { TaskOptions } from "../../lib/core/host";
 import type { LabelledMatrix } from "../../lib/core/matrix";
@@ -55,6 +56,8 @@ export interface Mined extends Start {
 
 /** Reports finished rounds, and with 0 only lets the stop button through. */
 export type Tick = (rounds: number) => Promise<void>;
+
+const cached = resultCache("cognates", module);
 
 const MIN_LETTERS = 4;
 /** Source words are searched until each letter has stood in this many. */
@@ -216,10 +219,13 @@ export async function mineCognates(
   options: MiningOptions = {},
 ): Promise<Cognate[]> {
   const { count } = parseOptions("mineCognates", schema, options);
-  const [a, b] = [source, target].map((corpus) => wordList(corpus));
-  const model = "edits" in guide ? guide : modelOfKey(a, b, guide);
-  const found = await runTask({ label: "Mining cognates" }, options, (advance) =>
-    searchCognates(sourcePool(a), targetPool(b), model, () => advance(0), options.score),
-  );
-  return found.slice(0, count);
+  const { score } = options;
+  return cached.short({ source, target, guide, count, score }, async () => {
+    const [a, b] = [source, target].map((corpus) => wordList(corpus));
+    const model = "edits" in guide ? guide : modelOfKey(a, b, guide);
+    const found = await runTask({ label: "Mining cognates" }, options, (advance) =>
+      searchCognates(sourcePool(a), targetPool(b), model, () => advance(0), score),
+    );
+    return found.slice(0, count);
+  });
 }

@@ -1,6 +1,7 @@
 // Noisy-channel decipherment (Knight et al. 2006): the target is read as the source language,
 // enciphered letter by letter, and EM fits the key to the two languages' trigram counts.
 import { z } from "zod";
+import { resultCache } from "../../lib/core/cache";
 import type { TaskOptions } from "../../lib/core/host";
 import type { Corpus } from "../../lib/core/language-data";
 import type { LabelledMatrix } from "../../lib/core/matrix";
@@ -36,6 +37,8 @@ interface Channel {
   key: Float64Array;
   logLikelihood: number;
 }
+
+const cached = resultCache("keys", module);
 
 /** A round costs the fourth power of this. Rarer letters are left to the cognates. */
 const MAX_LETTERS = 48;
@@ -191,9 +194,11 @@ export async function decipherLetters(
   target: Corpus,
   options: DecipherOptions = {},
 ): Promise<LetterKey[]> {
-  const settings = parseOptions("decipherLetters", decipherSchema, options);
-  const keys = await runTask({ label: "Deciphering", total: 1 }, options, (advance) =>
-    decipher(wordList(source), wordList(target), settings, advance),
+  const { seed, restarts } = parseOptions("decipherLetters", decipherSchema, options);
+  const keys = await cached.short({ source, target, seed, restarts }, () =>
+    runTask({ label: "Deciphering", total: 1 }, options, (advance) =>
+      decipher(wordList(source), wordList(target), { seed, restarts }, advance),
+    ),
   );
   return keys.map(inAlphabeticalOrder);
 }

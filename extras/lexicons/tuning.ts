@@ -1,9 +1,11 @@
 import { z } from "zod";
+import { resultCache } from "../../lib/core/cache";
 import { InputError } from "../../lib/core/errors";
 import { warn } from "../../lib/core/host";
 import type { Dictionary } from "../../lib/core/language-data";
 import { parseOptions } from "../../lib/core/options";
 import { coveredWords } from "../../lib/words/mapping/evaluation";
+import { cachedSearch } from "../../lib/words/mapping/mapping";
 import { wrapMapping, type Mapping } from "./mapping/mapping";
 import { asMatrix, rowsByWord, selectWords } from "../../lib/core/embeddings";
 import { fitLogit } from "./conditional-logit";
@@ -28,6 +30,8 @@ export type Example = { source: string; options: Candidate[]; right: boolean[]; 
 
 const tuningSchema = z.strictObject({ features: featuresSchema.optional() });
 
+const cached = resultCache("candidates", module);
+
 export const FEW_WORDS = 200;
 /** Far more than a dozen numbers need. */
 const MAX_WORDS = 5000;
@@ -46,6 +50,10 @@ function rerankerOf({ retrieval }: Mapping): Reranker {
  * A word with no vector gets none.
  */
 export function rerankerCandidates(mapping: Mapping, words: readonly string[]): Candidate[][] {
+  return cachedSearch(cached, mapping, { words }, () => listCandidates(mapping, words));
+}
+
+function listCandidates(mapping: Mapping, words: readonly string[]): Candidate[][] {
   const { source, target } = mapping;
   const sourceRows = rowsByWord(source.words);
   const known = words.filter((word) => sourceRows.has(word));

@@ -1,8 +1,9 @@
 import { z } from "zod";
+import { resultCache } from "../../lib/core/cache";
 import { InputError } from "../../lib/core/errors";
 import type { TaskOptions } from "../../lib/core/host";
 import { parseOptions, taskOptions } from "../../lib/core/options";
-import { runTask } from "../../lib/core/task";
+import { runTask, type Advance } from "../../lib/core/task";
 import type { WordPair } from "../../lib/core/language-data";
 import { contextOf, SIDES, spread } from "./edit-context";
 import { countEdits, fitsLattice, MAX_EDIT_LETTERS, spell, type Spelled } from "./edit-lattice";
@@ -39,6 +40,8 @@ export interface EditModelOptions extends TaskOptions {
    */
   prior?: EditModel;
 }
+
+const cached = resultCache("edits", module);
 
 /** Rarer letters are read as one unknown letter, unless the other alphabet is small. */
 export const MAX_ALPHABET = 256;
@@ -283,7 +286,7 @@ export async function trainEditModel(
     throw new InputError('trainEditModel: "networks" needs a "context", such as 7.');
   const allRounds = rounds + (substrings ? SUBSTRING_ROUNDS : 0);
   const total = allRounds + NETWORK_ROUNDS * networks.length;
-  return runTask({ label: "Learning edits", total }, options, async (advance) => {
+  async function train(advance: Advance): Promise<EditModel> {
     let model: EditModel = prior ? { ...prior, context: undefined } : flatModel();
     for (let round = 0; round < allRounds; round++) {
       const pause = (): Promise<void> => advance(round);
@@ -297,5 +300,8 @@ export async function trainEditModel(
       (model.context!.networks ??= {})[side] = await trainNetwork(model.context!, side, report);
     }
     return model;
-  });
+  }
+  return cached.short({ pairs, substrings, rounds, context, networks, prior }, () =>
+    runTask({ label: "Learning edits", total }, options, train),
+  );
 }

@@ -1,6 +1,7 @@
 // The cache's files: each is a checksum, then a value in V8's serialisation.
 import { createHash } from "node:crypto";
-import { readdir, readFile, rm, stat, utimes } from "node:fs/promises";
+import { readFileSync, utimesSync } from "node:fs";
+import { readdir, rm, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { deserialize, serialize } from "node:v8";
 import { InputError } from "./errors";
@@ -30,16 +31,18 @@ export function cacheLimitBytes(): number {
 }
 
 /** Undefined for an entry that is missing, damaged, or written by a newer Node. */
-export async function readEntry<T>(name: string): Promise<{ value: T } | undefined> {
+export function readEntry<T>(name: string): { value: T } | undefined {
+  let found;
   try {
-    const entry = await readFile(cachePath(name));
+    const entry = readFileSync(cachePath(name));
     const body = entry.subarray(CHECKSUM_BYTES);
     if (!checksum(body).equals(entry.subarray(0, CHECKSUM_BYTES))) return undefined;
-    await utimes(cachePath(name), new Date(), new Date()).catch(() => {});
-    return { value: deserialize(body) as T };
+    found = { value: deserialize(body) as T };
+    utimesSync(cachePath(name), new Date(), new Date());
   } catch {
-    return undefined;
+    // An entry in a folder that cannot be written still serves.
   }
+  return found;
 }
 
 /** The most recently used first. */
@@ -54,12 +57,28 @@ export async function listEntries(): Promise<CacheEntry[]> {
 
 export const removeEntry = (name: string): Promise<void> => rm(cachePath(name), { force: true });
 
+/** Listing the folder takes longer than writing a small entry, so it waits until this share of the limit is new. */
+const SLACK = 0.01;
+let bytesSinceListing = Infinity;
+
 /** Stores a value, then removes the entries that have gone longest unused until the rest fit. */
 export async function writeEntry(name: string, value: unknown): Promise<void> {
   const body = serialize(value);
   await writeAtomically(cachePath(name), [checksum(body), body]);
+  if ((bytesSinceListing += body.length) < SLACK * cacheLimitBytes()) return;
+  bytesSinceListing = 0;
   let room = cacheLimitBytes() - body.length;
   for (const entry of await listEntries()) {
     if (entry.name !== name && (room -= entry.bytes) < 0) await removeEntry(entry.name);
   }
 }
+
+let behind: Promise<unknown> = Promise.resolve();
+
+/** Takes the value as it is now, and does not wait. A failure costs only time, so nothing reports it. */
+export function writeBehind(name: string, value: unknown): void {
+  behind = Promise.allSettled([behind, writeEntry(name, value)]).then(() => {});
+}
+
+/** The end of every `writeBehind` so far. */
+export const entriesWritten = (): Promise<unknown> => behind;

@@ -1,7 +1,7 @@
-import { readEntry, removeEntry, writeEntry } from "./cache-folder";
+import { readEntry, removeEntry, writeBehind, writeEntry } from "./cache-folder";
 import { keyOf, type CacheKey } from "./cache-key";
 import { codeFingerprint } from "./fingerprint";
-import { notify, warn, type TaskOptions } from "./host";
+import { currentHost, notify, warn, type TaskOptions } from "./host";
 import { inTurn, isInPool, oncePerEntry, tryElsewhere, type Call } from "./processes";
 
 export interface CacheOptions {
@@ -32,6 +32,8 @@ export interface Cached {
     compute: () => Promise<T>,
     call?: Call,
   ): Promise<T>;
+  /** For a call of a second or so, which may be synchronous. Only a notebook caches it, and silently. */
+  short<T>(inputs: Inputs, compute: (isForCache: boolean) => T): T | Awaited<T>;
   /** Names the code and the inputs. */
   key(inputs: Inputs, options: CacheOptions): CacheKey;
   /** Keeps nothing where the result would not be cached either. */
@@ -39,6 +41,9 @@ export interface Cached {
 }
 
 const NO_KEY: CacheKey = { objection: () => undefined };
+
+/** How many long calls are at work. What they call on the way is not worth keeping. */
+let longCalls = 0;
 
 const warnUncached = (reason: string): void => warn(`Not cached: ${reason}.`);
 
@@ -52,6 +57,8 @@ export function resultCache(name: string, owner: NodeJS.Module): Cached {
 
   const key = (inputs: Inputs, { cacheKey }: CacheOptions): CacheKey =>
     keyOf({ code, inputs }, cacheKey);
+  /** A call that has just made its checkpoint need not hash the same inputs again. */
+  const checkpointKeys = new WeakMap<Inputs, CacheKey>();
 
   async function cached<T>(
     inputs: Inputs,
@@ -59,25 +66,34 @@ export function resultCache(name: string, owner: NodeJS.Module): Cached {
     compute: () => Promise<T>,
     call?: Call,
   ): Promise<T> {
-    if (options.cache === false) return inTurn(compute);
-    const { hash, objection } = key(inputs, options);
+    async function work(): Promise<T> {
+      longCalls++;
+      try {
+        return await inTurn(compute);
+      } finally {
+        longCalls--;
+      }
+    }
+    if (options.cache === false) return work();
+    const { hash, objection } = checkpointKeys.get(inputs) ?? key(inputs, options);
+    checkpointKeys.delete(inputs);
     if (!hash) {
       warnUncached(objection()!);
-      return inTurn(compute);
+      return work();
     }
     const file = `${name}-${hash}`;
     return oncePerEntry(file, async () => {
-      const entry = await readEntry<T>(file);
+      const entry = readEntry<T>(file);
       if (entry) {
         notify(`From the cache: ${name}`);
         return entry.value;
       }
       if (call && isInPool()) {
         await tryElsewhere(owner.filename, call, options);
-        const made = await readEntry<T>(file);
+        const made = readEntry<T>(file);
         if (made) return made.value;
       }
-      const value = await inTurn(compute);
+      const value = await work();
       const reason = objection();
       if (reason) warnUncached(reason);
       else await writeEntry(file, value).catch((error: Error) => warnUncached(error.message));
@@ -85,13 +101,27 @@ export function resultCache(name: string, owner: NodeJS.Module): Cached {
     });
   }
 
+  function short<T>(inputs: Inputs, compute: (isForCache: boolean) => T): T | Awaited<T> {
+    const { hash, objection } = currentHost().repeats && !longCalls ? key(inputs, {}) : NO_KEY;
+    if (!hash) return compute(false);
+    const entry = readEntry<Awaited<T>>(`${name}-${hash}`);
+    if (entry) return entry.value;
+    function keep(value: T): T {
+      if (!objection()) writeBehind(`${name}-${hash}`, value);
+      return value;
+    }
+    const value = compute(true);
+    return value instanceof Promise ? (value.then(keep) as T) : keep(value);
+  }
+
   function checkpoint<State>(inputs: Inputs, options: CacheOptions): Resumable<State> {
     const { hash, objection } = options.cache === false ? NO_KEY : key(inputs, options);
     if (!hash) return { read: async () => undefined, async write() {}, async remove() {} };
+    checkpointKeys.set(inputs, { hash, objection });
     const file = `${name}-${hash}.stopped`;
     let hasWarned = false;
     return {
-      read: async () => (await readEntry<State>(file))?.value,
+      read: async () => readEntry<State>(file)?.value,
       async write(state) {
         if (objection()) return;
         await writeEntry(file, state).catch((error: Error) => {
@@ -103,5 +133,5 @@ export function resultCache(name: string, owner: NodeJS.Module): Cached {
     };
   }
 
-  return Object.assign(cached, { key, checkpoint });
+  return Object.assign(cached, { short, key, checkpoint });
 }

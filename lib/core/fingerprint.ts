@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { createHash, randomUUID } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join, sep } from "node:path";
 
@@ -23,14 +23,34 @@ function canonical(value: unknown): unknown {
   return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
 }
 
+/** Holds the place of a list of words or counts, which JSON writes far faster with no replacer. */
+const LIST = randomUUID();
+
+const isPlainList = (value: unknown): boolean =>
+  Array.isArray(value) && value.every((item) => typeof item === "string" || Number.isFinite(item));
+
 /** A hash of plain data, typed arrays, Maps and Sets. A function counts as `describe` gives it. */
 export function fingerprint(
   value: unknown,
   describe: (closure: unknown, key: string) => unknown = (closure) => String(closure),
 ): string {
-  const replace = (key: string, part: unknown): unknown =>
-    typeof part === "function" ? describe(part, key) : canonical(part);
-  return sha256(JSON.stringify(value, replace));
+  const lists: string[] = [];
+  function replace(key: string, part: unknown): unknown {
+    if (!isPlainList(part))
+      return typeof part === "function" ? describe(part, key) : canonical(part);
+    lists.push(JSON.stringify(part));
+    return LIST;
+  }
+  const parts = JSON.stringify(value, replace).split(`"${LIST}"`);
+  return sha256(parts.map((part, at) => part + (lists[at] ?? "")).join(""));
+}
+
+/** Each file is read once, so a later rebuild does not rename the code that is still running. */
+const moduleHashes = new WeakMap<NodeJS.Module, string>();
+
+function hashOfModule(loaded: NodeJS.Module): string {
+  if (!moduleHashes.has(loaded)) moduleHashes.set(loaded, sha256(readFileSync(loaded.filename)));
+  return moduleHashes.get(loaded)!;
 }
 
 /** A hash of `root` and every module of this library that it loads, directly or not. */
@@ -39,6 +59,6 @@ export function codeFingerprint(root: NodeJS.Module): string {
   for (const { children } of modules) {
     for (const child of children) if (isInLibrary(child.filename)) modules.add(child);
   }
-  const files = [...modules].map(({ filename }) => filename).sort();
-  return fingerprint(files.map((file) => new Uint8Array(readFileSync(file))));
+  const inOrder = [...modules].sort((a, b) => (a.filename < b.filename ? -1 : 1));
+  return fingerprint(inOrder.map(hashOfModule));
 }

@@ -26,6 +26,8 @@ export interface TaskOptions {
 export interface Host extends TaskOptions {
   onWarning?: (message: string) => void;
   onNotice?: (message: string) => void;
+  /** Whether the same short calls will come again, as a notebook's do, and so are worth caching. */
+  repeats?: boolean;
 }
 
 // On globalThis, so that the host outlives a reload of the library in a running kernel.

@@ -100,6 +100,9 @@ export function startEngine(): Promise<EngineName> {
   return (engine ??= chooseEngine());
 }
 
+/** The same as `engineBuild`, for a call that cannot wait, once the engine runs. */
+export const runningBuild = (): string => `${tf.getBackend()} ${binaries}`;
+
 /** For a cache key: the engine, and the compiled C++ that it runs. */
 export async function engineBuild(): Promise<string> {
   return `${await startEngine()} ${binaries}`;

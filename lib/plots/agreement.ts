@@ -14,11 +14,12 @@ function plain(value: unknown): unknown {
 /** The largest gap between two numbers in the same place; Infinity where anything else differs. */
 function largestGap(first: unknown, second: unknown): number {
   if (first === second) return 0;
+  if (typeof first === "number" && typeof second === "number") {
+    return Number.isNaN(first - second) ? Infinity : Math.abs(first - second);
+  }
   if (first instanceof Promise || second instanceof Promise) return Infinity;
   const [a, b] = [first, second].map(plain).map((x) => (Array.isArray(x) ? x.flat(Infinity) : x));
-  if (typeof a === "number" && typeof b === "number") {
-    return Number.isNaN(a - b) ? Infinity : Math.abs(a - b);
-  }
+  if (typeof a === "number" && typeof b === "number") return largestGap(a, b);
   if (Object(a) !== a || Object(b) !== b) return Infinity;
   const [mine, theirs] = [a, b] as Record<string, unknown>[];
   const keys = Object.keys(mine);

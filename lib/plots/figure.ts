@@ -4,6 +4,7 @@ import { writeOutput } from "../core/outputs";
 import { notify } from "../core/host";
 import { displayable, PLOTLY, type Displayable, type MimeBundle } from "./bundle";
 import type { Panel, PlotlySpec } from "./layout";
+import { renderPdf, renderPng, renderSvg, shownPng } from "./renderer";
 
 /**
  * A plotly figure and its PNG. JupyterLab shows the PNG, and turns it interactive under the pointer.
@@ -39,10 +40,6 @@ function rounded(spec: PlotlySpec): PlotlySpec {
   return JSON.parse(JSON.stringify(spec, round));
 }
 
-// The renderer takes a second or two to load, which a program that draws nothing should not pay.
-// eslint-disable-next-line @typescript-eslint/no-require-imports
-const renderer = (): typeof import("./renderer") => require("./renderer");
-
 export function createFigure(
   kind: string,
   title: string | undefined,
@@ -59,7 +56,7 @@ export function createFigure(
         `${size}, and a laptop shows about ${PAGE_WIDTH}. Leave out its width, or draw fewer columns.`,
       );
     }
-    const png = (await renderer().renderPng(spec, 1)).toString("base64");
+    const png = (await shownPng(spec)).toString("base64");
     return { [PLOTLY]: spec, "image/png": png, "text/plain": text };
   }
 
@@ -69,7 +66,6 @@ export function createFigure(
       throw new InputError(`save: expected a path that ends in .png, .svg or .pdf, got "${path}"`);
     }
     const spec = rounded(figure.spec);
-    const { renderPdf, renderPng, renderSvg } = renderer();
     const render = format === ".svg" ? renderSvg : format === ".pdf" ? renderPdf : undefined;
     await writeOutput(path, await (render?.(spec) ?? renderPng(spec, 2)));
   }

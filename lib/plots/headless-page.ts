@@ -1,4 +1,4 @@
-import { JSDOM, VirtualConsole, type DOMWindow } from "jsdom";
+import type { DOMWindow } from "jsdom";
 import { PNG } from "pngjs";
 import { FONT_SIZE, LINE_HEIGHT, widest } from "./typesetting";
 
@@ -102,6 +102,7 @@ const canvas = {
 
 /** A page in which plotly.js can draw with no browser. It loads nothing and runs no page script. */
 export function headlessPage(): DOMWindow {
+  const { JSDOM, VirtualConsole } = module.require("jsdom") as typeof import("jsdom");
   const { window } = new JSDOM("<!doctype html><body>", {
     runScripts: "outside-only",
     pretendToBeVisual: true,

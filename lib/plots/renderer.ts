@@ -1,19 +1,34 @@
 import { readFileSync } from "node:fs";
 import { buffer } from "node:stream/consumers";
-import { Resvg } from "@resvg/resvg-js";
+import type { Resvg } from "@resvg/resvg-js";
+import type { DOMWindow } from "jsdom";
 import { PNG } from "pngjs";
+import { readEntry, writeBehind } from "../core/cache-folder";
+import { codeFingerprint, fingerprint } from "../core/fingerprint";
 import { headlessPage } from "./headless-page";
 import type { PlotlySpec } from "./layout";
 import { FONT_FILE } from "./typesetting";
 
-const page = headlessPage();
-page.eval(readFileSync(require.resolve("plotly.js-dist"), "utf8"));
-
+const PACKAGES = ["plotly.js-dist", "@resvg/resvg-js", "jsdom", "dejavu-fonts-ttf"];
+const CODE = [
+  codeFingerprint(module),
+  PACKAGES.map((name) => module.require(`${name}/package.json`).version),
+];
 const FONT_FILES = [FONT_FILE, FONT_FILE.replace(/\.ttf$/, "-Bold.ttf")];
 const POINTS_PER_PIXEL = 0.75;
 const OTHER_SCRIPT = /[^\p{sc=Latin}\p{sc=Greek}\p{sc=Cyrillic}\p{sc=Common}\p{sc=Inherited}]/u;
 
+// It takes a second or two to load, which a program that draws nothing should not pay.
+let plotlyPage: DOMWindow | undefined;
+
+function loadPlotly(): DOMWindow {
+  const page = headlessPage();
+  page.eval(readFileSync(require.resolve("plotly.js-dist"), "utf8"));
+  return page;
+}
+
 export async function renderSvg({ data, layout }: PlotlySpec): Promise<string> {
+  const page = (plotlyPage ??= loadPlotly());
   // Plotly takes only objects that were made by its own page's Object.
   const inPage = (value: object): unknown => page.JSON.parse(JSON.stringify(value));
   const { width = 700, height = 400 } = layout;
@@ -28,7 +43,7 @@ export async function renderSvg({ data, layout }: PlotlySpec): Promise<string> {
 }
 
 const typeset = (svg: string, zoom: number): Resvg =>
-  new Resvg(svg, {
+  new (module.require("@resvg/resvg-js").Resvg as typeof Resvg)(svg, {
     background: "white",
     fitTo: { mode: "zoom", value: zoom },
     // The system's fonts are slow to list and differ between machines, so they are a last resort.
@@ -40,11 +55,31 @@ const typeset = (svg: string, zoom: number): Resvg =>
     logLevel: "off",
   });
 
-export async function renderPng(spec: PlotlySpec, zoom: number): Promise<Buffer> {
-  const { width, height, pixels } = typeset(await renderSvg(spec), zoom).render();
+function pngOf(svg: string, zoom: number): Buffer {
+  const { width, height, pixels } = typeset(svg, zoom).render();
   // Flat colours pack best with no filter and no alpha.
   const picture = Object.assign(new PNG(), { width, height, data: pixels });
   return PNG.sync.write(picture, { colorType: 2, filterType: 0, deflateStrategy: 0 });
+}
+
+export const renderPng = async (spec: PlotlySpec, zoom: number): Promise<Buffer> =>
+  pngOf(await renderSvg(spec), zoom);
+
+/** The picture for a notebook, which is cached. The system's fonts can change, so one in those is set afresh. */
+export async function shownPng(spec: PlotlySpec): Promise<Buffer> {
+  const name = `picture-${fingerprint([CODE, JSON.stringify(spec)])}`;
+  let picture = readEntry<Buffer | string>(name)?.value;
+  if (!picture) {
+    const svg = await renderSvg(spec);
+    picture = OTHER_SCRIPT.test(svg) ? svg : pngOf(svg, 1);
+    writeBehind(name, picture);
+  }
+  return typeof picture === "string" ? pngOf(picture, 1) : picture;
+}
+
+/** Loads and runs what a figure needs, ahead of the first that is not cached. */
+export async function warmUpRenderer(): Promise<void> {
+  if (!plotlyPage) await renderPng({ data: [{ y: [0, 1] }], layout: {} }, 1);
 }
 
 export async function renderPdf(spec: PlotlySpec): Promise<Buffer> {

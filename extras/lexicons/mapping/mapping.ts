@@ -1,11 +1,12 @@
 // The paper's mapping, wrapped: more ways to retrieve, confidences, and a person's corrections.
+import { resultCache } from "../../../lib/core/cache";
 import { noVector } from "../../../lib/core/embeddings";
 import type { TaskOptions } from "../../../lib/core/host";
 import type { Embeddings } from "../../../lib/core/language-data";
 import { parseOptions } from "../../../lib/core/options";
 import { startEngine } from "../../../lib/engine/backend";
 import * as plain from "../../../lib/words/mapping/mapping";
-import type { RetrievalRule } from "../../../lib/words/mapping/retrieval";
+import type { RetrievalRule, Retriever } from "../../../lib/words/mapping/retrieval";
 import { checkFeatures } from "../own-features";
 import type { Corrections } from "./corrections";
 import { openRetriever, type Retrieval, type Translation } from "./retrieval";
@@ -40,6 +41,8 @@ export interface Mapping extends plain.SharedSpace, Pick<plain.Mapping, "mapped"
   lexicon(options?: TaskOptions & { identity?: boolean }): Promise<LexiconEntry[]>;
 }
 
+const cache = resultCache("translations", module);
+
 class WrappedMapping implements Mapping {
   readonly source: Embeddings;
   readonly target: Embeddings;
@@ -55,9 +58,9 @@ class WrappedMapping implements Mapping {
       this.#inner = new plain.Mapping({ ...space, retrieval });
       this.retrieval = this.#inner.retrieval;
     } else {
-      this.#inner = new plain.Mapping(space, (inner) =>
-        openRetriever(retrieval, inner.mapped("target")),
-      );
+      const open = (inner: plain.Mapping): Retriever =>
+        openRetriever(retrieval, inner.mapped("target"));
+      this.#inner = new plain.Mapping(space, { open, retrieval, cache });
       this.retrieval = retrieval;
     }
     this.source = space.source;

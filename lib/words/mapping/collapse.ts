@@ -1,11 +1,13 @@
 // Whether a run found anything. Self-learning makes any two sets of vectors look alike, the more so
 // if they are few or narrow, so a mapping is measured against a run that cannot have found anything.
+import { resultCache } from "../../core/cache";
 import { asMatrix, commonest, selectWords } from "../../core/embeddings";
 import { fingerprint } from "../../core/fingerprint";
 import type { Embeddings } from "../../core/language-data";
 import type { FloatMatrix } from "../../core/matrix";
 import { createRandom } from "../../core/random";
 import { allRows, crossProduct, multiply, takeRows, zeroMatrix } from "../../engine/algebra";
+import { runningBuild } from "../../engine/backend";
 import { searchOnce } from "../../engine/neighbours";
 import { svd, turnToward } from "../../engine/svd";
 import type { SharedSpace } from "./mapping";
@@ -32,6 +34,8 @@ export interface Diagnosis {
 type Space = { vectors: FloatMatrix; links: number[][] };
 /** `translations` holds each source row's target, or -1 where that is not mutual. */
 type Outcome = { translations: Int32Array; linksKept: number };
+
+const cached = resultCache("diagnosis", module);
 
 const WORDS = 2000;
 const LINKS = 5;
@@ -127,6 +131,12 @@ export function linksKeptBy(mapping: SharedSpace): number {
 
 /** Judges a mapping without gold data: true translations keep more of their neighbours than chance does. */
 export function diagnose(mapping: SharedSpace): Diagnosis {
+  const [source, target] = [mapping.source, mapping.target].map((side) => commonest(side, WORDS));
+  const judged = { source, target, transforms: mapping.transforms };
+  return cached.short({ judged, engine: runningBuild() }, () => diagnosisOf(judged));
+}
+
+function diagnosisOf(mapping: SharedSpace): Diagnosis {
   const [x, z] = spacesOf(mapping);
   const { translations, linksKept } = outcomeOf(x.mapped, z.mapped);
   const byChance = chanceRun(x.own, z.own);

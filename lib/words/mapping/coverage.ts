@@ -1,4 +1,4 @@
-import type { Dictionary, WordPair } from "../../core/language-data";
+import type { Dictionary } from "../../core/language-data";
 
 type Words = { has(word: string): boolean };
 type Rows = Map<string, number>;
@@ -24,17 +24,23 @@ export function coveredPairs(dictionary: Dictionary, source: Words, target: Word
 export function swapAdvice(dictionary: Dictionary, source: Rows, target: Rows): string | undefined {
   const rank = (rows: Rows, word: string): number =>
     1 + (rows.get(word) ?? rows.get(word.toLowerCase()) ?? Infinity);
-  const rarity = ([from, to]: WordPair): number => rank(source, from) * rank(target, to);
-  const straight = dictionary.filter(
-    ([from, to]) => rarity([from, to]) < rarity([to, from]),
-  ).length;
-  const swapped = dictionary.filter(([from, to]) => rarity([to, from]) < rarity([from, to])).length;
+  const rarity = (from: string, to: string): number => rank(source, from) * rank(target, to);
+  const votes = dictionary.map(([from, to]) => rarity(to, from) - rarity(from, to));
+  const straight = votes.filter((vote) => vote > 0).length;
+  const swapped = votes.filter((vote) => vote < 0).length;
   if (swapped <= 2 * straight || swapped < Math.min(NOTABLE_PAIRS, dictionary.length / 4))
     return undefined;
   return (
     `${swapped} of its ${dictionary.length} pairs fit the vocabularies better with the columns swapped, ` +
     `and ${straight} as they are: the source language goes first.`
   );
+}
+
+/** Whether some word is respelled so. Few words change, so only those are gathered. */
+function respelledAs(words: Rows, respell: (word: string) => string): (form: string) => boolean {
+  const changed = new Set<string>();
+  for (const word of words.keys()) if (respell(word) !== word) changed.add(respell(word));
+  return (form) => words.has(form) || changed.has(form);
 }
 
 /** Why many pairs of a dictionary miss the vocabularies, where that is not plain rarity. */
@@ -47,10 +53,9 @@ export function coverageAdvice(
   const found = coveredPairs(dictionary, source, target).length;
   if (swap || found === dictionary.length) return swap;
   for (const [respell, difference] of RESPELLINGS) {
-    const [from, to] = [source, target].map((words) => new Set(Array.from(words.keys(), respell)));
+    const [from, to] = [source, target].map((words) => respelledAs(words, respell));
     const gain =
-      dictionary.filter((pair) => from.has(respell(pair[0])) && to.has(respell(pair[1]))).length -
-      found;
+      dictionary.filter((pair) => from(respell(pair[0])) && to(respell(pair[1]))).length - found;
     if (gain > Math.min(NOTABLE_SHARE * dictionary.length, Math.max(NOTABLE_PAIRS, found))) {
       return `${gain} more of its ${dictionary.length} pairs differ from the vectors' words only in ${difference}.`;
     }

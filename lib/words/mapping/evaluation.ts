@@ -124,6 +124,24 @@ export function coveredWords(
   return { gold, warning: cause && `The test dictionary covers ${gold.size} words. ${cause}` };
 }
 
+type Test = ReturnType<typeof coveredWords> &
+  Record<"sourceRows" | "targetRows", Map<string, number>>;
+let last: { lists: string[][]; test: Test } | undefined;
+
+/** It takes longer than scoring does, so runs that follow each other on the same words share it. */
+function testOf({ source, target }: Translator, dictionary: Dictionary): Test {
+  const columns = [0, 1].map((side) => dictionary.map((pair) => pair[side]));
+  const lists = [[...source.words], [...target.words], ...columns];
+  const isSame = (list: string[], at: number): boolean =>
+    list.length === lists[at].length && list.every((word, row) => word === lists[at][row]);
+  if (!last?.lists.every(isSame)) {
+    const [sourceRows, targetRows] = lists.slice(0, 2).map(rowsByWord);
+    const covered = coveredWords(dictionary, sourceRows, targetRows);
+    last = { lists, test: { sourceRows, targetRows, ...covered } };
+  }
+  return last.test;
+}
+
 /**
  * Scores the first translation of each source word that has a pair wholly in the vocabularies: any
  * listed translation is right. A dictionary with no such pair is an error. A warning names the cause
@@ -135,15 +153,13 @@ export function evaluate(
   options: EvaluateOptions = {},
 ): LexiconEvaluation {
   const { identity, bands } = parseOptions("evaluate", schema, options);
-  const sourceRows = rowsByWord(translator.source.words);
-  const targetRows = rowsByWord(translator.target.words);
-  const { gold, warning } = coveredWords(dictionary, sourceRows, targetRows);
+  const { sourceRows, targetRows, gold, warning } = testOf(translator, dictionary);
   if (warning) warn(warning);
 
   const words = [...gold.keys()];
   const predictions = translator.translateAll(words, { k: 10 }).map((found, at): Prediction => {
     const source = words[at];
-    const right = gold.get(source)!;
+    const right = [...gold.get(source)!];
     const ranked = identity && targetRows.has(source) ? identityFirst(source, found) : found;
     const place = ranked.slice(0, 10).findIndex(({ word }) => right.includes(word)) + 1;
     return {

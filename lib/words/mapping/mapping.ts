@@ -1,11 +1,12 @@
 import { z } from "zod";
+import { resultCache, type Cached } from "../../core/cache";
 import { InputError } from "../../core/errors";
 import type { TaskOptions } from "../../core/host";
 import { parseOptions } from "../../core/options";
 import type { Provenance } from "../../core/provenance";
 import { runTask } from "../../core/task";
 import { takeRows } from "../../engine/algebra";
-import { startEngine } from "../../engine/backend";
+import { runningBuild, startEngine } from "../../engine/backend";
 import { TILE_QUERIES } from "../../engine/neighbours";
 import type { Embeddings } from "../../core/language-data";
 import type { WordFeatures } from "./features";
@@ -92,6 +93,31 @@ export const translateOptions = z.strictObject({
   identity: z.boolean().default(false),
 });
 
+/** How a mapping searches. The `cache` is that of the module which holds `open`. */
+interface Search {
+  open(mapping: Mapping): Retriever;
+  retrieval: object;
+  cache: Cached;
+}
+
+const cached = resultCache("translations", module);
+/** Fewer words are looked up sooner than a mapping is hashed. */
+const WORDS_WORTH_CACHING = 500;
+
+/** Caches what `search` finds for many words. `asked` is all else that this depends on. */
+export function cachedSearch<T>(
+  cache: Cached,
+  { source, target, transforms, retrieval }: SharedSpace & { retrieval: object },
+  asked: { words: readonly string[]; options?: object },
+  search: (isForCache: boolean) => T,
+): T | Awaited<T> {
+  if (asked.words.length < WORDS_WORTH_CACHING) return search(false);
+  return cache.short(
+    { engine: runningBuild(), source, target, transforms, retrieval, asked },
+    search,
+  );
+}
+
 /**
  * Two vocabularies, the way of each into one space, and a way to rank translations there. It keeps
  * its index of the target between calls, so change a part with `createMapping`, and not in place.
@@ -104,9 +130,10 @@ export class Mapping {
   readonly training?: Training;
   readonly #rows: Record<Side, Map<string, number>>;
   readonly #retriever: PooledRetriever;
+  readonly #search: Search;
 
-  /** Use `createMapping`, which starts the engine. `open` makes the search that `translate` runs. */
-  constructor(parts: MappingParts, open: (mapping: Mapping) => Retriever = openRetriever) {
+  /** Use `createMapping`, which starts the engine. `search` is for a retrieval that the paper lacks. */
+  constructor(parts: MappingParts, search?: Search) {
     const { source, target, transforms = {}, retrieval = { kind: "dot" }, training } = parts;
     this.source = source;
     this.target = target;
@@ -123,7 +150,8 @@ export class Mapping {
           `width, but give ${from || "none"} and ${to || "none"}.`,
       );
     }
-    this.#retriever = new PooledRetriever(() => open(this), target.words.length * to);
+    this.#search = search ?? { open: openRetriever, retrieval: this.retrieval, cache: cached };
+    this.#retriever = new PooledRetriever(() => this.#search.open(this), target.words.length * to);
   }
 
   /** The best targets of a source word. Throws if the word has no vector. */
@@ -134,30 +162,36 @@ export class Mapping {
 
   /** Faster than a call for each word. A word with no vector gets no translations. */
   translateAll(words: readonly string[], options: TranslateOptions = {}): Translation[][] {
-    const retriever = this.#retriever.borrow();
-    try {
-      return this.#retrieve(retriever, words, options);
-    } finally {
-      this.#retriever.giveBack(retriever);
-    }
+    return this.#cached(
+      words,
+      parseOptions("translate", translateOptions, options),
+      (retriever) => {
+        try {
+          return this.#retrieve(retriever, words, options);
+        } finally {
+          this.#retriever.giveBack(retriever);
+        }
+      },
+    );
   }
 
   /** Every source word with the translation that `evaluate` would score. */
   async lexicon(options: TaskOptions & { identity?: boolean } = {}): Promise<LexiconEntry[]> {
     const { words } = this.source;
-    const retriever = this.#retriever.borrow();
-    return runTask({ label: "Translating", total: words.length }, options, async (advance) => {
-      const entries: LexiconEntry[] = [];
-      for (let start = 0; start < words.length; start += TILE_QUERIES) {
-        await advance(start);
-        const block = words.slice(start, start + TILE_QUERIES);
-        this.#retrieve(retriever, block, { identity: options.identity }).forEach((found, at) => {
-          for (const { word, ...scores } of found)
-            entries.push({ source: block[at], target: word, ...scores });
-        });
-      }
-      return entries;
-    }).finally(() => this.#retriever.giveBack(retriever));
+    return this.#cached(words, { lexicon: true, identity: options.identity }, (retriever) =>
+      runTask({ label: "Translating", total: words.length }, options, async (advance) => {
+        const entries: LexiconEntry[] = [];
+        for (let start = 0; start < words.length; start += TILE_QUERIES) {
+          await advance(start);
+          const block = words.slice(start, start + TILE_QUERIES);
+          this.#retrieve(retriever, block, { identity: options.identity }).forEach((found, at) => {
+            for (const { word, ...scores } of found)
+              entries.push({ source: block[at], target: word, ...scores });
+          });
+        }
+        return entries;
+      }).finally(() => this.#retriever.giveBack(retriever)),
+    );
   }
 
   /** One side's whole vocabulary in the shared space, ready for `saveEmbeddings`. */
@@ -189,6 +223,20 @@ export class Mapping {
       );
     }
     return applyTransform(embeddings, transform, features);
+  }
+
+  /** `work` must give the retriever back. */
+  #cached<T>(
+    words: readonly string[],
+    options: object,
+    work: (retriever: Retriever) => T,
+  ): T | Awaited<T> {
+    const { cache, retrieval } = this.#search;
+    return cachedSearch(cache, { ...this, retrieval }, { words, options }, (isForCache) => {
+      // A kept index may be older than the key: a rule may have read a variable that has changed since.
+      if (isForCache) this.#retriever.forget();
+      return work(this.#retriever.borrow());
+    });
   }
 
   #retrieve(

@@ -33,6 +33,10 @@ export class PooledRetriever {
     return take(this.#key) ?? this.open();
   }
 
+  forget(): void {
+    discard(this.#key);
+  }
+
   giveBack(retriever: Retriever): void {
     discard(this.#key);
     let room = BUDGET - this.size;

@@ -106,7 +106,8 @@ test("an edit to a module that the owner imports computes again", async () => {
   writeFileSync(owner, source);
   for (const part of ["// one", "// one", "// two"]) {
     writeFileSync(join(library, "part.js"), part);
-    delete require.cache[require.resolve(owner)];
+    for (const name of ["owner.js", "part.js"])
+      delete require.cache[require.resolve(join(library, name))];
     await module.require(owner).cached({}, {}, compute);
   }
   assert.equal(runs, 2);
