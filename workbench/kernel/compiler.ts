@@ -1,7 +1,9 @@
 import { existsSync } from "node:fs";
+import { isBuiltin } from "node:module";
 import { basename, dirname, isAbsolute } from "node:path";
 import type { CompletionInfo, Converter } from "tslab/dist/converter";
 import type * as TypeScript from "typescript";
+import { CellCache } from "./cell-cache";
 import { typePaths } from "./modules";
 import {
   compileFile,
@@ -24,6 +26,7 @@ import {
 } from "./tslab";
 
 type Builder = TypeScript.EmitAndSemanticDiagnosticsBuilderProgram;
+type Emitted = Pick<Compiled, "js" | "map" | "imports"> & { declarations: string };
 
 const OPTIONS = {
   sourceMap: true,
@@ -62,7 +65,12 @@ function check(program: TypeScript.Program, files: TypeScript.SourceFile[]): voi
 
 /** Checks and compiles cells, and the user's own files. */
 export class Compiler {
-  private readonly converter: Converter;
+  private started?: Converter;
+  private readonly cache = new CellCache<Emitted>([OPTIONS, NODE_TYPES, process.version]);
+  /** The cache knows nothing of the cells that are marked `@module`. */
+  private hasModuleCells = false;
+  /** The latest cell, if it came from the cache. */
+  private skipped?: { declarations: string; code: string };
   /** The disk, and the cells that are marked `@module`. */
   private system!: TypeScript.System;
   private builder!: Builder;
@@ -70,28 +78,30 @@ export class Compiler {
   /** Each tells the compiler of a change to one of the user's files. */
   private readonly pollers = new Set<() => void>();
 
-  constructor() {
-    this.converter = createConverter({
-      options: OPTIONS,
-      watchFile: this.watchFile,
-      onHost: this.adaptHost,
-      onProgram: (builder) => void (this.builder = builder),
-      check,
-      emitter: this.emitter,
-    });
+  /** Throws a CompileError. Gives nothing for a cell that defines a module in memory. */
+  compileCell(declarations: string, code: string, file: string): (Compiled & Emitted) | undefined {
+    const metadata = getCodeMetadata(code);
+    if (metadata.module) {
+      this.hasModuleCells = true;
+      this.poll();
+      return void this.converter.addModule(metadata.module, code, metadata);
+    }
+    const cache = this.hasModuleCells ? undefined : this.cache;
+    let cell = cache?.read(declarations, code);
+    this.skipped = cell && { declarations, code };
+    if (!cell) {
+      cell = this.convert(declarations, code);
+      cache?.write(declarations, code, cell);
+    }
+    return { ...cell, file, text: CELL_PREFIX + code };
   }
 
-  /** Throws a CompileError. Gives nothing for a cell that defines a module in memory. */
-  compileCell(
-    declarations: string,
-    code: string,
-    file: string,
-  ): (Compiled & { declarations: string }) | undefined {
-    this.poll();
-    const metadata = getCodeMetadata(code);
-    if (metadata.module) return void this.converter.addModule(metadata.module, code, metadata);
-    const { declOutput = "" } = this.converter.convert(declarations, code);
-    return { ...this.emitted, file, text: CELL_PREFIX + code, declarations: declOutput };
+  /** Reads the types that the cache has spared it, so that an edit need not wait for that. */
+  warmUp(): void {
+    if (this.started && !this.skipped) return;
+    const { declarations = "", code = "" } = this.skipped ?? {};
+    this.skipped = undefined;
+    this.convert(declarations, code);
   }
 
   compileFile(file: string): CompiledFile {
@@ -99,7 +109,7 @@ export class Compiler {
   }
 
   read(file: string): string | undefined {
-    return existsSync(file) ? readUtf8(file) : this.system.readFile(file);
+    return existsSync(file) ? readUtf8(file) : this.system?.readFile(file);
   }
 
   /** The user's own source file that `from` means by `name`, if it means one. */
@@ -128,7 +138,27 @@ export class Compiler {
     return { cell: program.getSourceFiles().find(isCell)!, checker: program.getTypeChecker() };
   }
 
+  private convert(declarations: string, code: string): Emitted {
+    this.poll();
+    const { declOutput = "" } = this.converter.convert(declarations, code);
+    return { ...this.emitted, declarations: declOutput };
+  }
+
+  /** Made at first need, since it takes seconds. */
+  private get converter(): Converter {
+    return (this.started ??= createConverter({
+      options: OPTIONS,
+      watchFile: this.watchFile,
+      onLook: (path) => this.cache.note(path),
+      onHost: this.adaptHost,
+      onProgram: (builder) => void (this.builder = builder),
+      check,
+      emitter: this.emitter,
+    }));
+  }
+
   private get options(): TypeScript.CompilerOptions {
+    void this.converter;
     return this.builder.getCompilerOptions();
   }
 
@@ -156,13 +186,16 @@ export class Compiler {
       const text = readFile(path);
       return text && isSource(path) ? withoutAttributes(text) : text;
     };
-    const packagesCache = ts.createModuleResolutionCache(process.cwd(), (name) => name, options);
+    const folder = system.getCurrentDirectory();
+    const packagesCache = ts.createModuleResolutionCache(folder, (name) => name, options);
     // A missing file may have been written, or a package installed, by the time of the next cell.
     const lacksImports = new Set<string>();
     host.hasInvalidatedResolutions = (file) => lacksImports.has(file);
     host.resolveModuleNameLiterals = (names, from) => {
       const cache = isSource(from) ? undefined : packagesCache;
       const found = names.map(({ text }) => {
+        // Node's types declare these, and a search would go through every folder above.
+        if (isBuiltin(text)) return { resolvedModule: undefined };
         const plain = ts.resolveModuleName(text, from, options, system, cache);
         if (plain.resolvedModule?.extension.endsWith("ts")) return plain;
         const exported = ts.resolveModuleName(text, from, { ...options, ...BY_EXPORTS }, system);

@@ -30,6 +30,27 @@ export const typePaths = (): Record<string, string[]> => ({
 
 type Resolve = (request: string, parent?: NodeJS.Module, ...rest: unknown[]) => string;
 
+/** Most of danfo's time to load goes to these, which only its statistics and its readers call. */
+const DANFOS_EXTRAS = ["mathjs", "xlsx", "request", "node-fetch", "table"];
+
+/** Stands for a package's exports, and loads it at the first use. */
+function deferred(load: () => object): object {
+  return new Proxy(function () {}, {
+    // Compiled imports ask this at once. Without it they take the whole for the default export.
+    get: (_, key) => (key === "__esModule" ? undefined : Reflect.get(load(), key)),
+    apply: (_, self, parts) => Reflect.apply(load() as () => unknown, self, parts),
+  });
+}
+
+export function deferDanfosExtras(): void {
+  const { require: load } = Module.prototype;
+  Module.prototype.require = function (this: Module, name: string) {
+    const isExtra = DANFOS_EXTRAS.includes(name) && this.filename?.includes("danfojs-base");
+    let loaded: object | undefined;
+    return isExtra ? deferred(() => (loaded ??= load.call(this, name))) : load.call(this, name);
+  };
+}
+
 /** Gives the kernel and the cells the kernel's own copies. `tslab` is the folder of that package. */
 export function redirectImports(tslab: string): void {
   const loader = Module as unknown as { _resolveFilename: Resolve };

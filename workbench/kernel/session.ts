@@ -1,5 +1,6 @@
 import { format } from "node:util";
 import type { CompletionInfo } from "tslab/dist/converter";
+import { entriesWritten } from "../../lib/core/cache-folder";
 import { setHost } from "../../lib/core/host";
 import {
   flushOutlet,
@@ -10,6 +11,7 @@ import {
   type MimeBundle,
   type Publish,
 } from "../../lib/plots/outlet";
+import { warmUpRenderer } from "../../lib/plots/renderer";
 import { Compiler } from "./compiler";
 import { Executor } from "./executor";
 import { helpAt } from "./help";
@@ -26,6 +28,9 @@ interface Run {
   error?: ErrorContent;
 }
 
+/** A kernel that has had no cell for this long is taken to be waiting for a reader. */
+const IDLE_MS = 1000;
+
 const bundleOf = async (value: unknown): Promise<MimeBundle> =>
   (await toBundle(value)) ?? { "text/plain": format(value) };
 
@@ -35,6 +40,7 @@ export class Session {
   private readonly executor = new Executor(this.compiler);
   private count = 0;
   private run?: Run;
+  private idle = this.whenIdle();
 
   constructor(private readonly warning?: string) {}
 
@@ -46,6 +52,7 @@ export class Session {
     // Code that a client runs for its own ends is no cell, and takes no number.
     const isCell = store_history && !silent;
     const execution_count = isCell ? ++this.count : this.count;
+    clearTimeout(this.idle);
     const run = this.begin(publish);
     run.output.send("execute_input", { code, execution_count });
     if (this.warning && isCell && execution_count === 1) console.warn(this.warning);
@@ -68,6 +75,9 @@ export class Session {
       : { status: "ok", execution_count, user_expressions: await this.answer(user_expressions) };
     await run.stop.release();
     run.output.flush();
+    // A headless run ends by killing its kernel.
+    await entriesWritten();
+    this.idle = this.whenIdle();
     return reply;
   }
 
@@ -94,6 +104,16 @@ export class Session {
     const error = describeError(aborted ? reason : thrown);
     run.error ??= error;
     run.output.send("error", error);
+  }
+
+  /** Cached cells and pictures need neither the compiler nor the renderer, but an edit will. */
+  private whenIdle(): NodeJS.Timeout {
+    const warmUp = async (): Promise<void> => {
+      this.compiler.warmUp();
+      await warmUpRenderer();
+    };
+    // Whatever goes wrong here will do so again in the cell that needs it.
+    return setTimeout(() => warmUp().catch(() => {}), IDLE_MS);
   }
 
   private evaluate(code: string, script: string): Promise<unknown> {
@@ -132,6 +152,7 @@ export class Session {
       signal: stop.signal,
       onProgress: progressDisplay(display),
       onNotice: noticeDisplay(display),
+      repeats: true,
     });
     redirectDisplay(send);
     return (this.run = { output, stop });

@@ -56,6 +56,8 @@ export const isEarlierCells = ({ fileName }: SourceFile): boolean =>
 export interface ConverterHooks {
   options: TypeScript.CompilerOptions;
   watchFile: NonNullable<TypeScript.System["watchFile"]>;
+  /** Called just before each look at the disk. */
+  onLook(path: string): void;
   /** Called once. `system` has the disk, and the cells that are marked `@module`. */
   onHost(
     host: TypeScript.WatchCompilerHostOfFilesAndCompilerOptions<Builder>,
@@ -129,6 +131,12 @@ function diagnosticsOf(program: TypeScript.Program, files: SourceFile | SourceFi
   return [];
 }
 
+const FOLDER = process.cwd();
+
+const looking =
+  <T>(look: (path: string) => T) =>
+  (path: string): T => (hooks.onLook(path), look(path));
+
 // The converter gets its compiler from Node's cache of modules, so that is where the patches go in.
 load.cache[COMPILER_PATH]!.exports = {
   ...ts,
@@ -137,6 +145,12 @@ load.cache[COMPILER_PATH]!.exports = {
     ...ts.sys,
     watchFile: (...parts) => hooks.watchFile(...parts),
     watchDirectory: () => ({ close() {} }),
+    // Patch: it asks only as it is made, when a cell may have moved to another folder.
+    getCurrentDirectory: () => FOLDER,
+    // Patch: it does not tell which files a cell's outcome rests on.
+    readFile: looking(ts.sys.readFile),
+    fileExists: looking(ts.sys.fileExists),
+    directoryExists: looking(ts.sys.directoryExists),
   } satisfies TypeScript.System,
   createWatchCompilerHost,
   getPreEmitDiagnostics: diagnosticsOf,

@@ -190,6 +190,14 @@ describe("an installed copy, from a notebook elsewhere", { timeout: 480_000 }, (
     assert.match(JSON.stringify(outputs), /<table.*<td[^>]*>&(lt|#60);b/);
   });
 
+  test("danfo's statistics, printing and workbooks load their packages when called", async () => {
+    const code = `import { Series, toExcel, readExcel } from "danfojs-node";
+      const spread = new Series([1, 3, 5]);
+      toExcel(spread, { filePath: "spread.xlsx" });
+      [spread.std(), String(spread).includes("║"), ((await readExcel("spread.xlsx")) as any).shape[0]]`;
+    assert.equal(await shown(code), "[ 2, true, 3 ]");
+  });
+
   test("keeps a value whose type its package does not export", async () => {
     const kept = await run(`import { DataFrame } from "danfojs-node";
       import { scalar } from "@tensorflow/tfjs";
