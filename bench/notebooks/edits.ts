@@ -17,6 +17,8 @@ export interface Edit {
   result: string;
 }
 
+type Drawn = { spec: string; at: number };
+
 export const EDITS: Edit[] = [
   {
     name: "attention",
@@ -45,7 +47,10 @@ export const EDITS: Edit[] = [
 export const TYPING_SECONDS = 10;
 
 /** The notebook's code, and the places of the edited cell and of its result. */
-export async function cellsOf(path: string, edit: Edit) {
+export async function cellsOf(
+  path: string,
+  edit: Edit,
+): Promise<{ cells: string[]; first: number; last: number }> {
   const { cells: all } = await readNotebook(path);
   const cells = all.filter((cell) => cell.cell_type === "code").map((cell) => cell.source);
   const [first, last] = [edit.from, edit.result].map((text) => {
@@ -57,9 +62,9 @@ export async function cellsOf(path: string, edit: Edit) {
 }
 
 /** The figures that a cell draws, and when each arrived. */
-async function figuresOf(kernel: KernelClient, code: string) {
+async function figuresOf(kernel: KernelClient, code: string): Promise<Drawn[]> {
   currentHost().signal?.throwIfAborted();
-  const figures: { spec: string; at: number }[] = [];
+  const figures: Drawn[] = [];
   const reply = await kernel.request<Partial<ErrorContent>>("execute_request", { code }, (sent) => {
     const spec = (sent.content as DisplayContent).data?.[PLOTLY];
     if (spec) figures.push({ spec: JSON.stringify(spec), at: performance.now() });
@@ -69,7 +74,11 @@ async function figuresOf(kernel: KernelClient, code: string) {
 }
 
 /** From the edited cell's request, through the cells below it, to the first changed figure and to the result. */
-export async function timeEdit(path: string, edit: Edit, env: KernelOptions["env"]) {
+export async function timeEdit(
+  path: string,
+  edit: Edit,
+  env: KernelOptions["env"],
+): Promise<{ seconds: number; resultSeconds: number }> {
   const { cells, first, last } = await cellsOf(path, edit);
   const kernel = await KernelClient.start({ cwd: dirname(path), env });
   try {
@@ -84,7 +93,7 @@ export async function timeEdit(path: string, edit: Edit, env: KernelOptions["env
     const drawn = new Set(before.map(({ spec }) => spec));
     const changed = after.filter(({ spec }) => !drawn.has(spec));
     if (changed.length === 0) throw new InputError(`The edit of ${edit.name} changed no figure.`);
-    const seconds = ({ at }: { at: number }): number => Math.round((at - pressed) / 10) / 100;
+    const seconds = ({ at }: Drawn): number => Math.round((at - pressed) / 10) / 100;
     return { seconds: seconds(changed[0]), resultSeconds: seconds(after.at(-1)!) };
   } finally {
     await kernel.close();
