@@ -20,7 +20,10 @@ export const isOnLadder = ({ step, language }: Run): boolean =>
 /** What those cells declare. */
 interface Method {
   preset: papers.BertPreset;
-  ladder: Record<string, { first: papers.TrainOptions }>;
+  ladder: Record<
+    string,
+    { words(corpus: papers.Corpus): papers.Corpus; maxLength: number; first: papers.TrainOptions }
+  >;
   frozenBert(
     setup: papers.BertSetup,
     recipe: object,

@@ -9,9 +9,16 @@ import {
 } from "../../../entries/experiments";
 import { figure1Runs, lexiconPreset, recordedBert, table1Runs } from "../../../entries/experiments";
 import { lexiconMethods, recordedLargeTable1 } from "../../../entries/experiments";
-import { recordedSeeds } from "../../../entries/experiments";
+import { recordedLadder, recordedSeeds } from "../../../entries/experiments";
 import { VARIANTS } from "../../../tools/recordings/bert";
+import {
+  isOnLadder,
+  LADDER_LANGUAGES,
+  ladderMethod,
+  STEPS,
+} from "../../../tools/recordings/ladder";
 import { BERT_MASKING } from "../../../lib/letters/bert/masking";
+import { prepareText } from "../../../lib/letters";
 import type { LearnedMapping } from "../../../entries/words";
 import { scratchFolder } from "../../helpers";
 
@@ -68,6 +75,29 @@ test("a scale given to Table 1 reaches only the methods that use it", async () =
     .filter(({ seed }) => seed === runs[0].seed)
     .map((run) => (run as unknown as LearnedMapping).training.provenance!.options.extension);
   assert.deepEqual(scales, [0, 0.25, 0, 0.25]);
+});
+
+test("the ladder has ten seeds of each step of its notebook, on the text that the step reads today", async (t) => {
+  t.mock.method(console, "warn", () => {});
+  const [runs, { ladder }] = [await recordedLadder(), ladderMethod()];
+  assert.deepEqual(Object.keys(ladder), STEPS);
+  for (const language of LADDER_LANGUAGES) {
+    const { corpora } = await bertSetup(language, bertPreset("quick"));
+    for (const step of STEPS.filter((step) => isOnLadder({ step, language, seed: 1 }))) {
+      const own = runs.filter((run) => run.step === step && run.language === language);
+      assert.deepEqual(
+        own.map(({ seed }) => seed),
+        [1, 2, 3, 4, 5, 6, 7, 8, 9, 10],
+      );
+      const { words, maxLength } = ladder[step];
+      const text = prepareText(corpora.map(words), { heldOut: 0, maxLength });
+      assert.deepEqual(
+        [...new Set(own.map(({ provenance }) => provenance.data))],
+        [dataHash(text)],
+      );
+    }
+  }
+  assert.match(describeRecorded(runs), /commit [0-9a-f]{7} \(/);
 });
 
 test("the recorded BERTs read today's text, with today's presets", async (t) => {

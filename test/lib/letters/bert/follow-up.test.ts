@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { readdirSync } from "node:fs";
 import { test } from "node:test";
 import * as tf from "@tensorflow/tfjs";
 import { createRandom } from "../../../../lib/core/random";
@@ -158,6 +159,33 @@ test("a derived weight is trained through its source, and ends in the model", as
   assert.ok(largestGap(valuesOf(traced, BIAS), valuesOf(model, BIAS)) < 1e-4);
   const misspelt = { ...small, deriveWeights: () => ({ bias: tf.zeros([12]) }) };
   await assert.rejects(trainCharBert(both, misspelt), /gave "bias"/);
+});
+
+test("a stopped run from a model, with frozen and derived weights, resumes to the same end", async () => {
+  const deriveWeights: TrainOptions["deriveWeights"] = (weights, progress) => ({
+    [BIAS]: weights[BIAS].add(weights.shift.mul(progress)),
+  });
+  const options: TrainOptions = {
+    ...small,
+    from: await trainCharBert(latin, small),
+    read: "target",
+    learn: ({ name, side }) => name === "shift" || side === "target",
+    weights: { shift: Array(12).fill(1) },
+    deriveWeights,
+    checkpoint: scratchFolder(),
+  };
+  const stop = new AbortController();
+  const measure = () => (stop.abort(), {});
+  const halted = { ...options, evaluations: 2, measure, cacheKey: "resumed" };
+  await assert.rejects(trainCharBert(both, { ...halted, signal: stop.signal }), {
+    name: "AbortError",
+  });
+  assert.equal(readdirSync(options.checkpoint!).length, 1);
+  const [resumed, unbroken] = [
+    await trainCharBert(both, halted),
+    await trainCharBert(both, options),
+  ];
+  assert.deepEqual(resumed.parameters, unbroken.parameters);
 });
 
 test("a variable, which would never be trained, is refused", async () => {
