@@ -17,6 +17,7 @@ export type {
   Forward,
   ForwardPass,
   Loss,
+  LossOfStates,
 } from "./bert/model";
 export type { AdamState, Optimizer } from "./bert/optimizer";
 export { weightsOf, type Weight } from "./bert/parameters";

@@ -5,7 +5,7 @@ import { startEngine } from "../../engine/backend";
 import { batchSampler } from "./batches";
 import { withArchitecture, type CharBert } from "./char-bert";
 import { lossAndGradient, type BertBatch } from "./gradient";
-import { attention, crossEntropy, forward, type Bert } from "./model";
+import { attention, crossEntropy, forward, type Bert, type Loss } from "./model";
 import { standardOptimizer } from "./optimizer";
 import { planRun, untrainedModel } from "./train";
 import type { TrainOptions } from "./training-plan";
@@ -15,7 +15,7 @@ import type { TrainingText } from "./training-text";
 /** The library's own methods, to compare yours with, or to call from them. */
 export const standardBert: Readonly<
   Required<Omit<BertMethods, "loss">> & {
-    loss(logits: tf.Tensor, labels: tf.Tensor, shares: tf.Tensor): tf.Tensor;
+    loss: Loss;
     /** The cross-entropy of a batch, and its gradient as one vector, in the order of the weights. */
     gradient(bert: Bert, batch: BertBatch): { loss: tf.Tensor; gradient: tf.Tensor };
   }

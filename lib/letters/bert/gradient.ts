@@ -12,6 +12,7 @@ import {
   type BertTokens,
   type DeriveWeights,
   type Loss,
+  type LossOfStates,
 } from "./model";
 import { logitsByShards, type Shards } from "./shards";
 
@@ -34,7 +35,7 @@ export interface LossInputs extends BertBatch {
 }
 
 export interface Objective {
-  loss?: Loss;
+  loss?: LossOfStates;
   deriveWeights?: DeriveWeights;
   /** The weights that need no gradient. */
   frozen?: ReadonlySet<string>;
@@ -73,15 +74,11 @@ export function batchLoss(
   if (needsOnlyLogits(loss)) {
     const logits =
       "places" in batch ? logitsByShards(bert, batch) : runModel(bert, batch, targets).logits;
-    return expectShape("loss", loss(allowed(logits), labels, shares), []);
+    return expectShape("loss", (loss as Loss)(allowed(logits), labels, shares), []);
   }
   const { states, logits } = runModel(bert, batch);
   const pass = { ids, positions, segments, targets, states, weights: bert.weights };
-  return expectShape(
-    "loss",
-    (loss as Loss)(allowed(lookUp(logits, targets)), labels, shares, pass),
-    [],
-  );
+  return expectShape("loss", loss(allowed(lookUp(logits, targets)), labels, shares, pass), []);
 }
 
 /** Only the flat parameters are updated, so a variable would keep its first value without a word. */

@@ -68,7 +68,10 @@ export type Forward = (
  * The scalar that training lowers, from `logits` [targets, vocabularySize] and `labels` [targets].
  * Weight each target by `shares` [targets], which sum to 1 and are 0 for the padding at the end.
  */
-export type Loss = (
+export type Loss = (logits: tf.Tensor, labels: tf.Tensor, shares: tf.Tensor) => tf.Tensor;
+
+/** A `Loss` with a fourth parameter, which holds the hidden states and the weights. */
+export type LossOfStates = (
   logits: tf.Tensor,
   labels: tf.Tensor,
   shares: tf.Tensor,
@@ -76,8 +79,7 @@ export type Loss = (
 ) => tf.Tensor;
 
 /** A loss of three parameters lets the last layer skip every token that is not predicted. */
-export const needsOnlyLogits = (loss: Loss = crossEntropy): loss is typeof crossEntropy =>
-  loss.length === 3;
+export const needsOnlyLogits = (loss: LossOfStates = crossEntropy): boolean => loss.length === 3;
 
 /** What lies behind the logits. A loss that takes it is slower, as every state must be computed. */
 export interface ForwardPass extends BertTokens {

@@ -9,7 +9,7 @@ import { lookUp } from "./layers";
 import {
   needsOnlyLogits,
   runModel,
-  type Loss,
+  type LossOfStates,
   type Architecture,
   type Bert,
   type BertConfig,
@@ -29,7 +29,7 @@ const SPARE_SLOTS = 8;
 
 export function canShard(
   { dropout, width, innerWidth }: BertConfig,
-  { attention, forward, loss, graph }: Architecture & { loss?: Loss; graph: boolean },
+  { attention, forward, loss, graph }: Architecture & { loss?: LossOfStates; graph: boolean },
 ): boolean {
   // A small model's layers are fused whole, and share the cores by themselves.
   if (width * innerWidth <= LARGEST_FACTOR) return false;

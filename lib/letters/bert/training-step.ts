@@ -17,7 +17,7 @@ import {
   type DeriveWeights,
   type BertConfig,
   type BertTokens,
-  type Loss,
+  type LossOfStates,
 } from "./model";
 import {
   adamW,
@@ -34,7 +34,7 @@ import { canShard, dealTargets } from "./shards";
 /** The functions of your own that `trainCharBert` takes, in plain tfjs. */
 export interface BertMethods extends Architecture {
   /** Default: `standardBert.loss`, the cross-entropy. */
-  loss?: Loss;
+  loss?: LossOfStates;
   /** Default: `standardBert.optimizer`, AdamW. */
   optimizer?: Optimizer;
 }
