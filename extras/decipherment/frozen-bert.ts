@@ -38,7 +38,7 @@ function stemCorpus(name: string, list: WordList, most: number): Corpus {
   );
   if (kept.length < FEWEST_STEMS) {
     warn(
-      `The letters are a guess: ${name} has ${kept.length} different beginnings of words, and the frozen BERT needs thousands.`,
+      `The letters are a guess: the frozen BERT needs thousands of word stems, and ${name} has ${kept.length}.`,
     );
   }
   return once(kept);

@@ -108,6 +108,8 @@ export async function bertSetup(
   languages: BertLanguages,
   preset: BertPreset = bertPreset(),
 ): Promise<BertSetup> {
+  if (!preset.model)
+    throw new InputError('bertSetup: expected a preset such as bertPreset("quick").');
   const recipe = isSetupName(languages) ? RECIPES[languages] : undefined;
   const given = recipe?.languages ?? (Array.isArray(languages) ? languages : ["en", languages]);
   if (!recipe && given.length !== 2) {

@@ -80,7 +80,7 @@ function differenceOn(words: Paired[]): Difference {
     after: accuracy(1),
     difference: mean(byRun),
     interval: [Math.max(-1, interval[0]), Math.min(1, interval[1])],
-    pValue: byRun.length > 1 ? Math.max(exact, pValue) : exact,
+    pValue: Math.min(1, byRun.length > 1 ? Math.max(exact, pValue) : exact),
   };
 }
 

@@ -1,8 +1,10 @@
 import { basename } from "node:path";
+import { z } from "zod";
 import { asMatrix, rowsByWord } from "../core/embeddings";
 import { InputError } from "../core/errors";
 import { warn } from "../core/host";
 import type { Dictionary, Embeddings } from "../core/language-data";
+import { parseOptions } from "../core/options";
 import { allRows, takeRows } from "../engine/algebra";
 import { loadNamedDictionary } from "../io/named-data";
 import { coverageAdvice, coveredPairs } from "../words/mapping/coverage";
@@ -20,7 +22,7 @@ import {
 import { lexiconPreset } from "./lexicon-presets";
 import type { LexiconLanguage } from "./lexicon-published";
 import { describeExactTime } from "./lexicon-time";
-import type { PresetName } from "./preset";
+import { PRESET_NAMES, type PresetName } from "./preset";
 
 /** Two languages and a dictionary, at the size of the preset. */
 export interface LexiconSetup {
@@ -69,6 +71,11 @@ function checkCoverage(pairs: Dictionary, source: Embeddings, target: Embeddings
   if (cause) warn(`${found} ${cause}`);
 }
 
+const setupSchema = z.strictObject({
+  sweep: z.boolean().optional(),
+  preset: z.enum(PRESET_NAMES).optional(),
+});
+
 /**
  * Loads English and a `language` at the size of `lexiconPreset()`: "de", "it", "fi", "el" or, once it is
  * fetched, "ru". Or loads any pair from data of your own. With `sweep` (default: false), at the smaller
@@ -76,8 +83,9 @@ function checkCoverage(pairs: Dictionary, source: Embeddings, target: Embeddings
  */
 export async function lexiconSetup(
   language: string | LexiconData,
-  { sweep = false, preset: name }: { sweep?: boolean; preset?: PresetName } = {},
+  options: { sweep?: boolean; preset?: PresetName } = {},
 ): Promise<LexiconSetup> {
+  const { sweep, preset: name } = parseOptions("lexiconSetup", setupSchema, options);
   const preset = lexiconPreset(name);
   const isCode = typeof language === "string";
   const data = isCode ? dataOf(language, preset.name === "paper") : checkedData(language);

@@ -36,7 +36,17 @@ export async function bertTrial(
 ): Promise<BertTrial> {
   const hasBudget = (options.tokens ?? options.epochs) !== undefined;
   const unset = hasBudget && { tokens: undefined, epochs: undefined };
-  const model = await trainCharBert(text, { ...bertPreset().model, ...unset, ...options });
+  // A table with no answers is refused before the training, and not after it.
+  scoreAlignment([], gold);
+  const preset = { ...bertPreset().model, ...unset };
+  if (options.from)
+    Object.assign(preset, {
+      layers: undefined,
+      width: undefined,
+      heads: undefined,
+      dropout: undefined,
+    });
+  const model = await trainCharBert(text, { ...preset, ...options });
   const similarity = characterSimilarity(model, letters);
   const pairs = maxAlignment(similarity);
   const score = scoreAlignment(pairs, gold);

@@ -55,6 +55,9 @@ function formatCell(value: unknown, digits: number): string {
   if (typeof value === "number") return formatNumber(value, digits);
   const pieces = markedPieces(value);
   if (pieces) return pieces.map(({ text }) => text).join("");
+  if (Array.isArray(value) && value.some((item) => typeof item === "number" && item % 1)) {
+    return `[ ${value.map((item) => formatCell(item, digits)).join(", ")} ]`;
+  }
   if (Array.isArray(value) && value.every((item) => typeof item === "string")) {
     return value.join(", ");
   }

@@ -1,6 +1,7 @@
 // Where training starts: at random as BERT does, from a trained model, or at values of one's own.
 import * as tf from "@tensorflow/tfjs";
 import { InputError } from "../../core/errors";
+import { notify } from "../../core/host";
 import type { Random } from "../../core/random";
 import type { CharBert } from "./char-bert";
 import { OUTPUT_BIAS, WORD_EMBEDDINGS } from "./model";
@@ -34,15 +35,31 @@ export function plainWeights(given: Record<string, tf.Tensor | tf.TensorLike>): 
   });
 }
 
-/** The id in `from` of each token that it knows. A letter is known if the same language had it. */
+/** For each language, the one of that name in `from`. Two of one name go in order. */
+function namesakes(from: Model, languages: Language[]): (Language | undefined)[] {
+  const left = [...from.languages];
+  const found = languages.map(({ name }) => {
+    const at = left.findIndex((one) => one.name === name);
+    return at < 0 ? undefined : left.splice(at, 1)[0];
+  });
+  const names = (some: Language[]): string => some.map(({ name }) => `"${name}"`).join(" and ");
+  const fresh = languages.filter((_, side) => !found[side]);
+  if (fresh.length === languages.length) {
+    throw new InputError(
+      `trainCharBert: the model in "from" knows ${names(left)}, and this text has ${names(fresh)}. To add a language, give it with one that the model knows. To go on with one, give its corpus the same name.`,
+    );
+  }
+  if (left.length > 0 && fresh.length > 0)
+    notify(`${names(fresh)} starts anew, in place of ${names(left)}.`);
+  return found;
+}
+
+/** The id in `from` of each token that it knows: the special ones, and the letters of its languages. */
 function knownTokens(from: Model, languages: Language[]): Map<string, number> {
   const encode = createEncoder(from.vocabulary);
   const known = new Map(SPECIAL_TOKENS.map((token, id) => [token, id]));
-  languages.forEach(({ name, spelling }, side) => {
-    // A model of one language never lends its letters to the second of two.
-    const mayLend = [from.languages[side], ...(languages.length > 1 ? [] : from.languages)];
-    const before = mayLend.find((one) => one?.name === name) ?? from.languages[side];
-    for (const [letter, tokens] of spelling) {
+  namesakes(from, languages).forEach((before, side) => {
+    for (const [letter, tokens] of languages[side].spelling) {
       const ids = encode(before?.spelling.get(letter) ?? []);
       if (ids.length === tokens.length) tokens.forEach((token, at) => known.set(token, ids[at]));
     }

@@ -15,8 +15,9 @@ import { MODEL_FILE, readCheckpoint, writeCheckpoint, type Checkpoint } from "./
 import { firstParameters } from "./first-weights";
 import { BERT_MASKING, maskingRule, type MaskingRule, type MaskingSplit } from "./masking";
 import { freshState } from "./optimizer";
+import { scopeOf } from "./scope";
 import { planTraining, type TrainingPlan, type TrainOptions } from "./training-plan";
-import { createLearner, type Learner, type Scope } from "./training-step";
+import { createLearner, type Learner } from "./training-step";
 import {
   occurringIds,
   oneSideOf,
@@ -25,7 +26,6 @@ import {
   type Lines,
   type TrainingText,
 } from "./training-text";
-import { fillRows } from "./weight-rows";
 
 const cached = resultCache("bert", module);
 
@@ -75,17 +75,6 @@ export function untrainedModel({ text: { languages, vocabulary }, plan, alphabet
   return { ...described, ...(alphabet && { apart: true }), parameters, curve: [], evaluations: [] };
 }
 
-function scopeOf({ plan: { learn, weights = [] }, alphabet }: Run, model: CharBert): Scope {
-  const learns = learn && fillRows(model, (row) => (learn(row) ? 1 : 0));
-  if (learns && !learns.includes(1)) {
-    throw new InputError(
-      "trainCharBert: learn chose no row of any weight. weightsOf lists their names.",
-    );
-  }
-  const own = new Map(model.config.own);
-  return { learns, alphabet, added: weights.map(([name]) => name).filter((name) => own.has(name)) };
-}
-
 async function startingPoint(
   run: Run,
 ): Promise<Required<Pick<Checkpoint, "model" | "unfinished">>> {
@@ -114,7 +103,7 @@ async function train(run: Run): Promise<CharBert> {
     start,
     plan,
     createRandom(seed, DROPOUT),
-    scopeOf(run, model),
+    scopeOf(model, plan, run.alphabet),
   );
   const endsOneOf = (parts: number): boolean =>
     Math.floor((step * parts) / steps) > Math.floor(((step - 1) * parts) / steps);

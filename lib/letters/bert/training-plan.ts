@@ -19,8 +19,8 @@ import type { WeightRow } from "./weight-rows";
 export interface WeightOptions {
   /**
    * A trained model to start from, which is left as it is. It sets the size, and is the default for
-   * `dropout`, `attention` and `forward`. The result has the languages of the new text. A letter keeps
-   * its embedding if the model had it on the same side, and otherwise starts near the mean letter.
+   * `dropout`, `attention` and `forward`. The result has the languages of the new text. One that the
+   * model knows by its name keeps its letters' embeddings, and any other letter starts near the mean one.
    */
   from?: CharBert;
   /** Which rows of which weights learn, as in `({ side }) => side === "target"`. Default: all. */
@@ -160,6 +160,13 @@ function inherited(from: CharBert, given: BertSettings & BertMethods): BertSetti
     dropout = from.config.dropout,
   } = given;
   checkArchitecture({ ...from, attention, forward });
+  // Its weights hold the result already, which a second derivation would apply again.
+  const carried = from.config.own?.find(([name]) => given.weights?.[name] === undefined);
+  if (given.deriveWeights && from.provenance?.options.deriveWeights && carried) {
+    throw new InputError(
+      `trainCharBert: the model in "from" already holds what its deriveWeights gave. Leave that option out, or give "${carried[0]}" a first value again in weights.`,
+    );
+  }
   const sizes = (["layers", "width", "heads", "innerWidth", "positions"] as const).map((name) => {
     const [has, asked = has] = [from.config[name], given[name]];
     if (asked === has) return [name, has];

@@ -5,13 +5,7 @@ import { compile, runEagerly } from "../../engine/graph";
 import type { Precision } from "../../engine/mixed-precision";
 import type { Batch } from "./batches";
 import { createDropout, dropoutPatterns, noDropout, pickPatterns } from "./dropout";
-import {
-  batchLoss,
-  lossAndGradient,
-  withDerivedWeights,
-  type BertBatch,
-  type Objective,
-} from "./gradient";
+import { batchLoss, lossAndGradient, withDerivedWeights, type BertBatch } from "./gradient";
 import {
   type Architecture,
   type DeriveWeights,
@@ -28,7 +22,8 @@ import {
   type Schedule,
 } from "./optimizer";
 import type { PackedWords } from "./packing";
-import { assemble, decayRates, weightsOf } from "./parameters";
+import { assemble, decayRates } from "./parameters";
+import type { Scope } from "./scope";
 import { canShard, dealTargets } from "./shards";
 
 /** The functions of your own that `trainCharBert` takes, in plain tfjs. */
@@ -79,14 +74,6 @@ export interface StepSettings extends Schedule, BertMethods {
   deriveWeights?: DeriveWeights;
 }
 
-/** What a run leaves out, and what it adds. */
-export interface Scope extends Pick<Objective, "added"> {
-  /** For each parameter, 1 if it learns and 0 if not. Default: all learn. */
-  learns?: Float32Array;
-  /** The ids that may be predicted. Default: all. */
-  alphabet?: number[];
-}
-
 /** A model in training, on the engine. */
 export interface Learner {
   /** Learns from one batch, and gives its loss. `random` draws the dropout. */
@@ -104,24 +91,19 @@ const take = (tensor: tf.Tensor): Promise<Float32Array> =>
 
 const takeScalar = async (tensor: tf.Tensor): Promise<number> => (await take(tensor))[0];
 
-function frozenWeights(config: BertConfig, learns?: Float32Array): Set<string> {
-  const weights = learns ? [...weightsOf({ config, parameters: learns })] : [];
-  return new Set(weights.filter(([, { values }]) => !values.includes(1)).map(([name]) => name));
-}
-
 export function createLearner(
   config: BertConfig,
   start: AdamState<Float32Array>,
   settings: StepSettings,
   random: Random,
-  { learns, alphabet, added }: Scope = {},
+  { learns, alphabet, added, frozen }: Scope = {},
 ): Learner {
   const { deriveWeights, steps } = settings;
   const objective = {
     loss: settings.loss,
     deriveWeights,
     added,
-    frozen: frozenWeights(config, learns),
+    frozen,
   };
   const prepare: typeof compile = settings.graph ? compile : runEagerly;
   const update = settings.optimizer ? adapt(settings.optimizer) : adamW;

@@ -90,13 +90,13 @@ function wordsWith(ids: number[][], count: (index: number) => number): Lines {
 export function prepareText(given: Corpora, options: TextOptions = {}): TrainingText {
   const { heldOut, maxLength, seed } = parseOptions("prepareText", textSchema, options);
   const corpora = [given].flat();
-  if (![1, 2].includes(corpora.length)) {
-    throw new InputError(`Expected 1 or 2 corpora, got ${corpora.length}.`);
-  }
   if (!corpora.every((corpus) => corpus?.words && corpus.counts)) {
     throw new InputError(
       "Expected each corpus as { name, words, counts }, as loadCorpus gives it.",
     );
+  }
+  if (![1, 2].includes(corpora.length)) {
+    throw new InputError(`Expected 1 or 2 corpora, got ${corpora.length}.`);
   }
   const languages = keptApart(corpora);
   const vocabulary = buildVocabulary(languages);

@@ -54,12 +54,12 @@ export function atLeast(successes: number, probabilities: number[]): number {
 /** Counts the letters of a gold table that `pairs` aligns rightly. */
 export function scoreAlignment(
   pairs: readonly Pick<LetterPair, "source" | "target">[],
-  { answers, targets, fold = (target) => target }: GoldTable,
+  { answers = {}, targets, fold = (target) => target }: GoldTable,
 ): AlignmentScore {
   const entries = Object.entries(answers);
   if (entries.length === 0) {
     throw new InputError(
-      'scoreAlignment: this table has no answers. Give your own, as in { answers: { a: ["а"] }, targets }.',
+      'There are no answers to score by. Give gold.sameLetter, gold.englishGreek, or a table such as { answers: { b: ["б"] }, targets }.',
     );
   }
   const missed = entries

@@ -45,7 +45,7 @@ test("frozen-bert prints the table of bert, by its seed, and warns of too few wo
   const { method, pairs, provenance } = JSON.parse(stdout);
   assert.deepEqual([method, provenance.seed, provenance.options.from.seed], ["frozen-bert", 7, 7]);
   assert.equal(pairs.map(({ source }: LetterPair) => source).join(""), "aceflmrst");
-  assert.match(stderr, /are a guess: a.txt has 4 /);
+  assert.match(stderr, /are a guess: .* a.txt has 4\./);
 });
 
 test("a mistake gets a message and no stack trace", async () => {

@@ -21,7 +21,7 @@ import {
 import { batchSampler } from "../../../../lib/letters/bert/batches";
 import { planRun } from "../../../../lib/letters/bert/train";
 import { scratchFolder } from "../../../helpers";
-import { greek, largestGap, latin, tiny } from "./helpers";
+import { greek, largestGap, latin, tiny, warningsOf } from "./helpers";
 
 const TABLE = "bert.embeddings.word_embeddings.weight";
 const BIAS = "cls.predictions.bias";
@@ -71,6 +71,33 @@ test("a letter keeps its embedding when the new text numbers it otherwise", asyn
   const { model } = await bertExample(prepareText([latin, withWord("öü")]), { from });
   const rowOfLetter = (one: CharBert) => rowOf(one, one.languages[1].spelling.get("ö")![0]);
   assert.deepEqual(rowOfLetter(model), rowOfLetter(from));
+});
+
+test("a language is known by its name, on either side, and lends no letter to another", async (t) => {
+  const from = await trainCharBert([latin, { ...latin, name: "twin" }], small);
+  const rowOfA = (model: CharBert, side: number) =>
+    rowOf(model, model.languages[side].spelling.get("a")![0]);
+  const start = async (...names: string[]) => {
+    const text = prepareText(names.map((name) => ({ ...latin, name })));
+    return (await bertExample(text, { from, initialScale: 0 })).model;
+  };
+  t.mock.method(console, "warn", () => {});
+  const [swapped, third] = [await start("twin", "latin"), await start("latin", "third")];
+  assert.deepEqual([rowOfA(swapped, 0), rowOfA(swapped, 1)], [rowOfA(from, 1), rowOfA(from, 0)]);
+  assert.deepEqual(rowOfA(third, 1), rowOf(third, "103"));
+  await assert.rejects(start("renamed"), /knows "latin" and "twin", and this text has "renamed"/);
+});
+
+test("a choice that would learn nothing, or derive twice, does not pass in silence", async (t) => {
+  const warnings = warningsOf(t);
+  const learn: TrainOptions["learn"] = ({ side }) => side === "target";
+  await assert.rejects(trainCharBert(both, { ...small, learn, read: "source" }), /does not read/);
+  const deriveWeights: TrainOptions["deriveWeights"] = (all) => ({
+    [TABLE]: all[TABLE].mul(all.gain),
+  });
+  const from = await trainCharBert(both, { ...small, learn, deriveWeights, weights: { gain: 2 } });
+  assert.match(warnings.join(), /"gain" keeps its first value/);
+  await assert.rejects(trainCharBert(both, { ...small, from, deriveWeights }), /already holds/);
 });
 
 test("only the chosen rows move, under any optimiser, and the graph agrees with eager", async () => {
