@@ -10,10 +10,7 @@ import type { PlotlySpec } from "./layout";
 import { FONT_FILE } from "./typesetting";
 
 const PACKAGES = ["plotly.js-dist", "@resvg/resvg-js", "jsdom", "dejavu-fonts-ttf"];
-const CODE = [
-  codeFingerprint(module),
-  PACKAGES.map((name) => module.require(`${name}/package.json`).version),
-];
+const CODE = codeFingerprint(module);
 const FONT_FILES = [FONT_FILE, FONT_FILE.replace(/\.ttf$/, "-Bold.ttf")];
 const POINTS_PER_PIXEL = 0.75;
 const OTHER_SCRIPT = /[^\p{sc=Latin}\p{sc=Greek}\p{sc=Cyrillic}\p{sc=Common}\p{sc=Inherited}]/u;
@@ -67,7 +64,8 @@ export const renderPng = async (spec: PlotlySpec, zoom: number): Promise<Buffer>
 
 /** The picture for a notebook, which is cached. The system's fonts can change, so one in those is set afresh. */
 export async function shownPng(spec: PlotlySpec): Promise<Buffer> {
-  const name = `picture-${fingerprint([CODE, JSON.stringify(spec)])}`;
+  const versions = PACKAGES.map((name) => module.require(`${name}/package.json`).version);
+  const name = `picture-${fingerprint([CODE, versions, JSON.stringify(spec)])}`;
   let picture = readEntry<Buffer | string>(name)?.value;
   if (!picture) {
     const svg = await renderSvg(spec);
