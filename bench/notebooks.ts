@@ -89,8 +89,14 @@ export async function run(args: string[]): Promise<object> {
       const empty = newFolder();
       times.cold = await runOnce(root, notebook, empty);
       cpSync(empty, full, { recursive: true });
-    } else await runOnce(root, notebook, full);
-    if (parts.includes("warm")) times.warm = await runOnce(root, notebook, full);
+    }
+    if (parts.includes("warm")) {
+      const before = new Set(readdirSync(full));
+      times.warm = await runOnce(root, notebook, full);
+      // A run that added an entry was still filling the cache.
+      if (readdirSync(full).some((entry) => !before.has(entry)))
+        times.warm = await runOnce(root, notebook, full);
+    }
     console.error(`${join(root, "notebooks", notebook)}: ${JSON.stringify(times)}`);
     return times;
   }
