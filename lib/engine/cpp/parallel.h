@@ -1,6 +1,7 @@
 #pragma once
 #include <algorithm>
 #include <atomic>
+#include <chrono>
 #include <condition_variable>
 #include <cstdint>
 #include <cstring>
@@ -53,9 +54,7 @@ class Helper {
 
   // Waits for the task only if it has begun.
   void withdraw() {
-    std::unique_lock<std::mutex> lock(mutex);
-    changed.wait(lock, [&] { return state != BUSY; });
-    state = IDLE;
+    if (!change(OFFERED, IDLE)) awaitEndOf(BUSY);
   }
 
  private:
@@ -66,17 +65,27 @@ class Helper {
     changed.notify_all();
   }
 
-  bool awaitTask() {
+  bool change(State from, State to) { return state.compare_exchange_strong(from, to); }
+
+  // To wake a thread takes as long as a small task, so it stays up for the gap between two training steps.
+  void awaitEndOf(State now) {
+    const auto bedtime = std::chrono::steady_clock::now() + std::chrono::milliseconds(2);
+    while (state == now && std::chrono::steady_clock::now() < bedtime) std::this_thread::yield();
+    if (state != now) return;
     std::unique_lock<std::mutex> lock(mutex);
-    changed.wait(lock, [&] { return state != IDLE; });
-    return state == OFFERED && (state = BUSY);
+    changed.wait(lock, [&] { return state != now; });
   }
 
-  State state = IDLE;
+  void serve() {
+    for (; state != ENDING; awaitEndOf(IDLE))
+      if (change(OFFERED, BUSY)) (*task)(), enter(IDLE);
+  }
+
+  std::atomic<State> state{IDLE};
   const std::function<void()>* task;
   std::mutex mutex;
   std::condition_variable changed;
-  std::thread thread{[this] { while (awaitTask()) (*task)(), enter(IDLE); }};
+  std::thread thread{[this] { serve(); }};
 };
 
 // Calls work(part) for each part, on this thread and up to `threads - 1` others. Calls must not nest.

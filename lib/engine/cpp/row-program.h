@@ -83,24 +83,24 @@ class RowProgram {
     // Each part sums apart, so that the result does not depend on the number of threads. The first sums in place.
     float *const packed = shared.reserve(packedSize + (parts - 1) * totalsSize), *const totals = packed + packedSize;
     const auto whole = [&](Operand one) { return reinterpret_cast<float*>(tensors[one.place]) + one.offset; };
-    for (size_t at = 0; at < steps.size(); at++) {
-      if (steps[at].code != PRODUCT) continue;
+    inParallel(steps.size(), threads, [&](int at) {
+      if (steps[at].code != PRODUCT) return;
       const int depth = steps[at].a.width, columns = steps[at].result.width;
       set.pack(product::matrixOf(whole(steps[at].b), depth, columns, steps[at].details[1]), depth, columns, packed + starts[at]);
-    }
+    });
     inParallel(parts, threads, [&](int part) { runPart(part, tensors, packed, part ? totals + (part - 1) * totalsSize : nullptr); });
-    for (size_t at = 0; at < steps.size(); at++) {
+    inParallel(steps.size(), threads, [&](int at) {
       const Operand& result = steps[at].result;
       for (int part = 1; part < parts && result.stride == 0; part++)
         set.execute({TOTAL, 1, result, result}, 1, whole(result), totals + (part - 1) * totalsSize + starts[at], nullptr);
-    }
+    });
   }
 
  private:
   // A block has about this many numbers of a tensor, but enough rows to repay the reading of a matrix.
   static constexpr int BLOCK_SIZE = 1536, PRODUCT_ROWS = 64;
   // In operations on a number: what repays the start of a thread, and a product's for each.
-  static constexpr int THREAD_WORK = 1 << 19, PRODUCT_WORK = 16;
+  static constexpr int THREAD_WORK = 1 << 17, PRODUCT_WORK = 16;
 
   void runPart(int part, const std::vector<char*>& tensors, float* packed, float* totals) const {
     thread_local Floats own;

@@ -90,15 +90,16 @@ export function batchSampler(parts: readonly Lines[], plan: BatchPlan): (random:
       tokens += framedLength(ids);
     }
     const packed = pack([...hiddenIn.keys()], rows, rowLength);
-    const chosen = packed.placed.flatMap(({ word, at }) =>
-      hiddenIn.get(word)!.map(({ offset, label }) => ({ at: at + offset, label })),
-    );
-    const slots = { length: slotCount(chosen.length, plan.batchTokens) };
-    return {
-      ...packed,
-      targets: Int32Array.from(slots, (_, slot) => chosen[slot]?.at ?? 0),
-      labels: Int32Array.from(slots, (_, slot) => chosen[slot]?.label ?? 0),
-      shares: new Float32Array(slots.length).fill(1 / chosen.length, 0, chosen.length),
-    };
+    const count = packed.placed.reduce((sum, { word }) => sum + hiddenIn.get(word)!.length, 0);
+    const shares = new Float32Array(slotCount(count, plan.batchTokens)).fill(1 / count, 0, count);
+    const [targets, labels] = [new Int32Array(shares.length), new Int32Array(shares.length)];
+    let slot = 0;
+    for (const { word, at } of packed.placed) {
+      for (const { offset, label } of hiddenIn.get(word)!) {
+        targets[slot] = at + offset;
+        labels[slot++] = label;
+      }
+    }
+    return { ...packed, targets, labels, shares };
   };
 }

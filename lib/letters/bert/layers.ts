@@ -29,14 +29,10 @@ export function gelu(x: tf.Tensor): tf.Tensor {
   return withGradient([x], ([x], save) => {
     const scaled = x.mul(Math.SQRT1_2);
     const cumulative = scaled.erf().mul(0.5).add(0.5);
-    save([scaled, cumulative]);
-    return {
-      value: x.mul(cumulative),
-      gradFunc: (dy, [scaled, cumulative]) => {
-        const bell = tf.sub(-0.5 * Math.log(Math.PI), scaled.square()).exp(); // √2 φ(x)
-        return [scaled.mul(bell).add(cumulative).mul(dy)];
-      },
-    };
+    // The slope is found now, so that only one tensor waits in memory for the gradient.
+    const bell = tf.sub(-0.5 * Math.log(Math.PI), scaled.square()).exp(); // √2 φ(x)
+    save([scaled.mul(bell).add(cumulative)]);
+    return { value: x.mul(cumulative), gradFunc: (dy, [slope]) => [slope.mul(dy)] };
   });
 }
 

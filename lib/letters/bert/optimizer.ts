@@ -46,9 +46,9 @@ export function stepRates(step: number, schedule: Schedule): number[] {
   return [rate, stepSize, EPSILON * squareCorrection, step + 1];
 }
 
-/** The factor that brings a gradient's norm down to `clip`, from its squares. */
-const clipFactor = (squared: tf.Tensor, clip: number): tf.Tensor =>
-  tf.div(clip, squared.sum().sqrt().add(1e-6)).minimum(1);
+/** Brings a gradient's norm down to `clip`. */
+const clipped = (gradient: tf.Tensor, clip: number): tf.Tensor =>
+  gradient.mul(tf.div(clip, gradient.square().sum().sqrt().add(1e-6)).minimum(1));
 
 /** One step of AdamW as PyTorch takes it, with the gradient first clipped to the norm `clip`. */
 export function adamW(
@@ -57,10 +57,9 @@ export function adamW(
   { rates, decay, clip }: { rates: tf.Tensor; decay: tf.Tensor; clip: number },
 ): AdamState {
   const [rate, stepSize, epsilon] = tf.unstack(rates);
-  const squared = gradient.square();
-  const shrink = clipFactor(squared, clip);
-  mean = mean.mul(BETA_1).add(gradient.mul(shrink.mul(1 - BETA_1)));
-  square = square.mul(BETA_2).add(squared.mul(shrink.square().mul(1 - BETA_2)));
+  gradient = clipped(gradient, clip);
+  mean = mean.mul(BETA_1).add(gradient.mul(1 - BETA_1));
+  square = square.mul(BETA_2).add(gradient.square().mul(1 - BETA_2));
   const update = mean.div(square.sqrt().add(epsilon)).mul(stepSize);
   return { parameters: parameters.sub(parameters.mul(decay).mul(rate)).sub(update), mean, square };
 }
@@ -77,8 +76,8 @@ export const standardOptimizer: Optimizer = (state, gradient, { step, rate, deca
 export function adapt(optimizer: Optimizer): typeof adamW {
   return ({ parameters, mean, square }, gradient, { rates, decay, clip }) => {
     const [rate, , , step] = tf.unstack(rates);
-    const clipped = gradient.mul(clipFactor(gradient.square(), clip));
-    const next = optimizer({ parameters, mean, square }, clipped, { step, rate, decay });
+    const state = { parameters, mean, square };
+    const next = optimizer(state, clipped(gradient, clip), { step, rate, decay });
     // Copied, since it may hand back a tensor of the old state, which is about to be freed.
     const copy = (name: keyof AdamState): tf.Tensor =>
       expectShape(`optimizer's ${name}`, next?.[name], parameters.shape).mul(1);

@@ -41,11 +41,11 @@ export function layOut(wordsByRow: number[][][], rowLength: number): PackedWords
     let at = row * rowLength;
     for (const word of words) {
       placed.push({ word, at: at + 1 });
-      [START, ...word, END].forEach((id, position) => {
-        ids[at] = id;
+      for (let position = 0; position < framedLength(word); position++, at++) {
+        ids[at] = position === 0 ? START : position > word.length ? END : word[position - 1];
         positions[at] = position;
-        segments[at++] = placed.length;
-      });
+        segments[at] = placed.length;
+      }
     }
   });
   return { rows, rowLength, ids, positions, segments, placed };
