@@ -7,6 +7,7 @@ import { parseArgs } from "node:util";
 import { InputError } from "../lib/core/errors";
 import { createRandom } from "../lib/core/random";
 import { startEngine } from "../lib/engine/backend";
+import { fastestPrecision } from "../lib/engine/mixed-precision";
 import { bertPreset } from "../lib/experiments/bert-presets";
 import { bertSetup } from "../lib/experiments/bert-setups";
 import { batchSampler, usefulShare } from "../lib/letters/bert/batches";
@@ -76,9 +77,9 @@ async function compare(
     }));
     const theirFloats = theirs.filter(({ precision }) => precision === "float32");
     if (theirFloats.length === 0) throw new InputError("No variant of PyTorch ran in float32.");
-    // First as the preset trains on this processor.
     const ours: Side[] = [];
-    for (const precision of new Set([plan.precision, "float32"] as const)) {
+    const mixed = fastestPrecision(plan.config.width * plan.config.innerWidth);
+    for (const precision of new Set([plan.precision, "float32", mixed] as const)) {
       const { turn, dispose } = await warmTrainer({ ...plan, precision }, draw);
       endings.push(dispose);
       ours.push({
@@ -92,11 +93,14 @@ async function compare(
     await takeTurns([...ours, ...theirs], repeats);
     const limit = Math.max(limitBefore, await productLimit());
 
-    const speed = median(ours[0].speeds);
+    const speedIn = (precision: string): number =>
+      median(ours.find((side) => side.precision === precision)!.speeds);
+    const speed = speedIn(plan.precision);
     return {
       speedup: speed / median(fastest(theirs).speeds),
       against: fastest(theirs).name,
-      speedupInFloat32: median(ours.at(-1)!.speeds) / median(fastest(theirFloats).speeds),
+      speedupInFloat32: speedIn("float32") / median(fastest(theirFloats).speeds),
+      speedupInMixedPrecision: speedIn(mixed) / median(fastest(theirs).speeds),
       shareOfLimit: (speed * operationsPerToken(batches, plan.config)) / limit,
       limitGigaflops: Math.round(limit / 1e9),
       precision: plan.precision,

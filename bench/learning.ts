@@ -10,6 +10,9 @@ function summary({ correct, heldOut, predictions, model }: BertTrial, plain: Ber
     correct,
     heldOut,
     letters: predictions.map(({ predicted }) => predicted).join(""),
+    sameLetters: predictions.filter(
+      ({ predicted }, at) => predicted === plain.predictions[at].predicted,
+    ).length,
     largestLossGap: Math.max(...gaps),
   };
 }

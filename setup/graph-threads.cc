@@ -3,16 +3,20 @@
 #undef TF_NewSessionOptions
 #include <algorithm>
 #include <cstdlib>
+#include <string>
 
 #include "tensorflow/c/c_api.h"
 
 extern "C" TF_SessionOptions* optionsWithThreads() {
   TF_SessionOptions* options = TF_NewSessionOptions();
   const char* threads = std::getenv("ORTHOLAB_GRAPH_THREADS");
+  const int count = threads ? std::atoi(threads) : 0;
   // A ConfigProto with field 2, intra_op_parallelism_threads. 0 is the default.
-  const char config[] = {2 << 3, char(std::clamp(threads ? std::atoi(threads) : 0, 0, 127))};
+  std::string config = {2 << 3, char(std::clamp(std::abs(count), 0, 127))};
+  // Field 5, inter_op_parallelism_threads. At -1, every operation runs in the caller's thread.
+  if (count < 0) config += char(5 << 3) + std::string(9, '\xff') + '\x01';
   TF_Status* status = TF_NewStatus();
-  TF_SetConfig(options, config, sizeof config, status);
+  TF_SetConfig(options, config.data(), config.size(), status);
   TF_DeleteStatus(status);
   return options;
 }

@@ -132,7 +132,13 @@ function sparesOf(operations: RowOperation[], inputs: Value[], outputs: Value[])
 
 const commonDivisor = (a: number, b: number): number => (b ? commonDivisor(b, a % b) : a);
 
-function replaceChain(graph: Graph, chain: Step[], results: Set<Value>, threads: number): void {
+interface Manner {
+  threads: number;
+  /** Whether products take their factors in bfloat16. See cpp/bfloat16-pairs.h. */
+  bfloat16: boolean;
+}
+
+function replaceChain(graph: Graph, chain: Step[], results: Set<Value>, manner: Manner): void {
   const operations = chain.map(({ operation }) => operation!);
   const made = chain.map(({ node }) => node.outputs[0]);
   const read = new Set(operations.flatMap(({ operands }) => operands.map(({ value }) => value)));
@@ -148,7 +154,8 @@ function replaceChain(graph: Graph, chain: Step[], results: Set<Value>, threads:
     Tout: `list{type:[${outputs.map(({ dtype }) => dtype)}]}`,
     groups: `i:${groups}`,
     // The optimiser has the cores to itself.
-    threads: `i:${chain.every(isFlat) ? ownCores() : threads}`,
+    threads: `i:${chain.every(isFlat) ? ownCores() : manner.threads}`,
+    in_bfloat16: `i:${Number(manner.bfloat16)}`,
     ranks: `list{i:[${outputs.map(({ shape }) => shape.length)}]}`,
     dimensions: `list{i:[${outputs.flatMap(({ shape }) => shape)}]}`,
     spares: `list{i:[${sparesOf(operations, inputs, outputs)}]}`,
@@ -161,9 +168,9 @@ function replaceChain(graph: Graph, chain: Step[], results: Set<Value>, threads:
 }
 
 /** Rewrites what `results` depend on. It needs the addon, and may change the rounding. */
-export function fuse(graph: Graph, results: Value[], threads: number): void {
+export function fuse(graph: Graph, results: Value[], manner: Manner): void {
   const steps = [...linkSteps(graph.neededFor(results)).values()];
   const fetched = new Set(results.map(unshaped));
   postpone(steps);
-  for (const chain of chainsOf(steps)) replaceChain(graph, chain, fetched, threads);
+  for (const chain of chainsOf(steps)) replaceChain(graph, chain, fetched, manner);
 }

@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import * as tf from "@tensorflow/tfjs";
 import { gpuName } from "./gpu";
-import { FROZEN, nativeBackend, threadsFor, trace, untraceable, type TraceOptions } from "./trace";
+import { FROZEN, nativeBackend, trace, untraceable, type TraceOptions } from "./trace";
 
 type Tensors = Record<string, tf.Tensor>;
 
@@ -42,14 +42,14 @@ function loadGraph<In extends Tensors>(
   options?: TraceOptions,
 ): Runnable<In, Tensors> {
   const backend = nativeBackend();
-  const { savedModel, feeds, fetches } = trace(body, example, options);
+  const { savedModel, feeds, fetches, threads } = trace(body, example, options);
   // A counter or a generator of its own shows only as a second trace that differs.
   if (trace(body, example, options).savedModel !== savedModel) throw untraceable(FROZEN);
   const folder = mkdtempSync(join(tmpdir(), "ortholab-graph-"));
   let session: number;
   try {
     writeFileSync(join(folder, "saved_model.pbtxt"), savedModel);
-    process.env.ORTHOLAB_GRAPH_THREADS = `${threadsFor(options)}`;
+    process.env.ORTHOLAB_GRAPH_THREADS = `${threads}`;
     session = orRefuse(() => backend.binding.loadSavedModel(folder, "serve"));
   } finally {
     delete process.env.ORTHOLAB_GRAPH_THREADS;

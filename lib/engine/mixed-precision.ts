@@ -5,6 +5,7 @@ import { addon } from "./addon";
 import { gpuName } from "./gpu";
 import type { Graph, Value } from "./graph-nodes";
 import { BFLOAT16, FLOAT } from "./raw-ops";
+import { LARGEST_FACTOR } from "./row-operations";
 
 export type Precision = "float32" | "bfloat16" | "int16";
 
@@ -13,15 +14,23 @@ type AddProduct = (factors: Value[], transposed: boolean[], shape: number[]) => 
 
 let instructions: string | undefined;
 
-export function fastestPrecision(): Precision {
-  if (tf.getBackend() !== "tensorflow" || gpuName()) return "float32";
+function processorHas(trait: string): boolean {
   const CPU = "/proc/cpuinfo";
   instructions ??= existsSync(CPU) ? readFileSync(CPU, "latin1") : "";
-  if (instructions.includes(" avx512_bf16") && process.env.TF_ENABLE_ONEDNN_OPTS === "1")
-    return "bfloat16";
+  return instructions.includes(` ${trait}`);
+}
+
+/** Intel's fast bfloat16 is in its matrix unit, which only TensorFlow's products use. */
+export const chainsGainByBfloat16 = (): boolean =>
+  !!addon() && processorHas("avx512_bf16") && processorHas("AuthenticAMD");
+
+/** For a model whose largest matrix has `size` numbers. A small one's products all run in fused chains. */
+export function fastestPrecision(size = Infinity): Precision {
+  if (tf.getBackend() !== "tensorflow" || gpuName()) return "float32";
+  if (size <= LARGEST_FACTOR) return chainsGainByBfloat16() ? "bfloat16" : "float32";
+  if (processorHas("avx512_bf16") && process.env.TF_ENABLE_ONEDNN_OPTS === "1") return "bfloat16";
   // AVX-512 multiplies as many floats at once as AVX2 does 16-bit integers.
-  const hasOnlyAvx2 =
-    addon()?.instructionSets.includes("avx2") && !instructions.includes(" avx512f");
+  const hasOnlyAvx2 = addon()?.instructionSets.includes("avx2") && !processorHas("avx512f");
   return hasOnlyAvx2 ? "int16" : "float32";
 }
 

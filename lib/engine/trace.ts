@@ -4,8 +4,9 @@ import { ownCores } from "../core/processes";
 import { addon } from "./addon";
 import { fuse } from "./fuse";
 import { Graph, shapeText, type Value } from "./graph-nodes";
-import { productsIn, type Precision } from "./mixed-precision";
+import { chainsGainByBfloat16, productsIn, type Precision } from "./mixed-precision";
 import { FLOAT } from "./raw-ops";
+import { asRowOperation } from "./row-operations";
 
 /** The parts of tfjs-node 4.22's binding and backend that tracing relies on. */
 interface TensorHandle {
@@ -44,6 +45,8 @@ export interface Trace {
   /** The port, "node:output", of each input and of each output. */
   feeds: Record<string, string>;
   fetches: Record<string, string>;
+  /** Those that one of TensorFlow's operations may take. At -1, they all run in the caller's thread. */
+  threads: number;
 }
 
 // By the numbers of TF_AttrType.
@@ -72,15 +75,11 @@ const portsOf = (named: Map<string, Value>): Record<string, string> =>
   Object.fromEntries([...named].map(([name, { port }]) => [name, port]));
 
 export interface TraceOptions {
-  /** Of the product of two matrices. Attention's stacks of small ones gain nothing by a lower one. */
+  /** Of matrix products, where it makes them faster. */
   precision?: Precision;
   /** How many independent branches share the cores. Default: 1. */
   branches?: number;
 }
-
-/** Those that one operation may take. */
-export const threadsFor = ({ branches = 1 }: TraceOptions = {}): number =>
-  Math.ceil(ownCores() / branches);
 
 /** Runs `body` once, eagerly, and records every operation that it asks of TensorFlow. */
 export function trace<In extends Record<string, tf.Tensor>>(
@@ -92,7 +91,9 @@ export function trace<In extends Record<string, tf.Tensor>>(
   const { binding } = backend;
   const graph = new Graph();
   const values = new Map<number, Value>();
-  const addProduct = productsIn(options.precision ?? "float32", graph, threadsFor(options));
+  const threads = Math.ceil(ownCores() / (options.branches ?? 1));
+  const addProduct = productsIn(options.precision ?? "float32", graph, threads);
+  const bfloat16 = options.precision === "bfloat16" && chainsGainByBfloat16();
   const constants = new Set<number>();
   // Refused only at the end, since an asynchronous read would swallow an error.
   const reads: number[] = [];
@@ -135,10 +136,9 @@ export function trace<In extends Record<string, tf.Tensor>>(
       const [operands, [{ shape, dtype }]] = [ids.map(valueOf), outputs];
       const isProduct = op === "BatchMatMulV2" && shape.length === 2 && dtype === FLOAT;
       const transposed = [attributes.adj_x, attributes.adj_y].map((flag) => flag === "b:true");
-      const made =
-        addProduct && isProduct
-          ? [addProduct(operands, transposed, shape)]
-          : graph.add(op, operands, attributes, outputs);
+      let made = graph.add(op, operands, attributes, outputs);
+      if (addProduct && isProduct && !(bfloat16 && asRowOperation(made[0].node)))
+        made = [addProduct(operands, transposed, shape)];
       outputs.forEach(({ id }, at) => values.set(id, made[at]));
       if (ids.every((id) => constants.has(id))) for (const { id } of outputs) constants.add(id);
       return outputs;
@@ -158,9 +158,14 @@ export function trace<In extends Record<string, tf.Tensor>>(
     if (reads.length > 0) throw untraceable(READ);
     if (isRandom) throw untraceable(FROZEN);
     const fed = valuesOf(inputs);
-    if (addon()) fuse(graph, [...results.values()], threadsFor(options));
+    if (addon()) fuse(graph, [...results.values()], { threads, bfloat16 });
     const savedModel = graph.savedModel([...fed.values(), ...results.values()]);
-    return { savedModel, feeds: portsOf(fed), fetches: portsOf(results) };
+    // With every product in a chain, TensorFlow's threads would only take the cores from the chains' own.
+    const hasProducts = graph
+      .neededFor([...results.values()])
+      .some(({ op }) => /MatMul|Product|Conv/.test(op));
+    const ports = { feeds: portsOf(fed), fetches: portsOf(results) };
+    return { savedModel, ...ports, threads: hasProducts ? threads : -1 };
   } finally {
     backend.binding = binding;
     Math.random = random;

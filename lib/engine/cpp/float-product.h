@@ -29,6 +29,17 @@ INLINE Matrix matrixOf(const float* data, int rows, int columns, bool isTranspos
   return isTransposed ? Matrix{data, 1, rows} : Matrix{data, columns, 1};
 }
 
+INLINE Matrix transposed(Matrix matrix) { return {matrix.data, matrix.across, matrix.down}; }
+
+// The form in which factors are multiplied. bfloat16-pairs.h has the other.
+template <int COUNT>
+struct Singles {
+  static constexpr int LANES = COUNT, PER_FLOAT = 1;
+  using Lanes = typename Vector<LANES>::Type;
+  INLINE static void addProduct(Lanes& sum, const float* left, const Lanes& right) { sum += *left * right; }
+  INLINE static Matrix from(Matrix matrix, int, int, float*) { return matrix; }
+};
+
 // Memory that will soon be needed. A product leaves the bus idle, so it fetches that as it goes.
 struct Upcoming {
   struct Range { const char *first, *end; };
@@ -59,9 +70,11 @@ INLINE void transposeFourByFour(const float* from, int fromStep, float* to, int 
 }
 
 // Writes the right factor as panels [depth, 2 * LANES], the last of which is padded with zeros.
-template <int LANES>
-INLINE void pack(Matrix right, int depth, int columns, float* out) {
-  constexpr int PANEL = 2 * LANES;
+template <typename Form>
+INLINE void pack(Matrix right, int depth, int columns, float* out, float* room) {
+  constexpr int LANES = Form::LANES, PANEL = 2 * LANES;
+  right = transposed(Form::from(transposed(right), columns, depth, room));
+  depth = (depth + Form::PER_FLOAT - 1) / Form::PER_FLOAT;
   for (int first = 0; first < columns; first += PANEL, out += depth * PANEL) {
     const float* from = right.data + first * right.across;
     const int count = std::min(PANEL, columns - first);
@@ -80,8 +93,9 @@ INLINE void pack(Matrix right, int depth, int columns, float* out) {
 }
 
 // ROWS rows of the result, along one panel. Its sums fill the registers.
-template <int LANES, int ROWS>
+template <typename Form, int ROWS>
 INLINE void tile(Matrix left, const float* panel, int depth, float* out, int stride, int columns, bool adds, Upcoming& upcoming) {
+  constexpr int LANES = Form::LANES;
   using Lanes = typename Vector<LANES>::Type;
   Lanes sums[ROWS][2] = {};
 #pragma GCC unroll 8
@@ -90,7 +104,8 @@ INLINE void tile(Matrix left, const float* panel, int depth, float* out, int str
   const auto addOne = [&]() __attribute__((always_inline)) {
     const Lanes low = *(const Lanes*)panel, high = *(const Lanes*)(panel + LANES);
 #pragma GCC unroll 8
-    for (int row = 0; row < ROWS; row++) sums[row][0] += left.data[row * down] * low, sums[row][1] += left.data[row * down] * high;
+    for (int row = 0; row < ROWS; row++)
+      Form::addProduct(sums[row][0], left.data + row * down, low), Form::addProduct(sums[row][1], left.data + row * down, high);
     panel += 2 * LANES, left.data += across;
   };
   const char* line = upcoming.take(depth / 4 * 64, panel);
@@ -109,10 +124,12 @@ INLINE void tile(Matrix left, const float* panel, int depth, float* out, int str
 }
 
 // Sets out [rows, columns] to the product, or `adds` that to it.
-template <int LANES>
-INLINE void multiply(Matrix left, const float* packed, int rows, int depth, int columns, float* out, bool adds, Upcoming& upcoming) {
+template <typename Form>
+INLINE void multiply(Matrix left, const float* packed, int rows, int depth, int columns, float* out, bool adds, float* room, Upcoming& upcoming) {
   // AVX2 has half the registers of AVX-512 and of Arm.
-  constexpr int TALL = LANES == 8 ? 6 : 8;
+  constexpr int LANES = Form::LANES, TALL = LANES == 8 ? 6 : 8;
+  left = Form::from(left, rows, depth, room);
+  depth = (depth + Form::PER_FLOAT - 1) / Form::PER_FLOAT;
   for (int first = 0; first < columns; first += 2 * LANES) {
     for (int row = 0; row < rows;) {
       const Matrix part = {left.data + row * left.down, left.down, left.across};
@@ -120,9 +137,9 @@ INLINE void multiply(Matrix left, const float* packed, int rows, int depth, int 
       float* to = out + row * columns + first;
       const int rest = rows - row;
       // Fewer than four rows would wait on their own sums.
-      if (rest >= TALL && rest != TALL + 2) tile<LANES, TALL>(part, panel, depth, to, columns, columns - first, adds, upcoming), row += TALL;
-      else if (rest >= 4) tile<LANES, 4>(part, panel, depth, to, columns, columns - first, adds, upcoming), row += 4;
-      else tile<LANES, 1>(part, panel, depth, to, columns, columns - first, adds, upcoming), row++;
+      if (rest >= TALL && rest != TALL + 2) tile<Form, TALL>(part, panel, depth, to, columns, columns - first, adds, upcoming), row += TALL;
+      else if (rest >= 4) tile<Form, 4>(part, panel, depth, to, columns, columns - first, adds, upcoming), row += 4;
+      else tile<Form, 1>(part, panel, depth, to, columns, columns - first, adds, upcoming), row++;
     }
   }
 }

@@ -9,7 +9,7 @@ namespace {
 
 struct FusedRows {
   explicit FusedRows(const Attributes& given)
-      : program(given.number("groups"), given.number("threads"), instructions(given.list("program"))),
+      : program(given.number("groups"), given.number("threads"), given.number("in_bfloat16"), instructions(given.list("program"))),
         ranks(given.list("ranks")),
         spares(given.list("spares")) {
     for (const int size : given.list("dimensions")) dimensions.push_back(size);
@@ -36,7 +36,7 @@ struct FusedRows {
 };
 
 const bool hasFusedRows = registerOperation<FusedRows>(
-    "FusedRows", {"groups: int", "threads: int", "ranks: list(int)", "dimensions: list(int)", "spares: list(int)", "program: list(int)"});
+    "FusedRows", {"groups: int", "threads: int", "in_bfloat16: int", "ranks: list(int)", "dimensions: list(int)", "spares: list(int)", "program: list(int)"});
 
 #ifdef __x86_64__
 struct Int16Product {

@@ -106,23 +106,31 @@ INLINE void pairwise(const Instruction& step, int rows, float* out, const float*
   }
 }
 
-// The floats of `room` that an instruction needs for a block of `rows`.
-inline size_t roomFor(const Instruction& step, int rows) {
+// The floats that an instruction needs to pack its right factor, for a block of `rows`.
+inline size_t panelsFor(const Instruction& step, int rows) {
   if (step.code == OUTER) return product::packedSize(rows, step.b.width);
   return step.code == PRODUCTS ? product::packedSize(step.b.width / step.details[2], step.details[2]) : 0;
 }
 
+// Those, and then either factor in another form, with a vector to spare.
+inline size_t roomFor(const Instruction& step, int rows) {
+  if (step.code < PRODUCT) return 0;
+  const size_t turns = step.code == PRODUCTS ? 1 : rows;
+  return panelsFor(step, rows) + std::max(turns * step.a.width, step.code == OUTER ? turns * step.b.width : step.b.width) + 16;
+}
+
 // The `b` of a PRODUCT comes packed.
-template <int LANES>
+template <typename Form>
 INLINE void multiplyRows(const Instruction& step, int rows, float* out, const float* a, const float* b, float* room,
                          product::Upcoming upcoming) {
   using namespace product;
   const auto [aTurned, bTurned, columns] = step.details;
   const bool isStack = step.code == PRODUCTS, isOuter = step.code == OUTER;
   const int depth = isOuter ? rows : step.b.width / columns, height = step.code == PRODUCT ? rows : step.result.width / columns;
+  float* const spare = room + panelsFor(step, rows);
   for (int turns = isStack ? rows : 1; turns > 0; turns--, out += step.result.stride, a += step.a.stride, b += step.b.stride) {
-    if (isStack || isOuter) pack<LANES>(matrixOf(b, depth, columns, bTurned), depth, columns, room);
-    multiply<LANES>(matrixOf(a, height, depth, aTurned), isStack || isOuter ? room : b, height, depth, columns, out, isOuter, upcoming);
+    if (isStack || isOuter) pack<Form>(matrixOf(b, depth, columns, bTurned), depth, columns, room, spare);
+    multiply<Form>(matrixOf(a, height, depth, aTurned), isStack || isOuter ? room : b, height, depth, columns, out, isOuter, spare, upcoming);
   }
 }
 

@@ -4,15 +4,21 @@
 #include <array>
 
 #include "row-instructions.h"
+#ifdef __x86_64__
+#include "bfloat16-pairs.h"
+#endif
 
 // The instructions, as compiled for one width of vector.
 struct InstructionSet {
   void (*execute)(const Instruction&, int, float*, const float*, const float*);
   void (*multiply)(const Instruction&, int, float*, const float*, const float*, float*, product::Upcoming);
-  void (*pack)(product::Matrix, int, int, float*);
+  void (*pack)(product::Matrix, int, int, float*, float*);
 };
 
 #ifdef __x86_64__
+template <auto body, typename... Arguments>
+BFLOAT16 __attribute__((flatten)) void onBfloat16(Arguments... arguments) { body(arguments...); }
+
 template <auto body, typename... Arguments>
 __attribute__((target("avx512f,fma"))) void onAvx512(Arguments... arguments) { body(arguments...); }
 
@@ -20,13 +26,15 @@ template <auto body, typename... Arguments>
 __attribute__((target("avx2,fma"))) void onAvx2(Arguments... arguments) { body(arguments...); }
 #endif
 
-inline InstructionSet instructionSet() {
+inline InstructionSet instructionSet(bool inBfloat16) {
+  using namespace product;
 #ifdef __x86_64__
-  if (__builtin_cpu_supports("avx512f")) return {onAvx512<execute<16>>, onAvx512<multiplyRows<16>>, onAvx512<product::pack<16>>};
+  if (inBfloat16) return {onAvx512<execute<16>>, onBfloat16<multiplyRows<Pairs>>, onBfloat16<pack<Pairs>>};
+  if (__builtin_cpu_supports("avx512f")) return {onAvx512<execute<16>>, onAvx512<multiplyRows<Singles<16>>>, onAvx512<pack<Singles<16>>>};
   if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
-    return {onAvx2<execute<8>>, onAvx2<multiplyRows<8>>, onAvx2<product::pack<8>>};
+    return {onAvx2<execute<8>>, onAvx2<multiplyRows<Singles<8>>>, onAvx2<pack<Singles<8>>>};
 #endif
-  return {execute<4>, multiplyRows<4>, product::pack<4>};
+  return {execute<4>, multiplyRows<Singles<4>>, pack<Singles<4>>};
 }
 
 // Memory that a thread keeps from one run to the next.
@@ -46,7 +54,8 @@ class Floats {
 
 class RowProgram {
  public:
-  RowProgram(int groups, int threads, std::vector<Instruction> given) : groups(groups), steps(std::move(given)) {
+  RowProgram(int groups, int threads, bool inBfloat16, std::vector<Instruction> given)
+      : groups(groups), steps(std::move(given)), set(instructionSet(inBfloat16)) {
     size_t widest = 1, work = 0;
     for (const Instruction& step : steps) {
       const size_t size = size_t(step.rows) * std::max({step.result.stride, step.a.stride, step.b.stride});
@@ -62,7 +71,7 @@ class RowProgram {
     blockGroups = std::min<size_t>(groups, std::max<size_t>(blockGroups, BLOCK_SIZE / widest));
     // Off a multiple of 4 KB, where the places would compete for the same lines of cache.
     placeSize = Floats::inWholeLines(blockGroups * widest) + 80;
-    for (const Instruction& step : steps) roomSize = std::max(roomSize, roomFor(step, blockGroups * step.rows));
+    for (const Instruction& step : steps) roomSize = std::max(roomSize, Floats::inWholeLines(roomFor(step, blockGroups * step.rows)));
     // A power of two, as cores often are. Few, since each has totals of its own.
     while (4 * parts * parts <= roundUp(groups, blockGroups) / blockGroups) parts *= 2;
     this->threads = std::clamp<size_t>(work / THREAD_WORK, 1, threads);
@@ -86,7 +95,7 @@ class RowProgram {
     inParallel(steps.size(), threads, [&](int at) {
       if (steps[at].code != PRODUCT) return;
       const int depth = steps[at].a.width, columns = steps[at].result.width;
-      set.pack(product::matrixOf(whole(steps[at].b), depth, columns, steps[at].details[1]), depth, columns, packed + starts[at]);
+      set.pack(product::matrixOf(whole(steps[at].b), depth, columns, steps[at].details[1]), depth, columns, packed + starts[at], ownFloats(roomSize));
     });
     inParallel(parts, threads, [&](int part) { runPart(part, tensors, packed, part ? totals + (part - 1) * totalsSize : nullptr); });
     inParallel(steps.size(), threads, [&](int at) {
@@ -102,10 +111,14 @@ class RowProgram {
   // In operations on a number: what repays the start of a thread, and a product's for each.
   static constexpr int THREAD_WORK = 1 << 17, PRODUCT_WORK = 16;
 
-  void runPart(int part, const std::vector<char*>& tensors, float* packed, float* totals) const {
+  static float* ownFloats(size_t count) {
     thread_local Floats own;
+    return own.reserve(count);
+  }
+
+  void runPart(int part, const std::vector<char*>& tensors, float* packed, float* totals) const {
     const int given = tensors.size();
-    float *const room = own.reserve(roomSize + std::max(0, places - given) * placeSize), *const scratch = room + roomSize;
+    float *const room = ownFloats(roomSize + std::max(0, places - given) * placeSize), *const scratch = room + roomSize;
     const int first = int64_t(groups) * part / parts, end = int64_t(groups) * (part + 1) / parts;
     std::vector<product::Upcoming::Range> ranges;
     for (int group = first; group < end; group += blockGroups) {
@@ -153,5 +166,5 @@ class RowProgram {
   size_t placeSize, roomSize = 0, packedSize = 0, totalsSize = 0;
   std::vector<Instruction> steps;
   std::vector<size_t> starts;
-  InstructionSet set = instructionSet();
+  InstructionSet set;
 };

@@ -80,9 +80,10 @@ export interface BertSettings extends WeightOptions {
    */
   graph?: boolean;
   /**
-   * Round every product of two matrices in a step, your own too, to 16 bits, where the processor gains
-   * by it and `graph` is on: to bfloat16 with AVX-512 BF16, or to scaled integers with only AVX2. The
-   * weights and every measurement stay in float32. The provenance has the `precision`. Default: false.
+   * Round the matrix products of a step, your own too, to 16 bits, where the processor gains by it and
+   * `graph` is on: to bfloat16 with AVX-512 BF16, or to scaled integers with only AVX2. The weights and
+   * every measurement stay in float32. A seed's result then depends on the processor. The provenance
+   * has the `precision`. Default: false.
    */
   mixedPrecision?: boolean;
 }
@@ -216,6 +217,7 @@ export function planTraining(
     );
   }
   const budget = epochs === undefined ? (tokens ?? 3_000_000) : epochs * tokenCount(text.training);
-  const precision = mixedPrecision && learning.graph ? fastestPrecision() : "float32";
+  const precision =
+    mixedPrecision && learning.graph ? fastestPrecision(width * innerWidth) : "float32";
   return { ...learning, from, precision, config, steps: Math.ceil(budget / learning.batchTokens) };
 }

@@ -6,7 +6,11 @@ import { Matrix } from "ml-matrix";
 import { addon } from "../../../lib/engine/addon";
 import { startEngine } from "../../../lib/engine/backend";
 import { compile } from "../../../lib/engine/graph";
-import { fastestPrecision, type Precision } from "../../../lib/engine/mixed-precision";
+import {
+  chainsGainByBfloat16,
+  fastestPrecision,
+  type Precision,
+} from "../../../lib/engine/mixed-precision";
 
 before(startEngine);
 
@@ -78,6 +82,33 @@ test("an int16 product's threads keep no memory", (t) => {
   graph.dispose();
 });
 
+/** To the nearest number of 8 significant bits. */
+function toBfloat16(value: number) {
+  const unit = 2 ** (Math.floor(Math.log2(Math.abs(value))) - 7);
+  const steps = value / unit;
+  return unit * (Math.abs(steps % 1) === 0.5 ? 2 * Math.round(steps / 2) : Math.round(steps));
+}
+
+test("a chain's product in bfloat16 is the exact one of its rounded factors, in any layout", (t) => {
+  if (!chainsGainByBfloat16()) return t.skip("this processor's chains stay in float32");
+  const [size, flag] = [fc.integer({ min: 1, max: 70 }), fc.boolean()];
+  const layouts = fc.tuple(fc.tuple(size, size, size), flag, flag, flag);
+  const property = fc.property(layouts, ([[rows, depth, columns], flipA, flipB, isStack]) => {
+    // No chain takes this one.
+    fc.pre(isStack || !flipA || !flipB);
+    const stack = isStack ? [3] : [];
+    const a = normal([...stack, ...(flipA ? [depth, rows] : [rows, depth])], 1);
+    const b = normal([...stack, ...(flipB ? [columns, depth] : [depth, columns])], 2);
+    const body = ({ a, b }: Record<string, tf.Tensor>) => ({ c: tf.matMul(a, b, flipA, flipB) });
+    const rounded = (x: tf.Tensor) => tf.tensor(x.dataSync<"float32">().map(toBfloat16), x.shape);
+    const graph = compile(body, { precision: "bfloat16" });
+    const gap = graph.run({ a, b }).c.sub(body({ a: rounded(a), b: rounded(b) }).c);
+    graph.dispose();
+    assert.ok(gap.dataSync().every((error) => Math.abs(error) < 1e-4));
+  });
+  fc.assert(property, { seed: 1, numRuns: 60 });
+});
+
 const ERRORS: [Precision, number, number][] = [
   ["bfloat16", 1e-4, 2 ** -7],
   ["int16", 1e-6, 2 ** -12],
@@ -89,7 +120,8 @@ for (const [precision, least, most] of ERRORS) {
     const body = ({ x }: { x: tf.Tensor }) => ({
       gradient: tf.grad((x) => x.matMul(x, false, true).square().sum())(x),
     });
-    const x = normal([16, 32], 1);
+    // Too large for a chain.
+    const x = normal([200, 200], 1);
     const graph = compile(body, { precision });
     const [rounded, exact] = [graph.run({ x }).gradient, body({ x }).gradient];
     const error = rounded.sub(exact).norm().div(exact.norm()).arraySync() as number;

@@ -108,7 +108,7 @@ test("a stopped run saves itself and leaves no tensor behind", async () => {
 });
 
 test("a run in mixed precision resumes where the processor has none", async (t) => {
-  const options = { ...tiny, mixedPrecision: true, checkpoint: join(scratch, "moved") };
+  const options = { ...tiny, width: 96, mixedPrecision: true, checkpoint: join(scratch, "moved") };
   const stop = new AbortController();
   const stopped = { ...options, signal: stop.signal, onProgress: () => stop.abort() };
   await assert.rejects(trainCharBert(pair, stopped), { name: "AbortError" });
