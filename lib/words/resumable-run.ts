@@ -144,7 +144,7 @@ export async function solve(
     const earlier = await store.read();
     if (earlier && !isWithin(earlier, caps)) return iterate(plan, caps, options);
     if (earlier)
-      notify(`From the cache: the first ${earlier.history.length} rounds of self-learning`);
+      notify(`From the cache: self-learning up to round ${earlier.history.length}`);
     return iterate(plan, caps, options, earlier, store);
   }
   const { signal, cache, cacheKey } = options;

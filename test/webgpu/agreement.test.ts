@@ -40,8 +40,7 @@ async function runAll() {
   );
   const loop = { seeds: "identical", maxRounds: 3, cache: false, warnings: false } as const;
   return {
-    // The processor runs the standard model in shards, whose dropout masks are others.
-    standard: await trainCharBert(pair, { ...short, dropout: 0 }),
+    standard: await trainCharBert(pair, short),
     own: await trainCharBert(pair, {
       ...short,
       graph: false,
