@@ -1,4 +1,5 @@
-// The ladder of notebook 06b. Its method is written only there, so this runs the cells tagged "method".
+// The ladder of notebook 06b. Its method is written only there, so this runs the cells tagged "method",
+// less the calls that train each step.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import ts from "typescript";
@@ -38,7 +39,8 @@ export function ladderMethod(preset: papers.PresetName = "quick"): Method {
   const source = cells
     .filter(({ metadata }) => (metadata as { tags?: string[] }).tags?.includes("method"))
     .map((cell) => [cell.source].flat().join(""))
-    .join("\n");
+    .join("\n")
+    .replace(/^await climb\(.*$/gm, "");
   const script = ts.transpile(source, {
     module: ts.ModuleKind.CommonJS,
     target: ts.ScriptTarget.ES2022,
