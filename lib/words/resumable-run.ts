@@ -143,8 +143,7 @@ export async function solve(
     const store = cached.checkpoint<Checkpoint>({ plan, engine }, options);
     const earlier = await store.read();
     if (earlier && !isWithin(earlier, caps)) return iterate(plan, caps, options);
-    if (earlier)
-      notify(`From the cache: self-learning up to round ${earlier.history.length}`);
+    if (earlier) notify(`From the cache: self-learning up to round ${earlier.history.length}`);
     return iterate(plan, caps, options, earlier, store);
   }
   const { signal, cache, cacheKey } = options;
