@@ -1,6 +1,5 @@
 // The data of a set-up of the second paper: which sets a language stands for, and a reader's own.
 import { existsSync } from "node:fs";
-import { basename } from "node:path";
 import { z } from "zod";
 import { commonest } from "../core/embeddings";
 import { InputError } from "../core/errors";
@@ -9,14 +8,11 @@ import type { Dictionary, Embeddings } from "../core/language-data";
 import { parseOptions } from "../core/options";
 import { createRandom } from "../core/random";
 import { hasData, namesOf } from "../io/datasets/catalogue";
-import { readWordPairs } from "../io/formats/word-pairs";
-import { readWord2vec } from "../io/formats/word2vec";
 import { loadNamedDictionary, loadNamedEmbeddings } from "../io/named-data";
 
 /**
- * A pair of languages of your own. Each part is the name of a data set, a file, or what a loader gave.
- * Files are UTF-8 and may be gzipped: vectors in word2vec's text form, and two words to a line. For any
- * other form, pass what `loadEmbeddings` or `loadDictionary` gives.
+ * A pair of languages of your own. Each part is the name of a data set, or what a loader gave. With
+ * `ortholab/experiments`, it may also be a file that `loadEmbeddings` or `loadDictionary` reads.
  */
 export interface LexiconData {
   /** Default: "en-fasttext". */
@@ -97,56 +93,25 @@ export function dataOf(language: string, largest: boolean): LexiconData {
   return { ...usual, ...(source && hasData(target) && { source, target }), dictionary };
 }
 
-/** The plain readers guess nothing, so what they cannot take is left to the loader that does. */
-async function readPlain<T>(
-  kind: "vectors" | "dictionary",
-  path: string,
-  read: () => Promise<T>,
-  wordsOf: (found: T) => string[],
-): Promise<T> {
-  if (!existsSync(path)) {
-    throw new InputError(
-      `lexiconSetup: "${path}" is no file, and none of the names ${namesOf(kind).join(", ")}.`,
-    );
-  }
-  const [form, loader] =
-    kind === "vectors"
-      ? ["word2vec's text form", "loadEmbeddings"]
-      : ["two words to a line", "loadDictionary"];
-  const refusal = new InputError(
-    `lexiconSetup: expected ${path} to have ${form}, in UTF-8. For any other form, pass ` +
-      `await ${loader}(${JSON.stringify(path)}), with ${loader} from "ortholab".`,
+/** The readers of users' files are in extras/, which reads them before it calls this. */
+function knownName(kind: "vectors" | "dictionary", given: string): string {
+  if (namesOf(kind).includes(given)) return given;
+  throw new InputError(
+    existsSync(given)
+      ? `For a file such as ${given}, import lexiconSetup from "ortholab/experiments".`
+      : `lexiconSetup: "${given}" is no file, and none of the names ${namesOf(kind).join(", ")}.`,
   );
-  // Writers of the binary form differ in ways that the plain reader would not notice.
-  if (path.endsWith(".bin")) throw refusal;
-  const found = await read().catch((error) => {
-    throw error instanceof InputError ? refusal : error;
-  });
-  const words = wordsOf(found);
-  const garbled = words.filter((word) => word.includes("\uFFFD"));
-  if (garbled.length > words.length / 1000) throw refusal;
-  return found;
 }
 
 /** The commonest `limit` words. */
 export async function vectorsOf(given: string | Embeddings, limit: number): Promise<Embeddings> {
   if (typeof given !== "string") return commonest(given, limit);
-  if (namesOf("vectors").includes(given)) return loadNamedEmbeddings(given, { limit });
-  const read = (): Promise<Omit<Embeddings, "name">> => readWord2vec(given, { limit });
-  return {
-    name: basename(given),
-    ...(await readPlain("vectors", given, read, (one) => one.words)),
-  };
+  return loadNamedEmbeddings(knownName("vectors", given), { limit });
 }
 
-const isNamed = (given: string | Dictionary): given is string =>
-  namesOf("dictionary").some((name) => name === given);
-
 async function pairsOf(given: string | Dictionary, part: "dev" | "test"): Promise<Dictionary> {
-  if (isNamed(given)) return loadNamedDictionary(given, part);
   if (typeof given !== "string") return given;
-  const read = (): Promise<Dictionary> => readWordPairs(given, {});
-  return readPlain("dictionary", given, read, (found) => found.flat());
+  return loadNamedDictionary(knownName("dictionary", given), part);
 }
 
 /** The split looks at no vocabulary, so a word is a test word at every size. */
@@ -155,7 +120,7 @@ export async function partsOf({
   test,
 }: LexiconData): Promise<{ training: Dictionary; test: Dictionary }> {
   const all = await pairsOf(dictionary, "dev");
-  if (!test && isNamed(dictionary))
+  if (!test && typeof dictionary === "string")
     return { training: all, test: await pairsOf(dictionary, "test") };
   const given = test === undefined ? undefined : await pairsOf(test, "test");
   const words = [...new Set((given ?? all).map(([word]) => word))].sort();

@@ -1,4 +1,3 @@
-import { basename } from "node:path";
 import { z } from "zod";
 import { asMatrix, rowsByWord } from "../core/embeddings";
 import { InputError } from "../core/errors";
@@ -98,9 +97,7 @@ export async function lexiconSetup(
   const size = ({ name, words }: Embeddings): string =>
     `${name} (${words.length.toLocaleString("en")} words)`;
   const dictionary =
-    typeof data.dictionary === "string"
-      ? basename(data.dictionary)
-      : `of ${data.dictionary.length} pairs`;
+    typeof data.dictionary === "string" ? data.dictionary : `of ${data.dictionary.length} pairs`;
   const time = preset.name === "paper" ? ` ${await describeExactTime({ source, target })}` : "";
   return {
     language: isCode ? language : `${source.name} to ${target.name}`,

@@ -2,9 +2,10 @@ import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { figure1Runs, lexiconSetup, table1Runs } from "../../../entries/experiments";
 import {
   hasData,
-  lexiconSetup,
+  lexiconSetup as papersSetup,
   lexiconTable,
   lexiconTrial,
   loadNamedDictionary,
@@ -13,7 +14,7 @@ import {
   type Dictionary,
 } from "../../../lib";
 import { scratchFolder } from "../../helpers";
-import { makeLanguages, warningsOf } from "../words/languages";
+import { makeLanguages, warningsOf } from "../../lib/words/languages";
 
 const folder = scratchFolder();
 process.env.ORTHOLAB_CACHE = join(folder, "cache");
@@ -66,6 +67,30 @@ test("files give what their data gives, at the preset's size, and no word is in 
   assert.deepEqual([own.training, own.test], [gold.slice(0, 100), gold.slice(100)]);
 });
 
+test("a dictionary as people save it gives the same set-up", async () => {
+  const clean = await lexiconSetup({ source, target, dictionary: gold });
+  for (const [name, lines, end] of [
+    ["old-mac.tsv", gold.map((pair) => pair.join("\t")), "\r"],
+    ["padded.tsv", gold.map(([a, b]) => ` ${a} \t${b} `), "\n"],
+    ["quoted.csv", ["source;target", ...gold.map(([a, b]) => `"${a}";"${b}"`)], "\r\n"],
+  ] as const) {
+    const read = await lexiconSetup({ source, target, dictionary: file(name, lines.join(end)) });
+    assert.deepEqual([read.training, read.test], [clean.training, clean.test], name);
+  }
+});
+
+test("Table 1 and Figure 1 take files too, and the papers' entry says where", async () => {
+  const dictionary = file("plain.tsv", gold.map((pair) => pair.join("\t")).join("\n"));
+  for (const runsOf of [table1Runs, figure1Runs]) {
+    const { setup } = await runsOf(
+      { source, target, dictionary },
+      { maxRounds: 1, warnings: false },
+    );
+    assert.equal(setup.test.length, gold.length / 2);
+  }
+  await assert.rejects(papersSetup({ source, target, dictionary }), /from "ortholab\/experiments"/);
+});
+
 test("data that cannot serve is refused, with what to do", async () => {
   const good = { source, target, dictionary: gold };
   const swapped = gold.filter(([a, b]) => a !== b).map(([a, b]) => [b, a]);
@@ -73,9 +98,7 @@ test("data that cannot serve is refused, with what to do", async () => {
     ["da", /de, it, fi, el, ru, but not for "da".*\{ target/],
     [{ target }, /"dictionary": expected a name, a file or a list/],
     [{ ...good, target: "none.vec" }, /"none.vec" is no file, and none of the names de, el/],
-    [{ ...good, target: file("glove.txt", "a 1 2\nb 3 4\n") }, /await loadEmbeddings\(/],
-    [{ ...good, dictionary: file("pairs.csv", "a,b\n") }, /await loadDictionary\(/],
-    [{ ...good, dictionary: file("old.tsv", Buffer.from("a\tä\n", "latin1")) }, /in UTF-8/],
+    [{ ...good, dictionary: file("old.tsv", Buffer.from("a\tä\n", "latin1")) }, /not utf-8/],
     [{ ...good, dictionary: swapped }, /0 of the .* columns swapped/],
   ] as const) {
     await assert.rejects(lexiconSetup(given as never), expected);
